@@ -1,0 +1,97 @@
+//! What a run may spend. A [`Budget`] pauses an engine; a [`Meter`] ends it.
+
+use alloc::sync::Arc;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::Host;
+
+/// How long one call of an engine's `run` should work before it hands control back.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    pub seconds: f64,
+}
+
+/// What `run` returns. A paused engine continues with the next call.
+#[derive(Debug)]
+pub enum Step<T> {
+    Paused,
+    Done(T),
+}
+
+/// Why a run ended before it had an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Cancelled,
+    Time,
+    Memory,
+    States,
+}
+
+/// The limits of one run, shared by all of its workers.
+pub struct Meter {
+    host: Arc<dyn Host>,
+    deadline: f64,
+    memory: usize,
+    used: AtomicUsize,
+}
+
+impl Meter {
+    pub fn new(host: Arc<dyn Host>, seconds: Option<f64>, memory: Option<usize>) -> Arc<Self> {
+        let deadline = seconds.map_or(f64::INFINITY, |seconds| host.now() + seconds);
+        Arc::new(Self { host, deadline, memory: memory.unwrap_or(usize::MAX), used: AtomicUsize::new(0) })
+    }
+
+    pub fn host(&self) -> &dyn Host {
+        &*self.host
+    }
+
+    /// Reads the clock, so loops call it once in some thousands of steps.
+    pub fn poll(&self) -> Result<(), Stop> {
+        if self.host.cancelled() {
+            Err(Stop::Cancelled)
+        } else if self.host.now() > self.deadline {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Counts `bytes` against the memory limit until the lease is dropped.
+    pub fn lease(self: &Arc<Self>, bytes: usize) -> Result<Lease, Stop> {
+        let within = |used: usize| used.checked_add(bytes).filter(|&total| total <= self.memory);
+        self.used.fetch_update(Relaxed, Relaxed, within).map_err(|_| Stop::Memory)?;
+        Ok(Lease { meter: self.clone(), bytes })
+    }
+
+    pub fn bytes_used(&self) -> usize {
+        self.used.load(Relaxed)
+    }
+}
+
+/// Memory that is counted as in use.
+pub struct Lease {
+    meter: Arc<Meter>,
+    bytes: usize,
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.meter.used.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::MemoryHost;
+
+    #[test]
+    fn a_lease_counts_until_it_is_dropped() {
+        let meter = Meter::new(Arc::new(MemoryHost::default()), None, Some(100));
+        let lease = meter.lease(60);
+        assert!(lease.is_ok());
+        assert_eq!(meter.lease(60).err(), Some(Stop::Memory));
+        drop(lease);
+        assert!(meter.lease(60).is_ok());
+    }
+}

@@ -1,0 +1,63 @@
+//! The core does no I/O. Files, time, output and cancellation come from a host, which each shell implements.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    NotFound,
+    /// The file is there but cannot be read, for the reason given.
+    Other(String),
+}
+
+/// `read` is called only on the thread that starts a check. The other methods may be called on any worker.
+pub trait Host: Send + Sync {
+    /// The bytes of a file. A host may stop reading once it has more than [`crate::limits::FILE_BYTES`].
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
+
+    /// Seconds since 1970.
+    fn now(&self) -> f64;
+
+    /// Whether the user has asked to stop.
+    fn cancelled(&self) -> bool;
+
+    /// Takes one line that the spec printed.
+    fn print(&self, line: &str);
+
+    /// How many bytes of machine stack the calling thread and every worker have. Recursion limits follow from it.
+    fn stack_bytes(&self) -> usize;
+}
+
+/// A host with files in memory, a clock that stands still and no output.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryHost {
+    pub files: BTreeMap<String, Vec<u8>>,
+}
+
+impl MemoryHost {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        Self { files: files.iter().map(|&(path, text)| (path.into(), text.into())).collect() }
+    }
+}
+
+impl Host for MemoryHost {
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        self.files.get(path).cloned().ok_or(ReadError::NotFound)
+    }
+
+    fn now(&self) -> f64 {
+        0.0
+    }
+
+    fn cancelled(&self) -> bool {
+        false
+    }
+
+    fn print(&self, _line: &str) {}
+
+    fn stack_bytes(&self) -> usize {
+        // What Rust gives a spawned thread.
+        2 << 20
+    }
+}

@@ -1,0 +1,146 @@
+//! Source files and places in them. Text is cleaned once, here, so that no parser knows about encodings.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Index;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
+
+/// A range of bytes in the cleaned text of one file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// From the start of this span to the end of `last`.
+    #[must_use]
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.end), ..self }
+    }
+}
+
+/// A line and a column, both counted from 1. Columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Debug)]
+pub struct Source {
+    /// The path by which the host knows the file.
+    pub path: String,
+    /// The text, with `\n` as its only line ending and no byte order mark.
+    pub text: String,
+    /// Whether the file is part of Ravel and not of the user's project.
+    pub built_in: bool,
+    line_starts: Vec<u32>,
+}
+
+impl Source {
+    pub fn position(&self, offset: u32) -> Position {
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        let start = self.line_starts[line - 1] as usize;
+        let before = self.text[start..].char_indices().take_while(|(at, _)| start + at < offset as usize);
+        Position { line: line as u32, column: before.count() as u32 + 1 }
+    }
+
+    /// The text of a line, without its ending.
+    pub fn line(&self, line: u32) -> &str {
+        let start = self.line_starts.get((line as usize).wrapping_sub(1));
+        start.and_then(|&start| self.text[start as usize..].lines().next()).unwrap_or("")
+    }
+}
+
+/// Every file that one check has read.
+#[derive(Debug, Default)]
+pub struct Sources {
+    files: Vec<Source>,
+}
+
+impl Sources {
+    /// Adds a user's file: UTF-8, UTF-16 with a byte order mark, or Latin-1, with any line endings.
+    pub fn add(&mut self, path: &str, bytes: &[u8]) -> FileId {
+        let text = decode(bytes);
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        self.push(path, text, false)
+    }
+
+    pub fn add_built_in(&mut self, path: &str, text: &str) -> FileId {
+        self.push(path, text.into(), true)
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        self[span.file].text.get(span.start as usize..span.end as usize).unwrap_or("")
+    }
+
+    pub fn position(&self, span: Span) -> Position {
+        self[span.file].position(span.start)
+    }
+
+    fn push(&mut self, path: &str, text: String, built_in: bool) -> FileId {
+        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
+        self.files.push(Source { path: path.into(), text, built_in, line_starts });
+        FileId(self.files.len() as u32 - 1)
+    }
+}
+
+impl Index<FileId> for Sources {
+    type Output = Source;
+
+    fn index(&self, file: FileId) -> &Source {
+        &self.files[file.0 as usize]
+    }
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+        char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    };
+    match bytes {
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
+        _ => {
+            // Each stray byte is read as Latin-1 by itself, so one old comment does not spoil the symbols around it.
+            let mut text = String::with_capacity(bytes.len());
+            for chunk in bytes.utf8_chunks() {
+                text.push_str(chunk.valid());
+                text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+            }
+            text
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cleaned(bytes: &[u8]) -> String {
+        let mut sources = Sources::default();
+        let file = sources.add("a", bytes);
+        sources[file].text.clone()
+    }
+
+    #[test]
+    fn encodings_and_line_endings_read_alike() {
+        assert_eq!(cleaned(b"\xef\xbb\xbfa\r\nb\rc"), "a\nb\nc");
+        assert_eq!(cleaned(b"\xff\xfea\0\r\0\n\0\x08\x22"), "a\n∈");
+        assert_eq!(cleaned(b"\xfe\xff\0a\x22\x08"), "a∈");
+        assert_eq!(cleaned(b"caf\xe9 \xe2\x88\x88"), "café ∈");
+    }
+
+    #[test]
+    fn columns_count_characters() {
+        let mut sources = Sources::default();
+        let file = sources.add("a", "one\nx ∈ S\n".as_bytes());
+        assert_eq!(sources[file].position(10), Position { line: 2, column: 5 });
+        assert_eq!(sources[file].line(2), "x ∈ S");
+        assert_eq!(sources[file].line(9), "");
+    }
+}

@@ -1,0 +1,3 @@
+//! Explicit-state search over any model.
+
+#![no_std]

@@ -1,0 +1,183 @@
+//! What a check answers.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::Serialize;
+
+/// The version of the report's JSON form. Fields may be added without raising it.
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub version: u32,
+    pub verdict: Verdict,
+    pub violation: Option<Violation>,
+    /// Why the verdict is `unknown`.
+    pub reason: Option<String>,
+    pub engine: String,
+    pub scope: Scope,
+    pub stats: Stats,
+    pub trace: Option<Trace>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Holds,
+    Violated,
+    Error,
+    Unknown,
+}
+
+impl Verdict {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Verdict::Holds => 0,
+            Verdict::Violated => 1,
+            Verdict::Error => 2,
+            Verdict::Unknown => 3,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Violation {
+    pub kind: ViolationKind,
+    pub name: Option<String>,
+    /// The message of a failed Assert.
+    pub message: Option<String>,
+    /// Where the formula that failed stands.
+    pub location: Option<Location>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ViolationKind {
+    Invariant,
+    Deadlock,
+    ActionProperty,
+    Liveness,
+    Assumption,
+    Assertion,
+    Postcondition,
+}
+
+/// What the verdict covers.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Scope {
+    /// Each constant, with its value as the configuration wrote it.
+    pub constants: alloc::collections::BTreeMap<String, String>,
+    /// How many distinct states a constraint kept from being explored.
+    pub cut_by_constraints: u64,
+    pub view: Option<String>,
+    pub symmetry: Option<String>,
+    /// The invariants and properties that were asked for.
+    pub checked: Vec<String>,
+    /// Whether a state without successors counts as a violation.
+    pub deadlock: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Stats {
+    pub distinct: u64,
+    /// Initial states and successors, duplicates included.
+    pub generated: u64,
+    /// The states on the longest of the shortest paths.
+    pub depth: u64,
+    /// States that were found but not yet explored.
+    pub queued: u64,
+    pub seconds: f64,
+    /// The chance that two different states were taken for one.
+    pub collision_probability: f64,
+}
+
+/// A running check's counts so far.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Progress {
+    pub stats: Stats,
+    /// Bytes taken by states and values.
+    pub memory: u64,
+}
+
+/// A trace in the Informal Trace Format (ITF).
+#[derive(Clone, Debug, Serialize)]
+pub struct Trace {
+    pub vars: Vec<String>,
+    pub states: Vec<TraceState>,
+    /// For a lasso, the index of the state at which the cycle starts.
+    #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
+    pub loop_start: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct TraceState {
+    #[serde(rename = "#meta")]
+    pub meta: StateMeta,
+    /// Each variable's value, in ITF's encoding.
+    #[serde(flatten)]
+    pub values: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct StateMeta {
+    pub index: u32,
+    /// The action that led here, or the initial predicate.
+    pub action: String,
+    /// The action's arguments, in TLA+ syntax.
+    pub arguments: Vec<String>,
+    pub location: Option<Location>,
+    /// The variables that differ from the state before.
+    pub changed: Vec<String>,
+    /// The value of each of `vars`, in TLA+ syntax.
+    pub text: Vec<String>,
+}
+
+/// A range in a file. Lines and columns count from 1, columns in characters; the end is exclusive.
+#[derive(Clone, Debug, Serialize)]
+pub struct Location {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+    /// The whole of the first line.
+    pub source: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub phase: Phase,
+    pub code: String,
+    #[serde(flatten)]
+    pub location: Option<Location>,
+    pub message: String,
+    pub hint: Option<String>,
+    /// Related places. For an evaluation error, the chain of operators, innermost first.
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Note {
+    #[serde(flatten)]
+    pub location: Location,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    Syntax,
+    Semantic,
+    Config,
+    Evaluation,
+}

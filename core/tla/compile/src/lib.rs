@@ -1,0 +1,3 @@
+//! The fast TLA+ evaluator.
+
+#![no_std]

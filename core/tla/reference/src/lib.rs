@@ -1,0 +1,3 @@
+//! The plain TLA+ evaluator that confirms what the fast one finds.
+
+#![no_std]

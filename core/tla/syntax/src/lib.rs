@@ -1,0 +1,3 @@
+//! Parsers for TLA+ modules and their configuration files.
+
+#![no_std]
