@@ -1,0 +1,101 @@
+//! What the search needs to know about a system.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use ravel_base::Stop;
+
+/// A well-mixed hash of a state's content. Two states with one fingerprint are taken to be the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fingerprint(pub u64, pub u64);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Successor {
+    pub fingerprint: Fingerprint,
+    /// How many times the state was generated.
+    pub ways: u64,
+    /// A cut state is checked but not explored. Its fingerprint must differ from that of the same state uncut.
+    pub cut: bool,
+}
+
+/// States in the order in which they were generated. `words` holds them end to end.
+#[derive(Debug)]
+pub struct Successors<W> {
+    pub list: Vec<Successor>,
+    pub words: Vec<W>,
+}
+
+impl<W> Default for Successors<W> {
+    fn default() -> Self {
+        Self { list: Vec::new(), words: Vec::new() }
+    }
+}
+
+impl<W: Copy> Successors<W> {
+    #[inline]
+    pub fn push(&mut self, successor: Successor, state: &[W]) {
+        self.list.push(successor);
+        self.words.extend_from_slice(state);
+    }
+
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.words.clear();
+    }
+}
+
+/// Takes the initial states, one at a time.
+pub type Sink<'a, W> = dyn FnMut(Successor, &[W]) -> ControlFlow<()> + 'a;
+
+/// A transition system whose states are a fixed number of words.
+///
+/// A word may refer to memory that a worker owns. Such a state is *temporary* when [`Model::expand`] makes it, and valid
+/// on that worker until [`Model::release`]. [`Model::keep`] makes it *lasting*: valid on every worker until the end of a
+/// compaction in which it was not kept again. Results must not depend on which worker computes them.
+pub trait Model: Sync {
+    type Word: Copy + Send + Sync;
+    /// Everything that one thread changes while it works.
+    type Worker: Send;
+    /// Whatever ends a search early: a violation, an error or a limit.
+    type Fault: From<Stop> + Send;
+
+    /// The number of words in a state, at least one.
+    fn width(&self) -> usize;
+
+    fn worker(&self) -> Self::Worker;
+
+    /// Gives each initial state to `sink`, already lasting.
+    fn initial(&self, worker: &mut Self::Worker, sink: &mut Sink<Self::Word>) -> Result<(), Self::Fault>;
+
+    /// Appends the successors of a lasting state. Those appended before a fault still count.
+    fn expand(
+        &self,
+        worker: &mut Self::Worker,
+        state: &[Self::Word],
+        out: &mut Successors<Self::Word>,
+    ) -> Result<(), Self::Fault>;
+
+    /// Whether a new state belongs to the model, or is cut off.
+    fn admits(&self, worker: &mut Self::Worker, state: &[Self::Word]) -> Result<bool, Self::Fault>;
+
+    /// Checks the properties of a new state.
+    fn check(&self, worker: &mut Self::Worker, state: &[Self::Word], initial: bool) -> Result<(), Self::Fault>;
+
+    fn keep(&self, _worker: &mut Self::Worker, _state: &mut [Self::Word]) -> Result<(), Self::Fault> {
+        Ok(())
+    }
+
+    /// Whether the worker's temporary memory has grown enough to be worth releasing.
+    fn crowded(&self, _worker: &Self::Worker) -> bool {
+        false
+    }
+
+    fn release(&self, _worker: &mut Self::Worker) {}
+
+    /// Starts a compaction, if one is due. The search then keeps every state that it still needs, and ends it.
+    fn start_compaction(&self, _workers: &mut [&mut Self::Worker]) -> bool {
+        false
+    }
+
+    fn end_compaction(&self, _workers: &mut [&mut Self::Worker]) {}
+}
