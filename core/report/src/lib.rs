@@ -1,11 +1,17 @@
 //! The requests that Ravel takes and the reports that it gives. Their JSON form is a public interface.
 
-#![no_std]
+#![cfg_attr(not(any(feature = "std", test)), no_std)]
 
 extern crate alloc;
 
+#[cfg(feature = "command-line")]
+pub mod command_line;
 mod report;
 mod request;
+#[cfg(feature = "text")]
+pub mod text;
+#[cfg(feature = "typescript")]
+pub mod typescript;
 
 pub use report::*;
 pub use request::*;

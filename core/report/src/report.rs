@@ -3,12 +3,13 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The version of the report's JSON form. Fields may be added without raising it.
 pub const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Report {
     pub version: u32,
     pub verdict: Verdict,
@@ -22,7 +23,43 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+impl Report {
+    /// An `error` that has no place in a file, such as a mistake on the command line.
+    pub fn error(code: &str, message: impl Into<String>, hint: Option<String>) -> Self {
+        let diagnostic = Diagnostic {
+            severity: Severity::Error,
+            phase: Phase::Config,
+            code: code.into(),
+            location: None,
+            message: message.into(),
+            hint,
+            notes: Vec::new(),
+        };
+        Self { diagnostics: alloc::vec![diagnostic], ..Self::without_engine(Verdict::Error) }
+    }
+
+    /// The `unknown` that a shell gives when the engine cannot answer for itself, as after a crash.
+    pub fn unknown(reason: impl Into<String>, stats: Stats) -> Self {
+        Self { reason: Some(reason.into()), stats, ..Self::without_engine(Verdict::Unknown) }
+    }
+
+    fn without_engine(verdict: Verdict) -> Self {
+        Self {
+            version: VERSION,
+            verdict,
+            violation: None,
+            reason: None,
+            engine: "none".into(),
+            scope: Scope::default(),
+            stats: Stats::default(),
+            trace: None,
+            diagnostics: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Holds,
@@ -42,7 +79,8 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Violation {
     pub kind: ViolationKind,
     pub name: Option<String>,
@@ -52,7 +90,8 @@ pub struct Violation {
     pub location: Option<Location>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum ViolationKind {
     Invariant,
@@ -65,7 +104,8 @@ pub enum ViolationKind {
 }
 
 /// What the verdict covers.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Scope {
     /// Each constant, with its value as the configuration wrote it.
     pub constants: alloc::collections::BTreeMap<String, String>,
@@ -79,7 +119,8 @@ pub struct Scope {
     pub deadlock: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Stats {
     pub distinct: u64,
     /// Initial states and successors, duplicates included.
@@ -94,7 +135,8 @@ pub struct Stats {
 }
 
 /// A running check's counts so far.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Progress {
     pub stats: Stats,
     /// Bytes taken by states and values.
@@ -102,25 +144,30 @@ pub struct Progress {
 }
 
 /// A trace in the Informal Trace Format (ITF).
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Trace {
     pub vars: Vec<String>,
     pub states: Vec<TraceState>,
     /// For a lasso, the index of the state at which the cycle starts.
     #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub loop_start: Option<u32>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct TraceState {
     #[serde(rename = "#meta")]
     pub meta: StateMeta,
     /// Each variable's value, in ITF's encoding.
     #[serde(flatten)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
     pub values: serde_json::Map<String, serde_json::Value>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct StateMeta {
     pub index: u32,
     /// The action that led here, or the initial predicate.
@@ -135,7 +182,8 @@ pub struct StateMeta {
 }
 
 /// A range in a file. Lines and columns count from 1, columns in characters; the end is exclusive.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Location {
     pub file: String,
     pub line: u32,
@@ -146,12 +194,14 @@ pub struct Location {
     pub source: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Diagnostic {
     pub severity: Severity,
     pub phase: Phase,
     pub code: String,
     #[serde(flatten)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
     pub location: Option<Location>,
     pub message: String,
     pub hint: Option<String>,
@@ -159,21 +209,24 @@ pub struct Diagnostic {
     pub notes: Vec<Note>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Note {
     #[serde(flatten)]
     pub location: Location,
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
     Error,
     Warning,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Phase {
     Syntax,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// One check. Paths are the host's.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CheckRequest {

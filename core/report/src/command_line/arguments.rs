@@ -1,0 +1,167 @@
+//! The subcommands and their flags. The doc comments here are the help text.
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
+use clap_complete::Shell;
+
+use super::Format;
+use crate::CheckRequest;
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  holds     the search was complete and found nothing wrong
+  1  violated  there is a counterexample
+  2  error     the command line, the spec or its configuration is at fault
+  3  unknown   a limit was reached, or the check was interrupted";
+
+/// A model checker for TLA+
+#[derive(Parser)]
+#[command(name = "ravel", bin_name = "ravel", version, after_help = EXIT_CODES)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Output")]
+    pub color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Explore every reachable state of a spec and check its properties
+    #[command(after_help = EXIT_CODES)]
+    Check(Check),
+
+    /// Print a script that completes ravel's arguments in a shell
+    Completions {
+        /// The shell that will run the script
+        shell: Shell,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    #[command(flatten)]
+    model: Model,
+
+    #[command(flatten)]
+    limits: Limits,
+
+    /// Never answer `holds` after a partial search (this is always so)
+    #[arg(long)]
+    require_exhaustive: bool,
+
+    /// The form of the report on standard output
+    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
+    pub output: Format,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+struct Model {
+    /// The spec, a .tla file
+    #[arg(value_hint = ValueHint::FilePath, help_heading = None)]
+    file: String,
+
+    /// A .cfg file, or a .tla file with a CONFIG block [default: the spec's own]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    config: Option<String>,
+
+    /// Give a constant a value, overriding the configuration (repeatable)
+    #[arg(long, value_name = "NAME=EXPR", value_parser = constant)]
+    constant: Vec<String>,
+
+    /// Also look for modules in this folder (repeatable)
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    library: Vec<String>,
+
+    /// Allow states that have no successor
+    #[arg(long)]
+    no_deadlock: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+struct Limits {
+    /// How many threads search [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    workers: Option<u32>,
+
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    timeout: Option<f64>,
+
+    /// Give up after this many distinct states
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..LARGEST))]
+    max_states: Option<u64>,
+
+    /// Give up at this much memory, such as 512M or 4G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
+}
+
+/// JavaScript holds integers below this exactly.
+const LARGEST: u64 = 1 << 53;
+
+impl Check {
+    pub fn request(self) -> CheckRequest {
+        let (model, limits) = (self.model, self.limits);
+        CheckRequest {
+            spec: model.file,
+            config: model.config,
+            library: model.library,
+            constants: model.constant,
+            no_deadlock: model.no_deadlock,
+            workers: limits.workers,
+            timeout: limits.timeout,
+            max_states: limits.max_states,
+            memory: limits.memory,
+        }
+    }
+}
+
+fn constant(text: &str) -> Result<String, &'static str> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() && !value.trim().is_empty() => Ok(text.into()),
+        _ => Err("write a name, `=` and an expression, such as N=3 or 'Nodes={1, 2}'"),
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds > 0.0);
+    seconds.ok_or("write a number of seconds above zero, such as 30 or 0.5")
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    const FORM: &str = "write a number and one of K, M, G or T, such as 512M or 4G";
+    let text = text.to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(['K', 'M', 'G', 'T']).ok_or(FORM)?);
+    let shift = match unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit) {
+        "K" => 10,
+        "M" => 20,
+        "G" => 30,
+        "T" => 40,
+        _ => return Err(FORM),
+    };
+    let bytes = number.trim().parse::<f64>().map_err(|_| FORM)? * (1u64 << shift) as f64;
+    if (1.0..LARGEST as f64).contains(&bytes) { Ok(bytes as u64) } else { Err(FORM) }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        Arguments::command().debug_assert();
+    }
+
+    #[test]
+    fn a_size_needs_a_unit() {
+        assert_eq!(["512M", "4g", "1.5GiB", "2 kB"].map(size), [512 << 20, 4 << 30, 3 << 29, 2048].map(Ok));
+        for text in ["512", "G", "0M", "-1G", "4GG", "nanM", "1e30T", "é"] {
+            assert!(size(text).is_err(), "{text}");
+        }
+    }
+}

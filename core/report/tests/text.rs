@@ -1,0 +1,168 @@
+//! Whole reports as people see them.
+
+use ravel_report::text::{self, Terminal};
+use ravel_report::{Progress, Report, Stats};
+use serde_json::{Value, json};
+
+const PLAIN: Terminal = Terminal { color: false, columns: None };
+
+/// A report that has these fields, and is empty otherwise.
+fn report(fields: Value) -> Report {
+    let stats = Stats { distinct: 1200, generated: 34_000, depth: 7, seconds: 0.25, ..Stats::default() };
+    let mut report = json!(Report::unknown("", stats));
+    for (path, value) in fields.as_object().unwrap() {
+        *report.pointer_mut(path).unwrap() = value.clone();
+    }
+    serde_json::from_value(report).unwrap()
+}
+
+/// The place of `part` in `source`, joined with other fields.
+fn at(line: u32, source: &str, part: &str, mut fields: Value) -> Value {
+    let column = source[..source.find(part).unwrap()].chars().count() + 1;
+    let place = json!({
+        "file": "A.tla", "line": line, "column": column, "source": source,
+        "end_line": line, "end_column": column + part.chars().count(),
+    });
+    fields.as_object_mut().unwrap().extend(place.as_object().unwrap().clone());
+    fields
+}
+
+fn state(index: u32, action: &str, arguments: &[&str], changed: &[&str], text: &[&str]) -> Value {
+    let location = at(index + 3, action, action, json!({}));
+    json!({ "#meta": {
+        "index": index, "action": action, "arguments": arguments, "location": location, "changed": changed, "text": text,
+    } })
+}
+
+#[test]
+fn holds_says_what_it_covers() {
+    let report = report(json!({
+        "/verdict": "holds",
+        "/scope/checked": ["TypeOK", "Safe"],
+        "/scope/deadlock": true,
+        "/scope/constants": { "N": "3", "Nodes": "{a,\n   b}" },
+        "/scope/cut_by_constraints": 1024,
+        "/scope/view": "Shape",
+        "/stats/collision_probability": 2.1e-12,
+    }));
+    let expected = "\
+holds: TypeOK, Safe, no deadlock; for N = 3, Nodes = {a, b}; constraints cut off 1,024 states; under view Shape
+  states    1,200 distinct, 34,000 generated, depth 7
+  time      250 ms
+  collision 2e-12 chance that two states were taken for one
+";
+    assert_eq!(text::report(&report, PLAIN), expected);
+}
+
+#[test]
+fn a_violation_follows_its_trace() {
+    let report = report(json!({
+        "/verdict": "violated",
+        "/violation": { "kind": "invariant", "name": "Low", "location": at(9, "Low == n < 2", "n < 2", json!({})) },
+        "/trace": { "vars": ["n", "seen"], "states": [
+            state(0, "Init", &[], &["n", "seen"], &["0", "{}"]),
+            state(1, "Add", &["2", "\"x\""], &["n"], &["2", "{}"]),
+        ] },
+    }));
+    let expected = r#"State 1: Init  at A.tla:3:1
+    n    = 0
+    seen = {}
+
+State 2: Add(2, "x")  at A.tla:4:1
+  * n    = 2
+    seen = {}
+
+violated: invariant Low is false in state 2
+ --> A.tla:9:8
+  |
+9 | Low == n < 2
+  |        ^^^^^
+  states    1,200 distinct, 34,000 generated, depth 7
+  time      250 ms
+"#;
+    assert_eq!(text::report(&report, PLAIN), expected);
+}
+
+#[test]
+fn an_error_shows_its_line_hint_and_notes() {
+    let diagnostic = json!({
+        "severity": "error", "phase": "evaluation", "code": "division-by-zero",
+        "message": "this divides by zero", "hint": "test the divisor first",
+        "notes": [at(12, "Next == Half(0)", "Half(0)", json!({ "message": "called from here" }))],
+    });
+    let diagnostic = at(5, "Half(n) ≜ 1 ÷ n", "1 ÷ n", diagnostic);
+    let report = report(json!({ "/verdict": "error", "/stats/generated": 0, "/diagnostics": [diagnostic] }));
+    let expected = "\
+error[division-by-zero]: this divides by zero
+  --> A.tla:5:11
+   |
+ 5 | Half(n) ≜ 1 ÷ n
+   |           ^^^^^
+   |
+   = hint: test the divisor first
+note: called from here
+  --> A.tla:12:9
+   |
+12 | Next == Half(0)
+   |         ^^^^^^^
+
+error: no verdict, because of 1 error
+";
+    assert_eq!(text::report(&report, PLAIN), expected);
+}
+
+#[test]
+fn no_field_brings_a_control_character_to_the_terminal() {
+    let bad = "x\x1b[2J\u{9b}\r\x07\u{202e}";
+    let place = |fields| {
+        let mut place = at(1, bad, bad, fields);
+        place["file"] = bad.into();
+        place
+    };
+    let mut step = state(1, bad, &[bad], &[bad], &[bad]);
+    step["#meta"]["location"] = place(json!({}));
+    for verdict in ["holds", "violated", "error", "unknown"] {
+        let report = report(json!({
+            "/verdict": verdict,
+            "/reason": bad,
+            "/scope": {
+                "constants": { bad: bad }, "view": bad, "symmetry": bad, "checked": [bad],
+                "cut_by_constraints": 0, "deadlock": true,
+            },
+            "/violation": { "kind": "assertion", "name": bad, "message": bad, "location": place(json!({})) },
+            "/trace": { "vars": [bad], "states": [step] },
+            "/diagnostics": [place(json!({
+                "severity": "warning", "phase": "syntax", "code": bad, "message": bad, "hint": bad,
+                "notes": [place(json!({ "message": bad }))],
+            }))],
+        }));
+        let text = text::report(&report, PLAIN);
+        assert!(text.contains("x␛[2J"));
+        assert!(!text.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'), "{text:?}");
+        assert!(!text::report(&report, Terminal { color: true, ..PLAIN }).contains("\x1b[2J"));
+    }
+}
+
+#[test]
+fn any_range_can_be_shown() {
+    for source in ["", "   ", "\tx ∈\u{200d} 日本\t", &"é".repeat(500)] {
+        for (column, end_line, end_column) in [(0, 1, 0), (1, 1, 1), (3, 1, 2), (4, 2, 1), (2, 1, 9), (900, 1, 990)] {
+            let diagnostic = json!({
+                "severity": "error", "phase": "syntax", "code": "c", "message": "m", "notes": [], "file": "A.tla",
+                "line": 1, "column": column, "end_line": end_line, "end_column": end_column, "source": source,
+            });
+            let text = text::report(&report(json!({ "/diagnostics": [diagnostic] })), PLAIN);
+            assert!(text.contains("A.tla:1:") && text.contains('^'), "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_progress_line_drops_what_does_not_fit() {
+    let stats = Stats { distinct: 5000, queued: 40, depth: 9, seconds: 2.5, ..Stats::default() };
+    let progress = Progress { stats, memory: 3 << 20 };
+    let line = |columns| text::progress(&progress, Terminal { color: false, columns: Some(columns) });
+    assert_eq!(line(80), "checking: 5,000 states, 40 queued, depth 9, 2 s, 3 MB, 2,000 states/s");
+    assert_eq!(line(40), "checking: 5,000 states, 40 queued");
+    assert_eq!(line(5), "");
+}
