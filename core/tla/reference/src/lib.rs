@@ -1,10 +1,38 @@
 //! The plain TLA+ evaluator that confirms what the fast one finds.
+//!
+//! It walks the resolved tree and follows `docs/semantics.md` rule by rule. It also words every evaluation error.
 
 #![no_std]
 
 extern crate alloc;
 
+mod arithmetic;
+mod binders;
+mod builtins;
+mod calls;
+mod compare;
 mod display;
+mod evaluator;
+mod explain;
+mod explore;
+mod expression;
+mod functions;
+mod guard;
+mod label;
+mod memory;
+mod problem;
+mod scope;
+mod sequences;
+mod sets;
+mod size;
+mod states;
+mod steps;
 mod value;
+mod walk;
+mod ways;
 
+pub use evaluator::{Evaluator, Visit};
+pub use explore::{Exploration, Outcome, explore};
+pub use label::Label;
+pub use problem::{Error, ErrorKind};
 pub use value::{Items, Rule, RuleId, Symbolic, Value};

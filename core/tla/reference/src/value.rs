@@ -93,6 +93,14 @@ impl Items<(Value, Value)> {
         Self(Arc::new(Contents { items, depth, concrete }))
     }
 
+    pub fn at(&self, key: &Value) -> Option<&Value> {
+        self.binary_search_by(|pair| pair.0.cmp(key)).ok().map(|index| &self[index].1)
+    }
+
+    pub fn domain(&self) -> Value {
+        Value::Set(Items::values(self.iter().map(|pair| pair.0.clone()).collect()))
+    }
+
     /// Whether the keys are `1..n`.
     pub fn is_sequence(&self) -> bool {
         // The keys ascend, so the two ends decide.
@@ -157,6 +165,20 @@ impl Value {
             Value::Function(pairs) => pairs.0.concrete,
             Value::Symbolic(..) | Value::Rule(_) => false,
         }
+    }
+
+    /// The memory that dropping this value would free, not counting what its elements hold.
+    pub(crate) fn unshared_bytes(&self) -> usize {
+        match self {
+            Value::String { text, .. } if Arc::strong_count(text) == 1 => text.len(),
+            Value::Set(elements) if Arc::strong_count(&elements.0) == 1 => size_of_val(&**elements),
+            Value::Function(pairs) if Arc::strong_count(&pairs.0) == 1 => size_of_val(&**pairs),
+            _ => 0,
+        }
+    }
+
+    pub(crate) fn symbolic(form: Symbolic, parts: Vec<Value>) -> Value {
+        Value::Symbolic(Items::values(parts), form)
     }
 
     fn kind_rank(&self) -> u8 {

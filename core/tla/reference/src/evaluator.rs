@@ -1,0 +1,195 @@
+//! The questions that the evaluator answers. A state is the value of each variable, by `VarId`.
+
+use alloc::collections::BTreeMap;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use ravel_base::{Meter, Sources};
+use ravel_tla_resolve::{Bound, ExprId, Model, Named, Spec, StringId, VarId};
+
+use crate::binders::bind_argument;
+use crate::explain::explain;
+use crate::guard::Guard;
+use crate::memory::Reads;
+use crate::problem::{Fallible, Fault, Problem};
+use crate::scope::{Definition, Env, Scope};
+use crate::states::{StateId, States};
+use crate::walk::{Aim, Route, Walk};
+use crate::{Error, Label, RuleId, Value};
+
+/// Takes a state, with the label of the way that made it.
+pub type Visit<'v> = dyn FnMut(Vec<Value>, Label) -> ControlFlow<()> + 'v;
+
+pub struct Evaluator<'a> {
+    model: &'a Model,
+    pub(crate) spec: &'a Spec,
+    pub(crate) sources: &'a Sources,
+    pub(crate) meter: Arc<Meter>,
+    pub(crate) guard: Guard,
+    pub(crate) printing: bool,
+    pub(crate) strings: Vec<Value>,
+    /// By `DefId`. A LET keeps its own in the scope.
+    pub(crate) definitions: Vec<Rc<Definition>>,
+    pub(crate) states: States,
+    pub(crate) reads: Reads,
+    /// What the rules and symbolic filters among the values refer to.
+    rules: BTreeMap<RuleId, Closure<'a>>,
+    rules_made: u64,
+}
+
+struct Closure<'a> {
+    bounds: &'a [Bound],
+    body: ExprId,
+    env: Env,
+}
+
+/// An initial predicate or an action, with the states that it is asked about.
+#[derive(Clone, Copy)]
+struct Question<'s> {
+    /// Absent for the initial predicate.
+    from: Option<&'s [Value]>,
+    wanted: Option<&'s [Value]>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(model: &'a Model, sources: &'a Sources, meter: Arc<Meter>) -> Self {
+        let spec = &model.spec;
+        let string =
+            |(rank, text): (u32, &String)| Value::String { rank: Some(StringId(rank)), text: text.as_str().into() };
+        Self {
+            model,
+            spec,
+            sources,
+            guard: Guard::new(meter.host().stack_bytes()),
+            meter,
+            printing: false,
+            strings: (0..).zip(&spec.strings).map(string).collect(),
+            definitions: spec.defs.iter().map(|_| Rc::default()).collect(),
+            states: States::default(),
+            reads: Reads::default(),
+            rules: BTreeMap::new(),
+            rules_made: 0,
+        }
+    }
+
+    /// Whether `Print` and `PrintT` reach the host. At first they do not.
+    pub fn set_printing(&mut self, printing: bool) {
+        self.printing = printing;
+    }
+
+    /// The value of a closed expression. A set is listed if it can be.
+    pub fn value(&mut self, expr: ExprId, current: Option<&[Value]>, next: Option<&[Value]>) -> Result<Value, Error> {
+        self.answer(expr, |this| {
+            let env = this.given(current, next);
+            this.settled(expr, &env)
+        })
+    }
+
+    pub fn holds(&mut self, expr: ExprId, current: Option<&[Value]>, next: Option<&[Value]>) -> Result<bool, Error> {
+        self.answer(expr, |this| {
+            let env = this.given(current, next);
+            this.boolean(expr, &env)
+        })
+    }
+
+    /// The value of a VIEW, which must be fit to stand for a state.
+    pub fn view(&mut self, expr: ExprId, state: &[Value]) -> Result<Value, Error> {
+        self.answer(expr, |this| {
+            let env = this.given(Some(state), None);
+            let value = this.settled(expr, &env)?;
+            if value.is_concrete() { Ok(value) } else { Err(Problem::Unstorable(None, value).into()) }
+        })
+    }
+
+    /// Visits the state of each way to satisfy the initial predicate, in order, duplicates included.
+    pub fn initial(&mut self, visit: &mut Visit) -> Result<(), Error> {
+        self.each_way(Question { from: None, wanted: None }, visit)
+    }
+
+    /// Visits the successor of each way to take a step from `state`, in order, duplicates included.
+    pub fn successors(&mut self, state: &[Value], visit: &mut Visit) -> Result<(), Error> {
+        self.each_way(Question { from: Some(state), wanted: None }, visit)
+    }
+
+    /// The label of the first way that gives `state`, if it is an initial state.
+    pub fn confirm_initial(&mut self, state: &[Value]) -> Result<Option<Label>, Error> {
+        self.first_way(Question { from: None, wanted: Some(state) })
+    }
+
+    /// The label of the first way from one state to the other, if there is one. In `x' \in S`, the set is only tested.
+    pub fn confirm_step(&mut self, from: &[Value], to: &[Value]) -> Result<Option<Label>, Error> {
+        self.first_way(Question { from: Some(from), wanted: Some(to) })
+    }
+
+    fn first_way(&mut self, question: Question) -> Result<Option<Label>, Error> {
+        let mut first = None;
+        self.each_way(question, &mut |_, label| {
+            first = Some(label);
+            ControlFlow::Break(())
+        })?;
+        Ok(first)
+    }
+
+    fn each_way(&mut self, question: Question, visit: &mut Visit) -> Result<(), Error> {
+        let Some(behavior) = &self.model.behavior else { return Ok(()) };
+        let initial = question.from.is_none();
+        let formula = if initial { &behavior.init } else { &behavior.next };
+        self.answer(formula.expr, |this| {
+            let from = this.states.given(question.from);
+            let to = this.states.blank(!initial, question.wanted);
+            let (current, next) = if initial { (to, StateId::ABSENT) } else { (from, to) };
+            let env = Env { scope: Scope::default(), current, next };
+            let mut walk = Walk::new(formula.expr, &env, if initial { Aim::Initial } else { Aim::Step }, &this.states);
+            while this.next_way(&mut walk)? {
+                let label = this.label(formula, &walk.route, current)?;
+                let state = this.completed(to, formula, &walk.route, &label)?;
+                if visit(state, label).is_break() {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn completed(&self, id: StateId, formula: &Named, route: &Route, label: &Label) -> Fallible<Vec<Value>> {
+        let state = &self.states[id];
+        state.wanted.clone().or_else(|| state.values.iter().cloned().collect()).ok_or_else(|| {
+            let missing =
+                (0..).zip(&state.values).filter(|(_, value)| value.is_none()).map(|(var, _)| VarId(var)).collect();
+            let (label, branch) = (label.clone(), route.branch);
+            let problem = Problem::Incomplete { missing, initial: !state.primed, label, branch };
+            Fault::from(problem).at(formula.expr, &route.action)
+        })
+    }
+
+    fn given(&mut self, current: Option<&[Value]>, next: Option<&[Value]>) -> Env {
+        Env { scope: Scope::default(), current: self.states.given(current), next: self.states.given(next) }
+    }
+
+    fn answer<T>(&mut self, expr: ExprId, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Result<T, Error> {
+        self.guard.start();
+        self.states.reset(self.spec.variables.len());
+        let result = work(self);
+        self.rules.clear();
+        result.map_err(|fault| explain(self.spec, self.sources, fault, expr))
+    }
+
+    /// Keeps an expression for later. It may then read either state, so whatever holds it counts as having read both.
+    pub(crate) fn keep(&mut self, bounds: &'a [Bound], body: ExprId, env: &Env) -> RuleId {
+        self.reads = Reads::BOTH;
+        self.rules_made += 1;
+        let id = RuleId(self.rules_made);
+        self.rules.insert(id, Closure { bounds, body, env: env.clone() });
+        id
+    }
+
+    /// The body of a kept expression, with its bounds standing for `argument`.
+    pub(crate) fn resume(&mut self, id: RuleId, argument: &Value) -> Fallible<(ExprId, Env)> {
+        self.reads = Reads::BOTH;
+        let closure = self.rules.get(&id).ok_or(Problem::Unsupported)?;
+        Ok((closure.body, bind_argument(closure.bounds, argument, &closure.env)?))
+    }
+}

@@ -1,0 +1,233 @@
+//! Functions and records: making, applying and changing them.
+
+use alloc::rc::Rc;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use ravel_tla_resolve::{Bound, Builtin, DefId, DefKind, ExprId, ExprKind, StringId, Update};
+
+use crate::binders::{bind_argument, set_of};
+use crate::compare::check_distinct;
+use crate::expression::mismatch;
+use crate::guard::Growing;
+use crate::problem::{Fallible, Fault, Need, Problem};
+use crate::scope::{Binding, Definition, Env};
+use crate::sequences::check_length;
+use crate::{Evaluator, Items, Rule, Symbolic, Value};
+
+/// A use of the name in `f[x \in S] == e`.
+struct Defined<'a> {
+    bounds: &'a [Bound],
+    body: ExprId,
+    env: Env,
+    definition: Rc<Definition>,
+}
+
+impl<'a> Evaluator<'a> {
+    #[inline(never)]
+    pub(crate) fn function(&mut self, bounds: &'a [Bound], body: ExprId, env: &Env) -> Fallible<Value> {
+        let domain = self.domain_of(bounds, env)?;
+        let Some(steps) = self.steps_if_listable(&domain)? else { return self.rule(domain, bounds, body, env) };
+        let (mut keys, mut values) = (Growing::default(), Growing::default());
+        for index in 0..steps.len() {
+            if let Some(key) = self.step(&steps, index)? {
+                let value = self.settled(body, &bind_argument(bounds, &key, env)?)?;
+                keys.push(key, &self.meter)?;
+                values.push(value, &self.meter)?;
+            }
+        }
+        self.built(Value::Function(Items::pairs(keys.values.into_iter().zip(values.values).collect())))
+    }
+
+    #[inline(never)]
+    fn rule(&mut self, domain: Value, bounds: &'a [Bound], body: ExprId, env: &Env) -> Fallible<Value> {
+        let rule = Rule { id: self.keep(bounds, body, env), domain, changes: Items::pairs(Vec::new()) };
+        self.built(Value::Rule(Arc::new(rule)))
+    }
+
+    #[inline(never)]
+    fn domain_of(&mut self, bounds: &[Bound], env: &Env) -> Fallible<Value> {
+        let mut sets = Vec::with_capacity(bounds.len());
+        for bound in bounds {
+            sets.push(self.set(set_of(bound)?, env)?);
+        }
+        if sets.len() == 1 { Ok(sets.remove(0)) } else { self.built(Value::symbolic(Symbolic::Product, sets)) }
+    }
+
+    #[inline(never)]
+    pub(crate) fn record(&mut self, fields: &[(StringId, ExprId)], env: &Env) -> Fallible<Value> {
+        let mut pairs = Vec::with_capacity(fields.len());
+        for &(name, expr) in fields {
+            let value = self.settled(expr, env)?;
+            pairs.push((self.strings[name.0 as usize].clone(), value));
+        }
+        self.built(Value::function(pairs))
+    }
+
+    #[inline(never)]
+    pub(crate) fn function_operator(&mut self, op: Builtin, args: &[ExprId], env: &Env) -> Fallible<Value> {
+        if op == Builtin::Domain
+            && let Some(defined) = self.defined_function(args[0], env)?
+        {
+            return self.domain_of(defined.bounds, &defined.env);
+        }
+        let mut operands = Vec::with_capacity(args.len());
+        for &arg in args {
+            let plain = matches!(op, Builtin::Tuple | Builtin::MapsTo);
+            operands.push(if plain { self.settled(arg, env)? } else { self.function_value(arg, env)? });
+        }
+        self.built(combine(op, operands)?)
+    }
+
+    #[inline(always)]
+    fn function_value(&mut self, expr: ExprId, env: &Env) -> Fallible<Value> {
+        match self.eval(expr, env)? {
+            function @ (Value::Function(_) | Value::Rule(_)) => Ok(function),
+            other => Err(mismatch(Need::Function, other, expr, env)),
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn application(&mut self, function: ExprId, argument: ExprId, env: &Env) -> Fallible<Value> {
+        let Some(defined) = self.defined_function(function, env)? else {
+            let function = self.function_value(function, env)?;
+            let key = self.settled(argument, env)?;
+            return self.lookup(&function, &key)?.ok_or_else(|| outside(domain(&function), key));
+        };
+        let key = self.settled(argument, env)?;
+        let domain = self.domain_of(defined.bounds, &defined.env)?;
+        if !self.contains(&domain, &key)? {
+            return Err(outside(domain, key));
+        }
+        let inner = bind_argument(defined.bounds, &key, &defined.env)?;
+        self.remembered(&defined.definition.applications.at(&key), defined.body, &inner)
+    }
+
+    /// Sees the name of a defined function, also when it comes as an argument or through a substitution.
+    #[inline(never)]
+    fn defined_function(&mut self, mut expr: ExprId, env: &Env) -> Fallible<Option<Defined<'a>>> {
+        let spec = self.spec;
+        let mut env = env.clone();
+        loop {
+            let looked_through = match &spec[expr].kind {
+                ExprKind::Call(def, args) if spec[*def].kind == DefKind::Function => {
+                    return self.enter_function(*def, args, expr, &env);
+                }
+                ExprKind::Call(def, _) => spec[*def].kind == DefKind::Hidden,
+                ExprKind::Local(_, args) => args.is_empty(),
+                _ => false,
+            };
+            if !looked_through || !self.unfold(&mut expr, &mut env)? {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn enter_function(&self, def: DefId, args: &[ExprId], site: ExprId, env: &Env) -> Fallible<Option<Defined<'a>>> {
+        let spec = self.spec;
+        let ExprKind::Function(bounds, body) = &spec[spec[def].body].kind else { return Ok(None) };
+        let mut scope = self.enter(def, args, site, &env.scope)?;
+        let definition = if args.is_empty() {
+            self.definition(def, env)
+        } else {
+            // In an instance with parameters, the applications that one recursion makes are remembered together.
+            let passed_on =
+                |(&arg, param): (&ExprId, _)| matches!(&spec[arg].kind, ExprKind::Local(local, _) if local == param);
+            let recursion = env.scope.applications(def).filter(|_| args.iter().zip(&spec[def].params).all(passed_on));
+            let definition = recursion.unwrap_or_default();
+            scope = scope.applying(def, definition.clone());
+            definition
+        };
+        Ok(Some(Defined { bounds, body: *body, env: env.within(scope), definition }))
+    }
+
+    /// Nothing for a key outside the domain.
+    #[inline(never)]
+    fn lookup(&mut self, function: &Value, key: &Value) -> Fallible<Option<Value>> {
+        match function {
+            Value::Function(pairs) => Ok(pairs.at(key).cloned()),
+            Value::Rule(rule) if !self.contains(&rule.domain, key)? => Ok(None),
+            Value::Rule(rule) => match rule.changes.at(key) {
+                Some(changed) => Ok(Some(changed.clone())),
+                None => {
+                    let (body, env) = self.resume(rule.id, key)?;
+                    self.settled(body, &env).map(Some)
+                }
+            },
+            other => Err(Problem::Mismatch(Need::Path, other.clone()).into()),
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn except(&mut self, function: ExprId, updates: &[Update], env: &Env) -> Fallible<Value> {
+        let mut function = self.function_value(function, env)?;
+        for update in updates {
+            function = self.updated(function, update, env)?;
+        }
+        Ok(function)
+    }
+
+    #[inline(always)]
+    fn updated(&mut self, function: Value, update: &Update, env: &Env) -> Fallible<Value> {
+        let mut descent = Vec::with_capacity(update.path.len());
+        let mut old = function.clone();
+        for &key in &update.path {
+            let key = self.settled(key, env)?;
+            let Some(inner) = self.lookup(&old, &key)? else { return Ok(function) };
+            descent.push((old, key));
+            old = inner;
+        }
+        let scope = env.scope.binding(Vec::from([(update.at, Binding::Value(old))]));
+        let new = self.settled(update.value, &env.within(scope))?;
+        descent.into_iter().rev().try_fold(new, |new, (outer, key)| self.built(changed(outer, key, new)))
+    }
+}
+
+#[inline(never)]
+fn changed(function: Value, key: Value, new: Value) -> Value {
+    let with_new = |pairs: &[(Value, Value)]| {
+        let mut pairs = pairs.to_vec();
+        match pairs.binary_search_by(|pair| pair.0.cmp(&key)) {
+            Ok(index) => pairs[index].1 = new,
+            Err(index) => pairs.insert(index, (key, new)),
+        }
+        Items::pairs(pairs)
+    };
+    match function {
+        Value::Function(pairs) => Value::Function(with_new(&pairs)),
+        Value::Rule(rule) => Value::Rule(Arc::new(Rule { changes: with_new(&rule.changes), ..Rule::clone(&rule) })),
+        other => other,
+    }
+}
+
+fn domain(function: &Value) -> Value {
+    match function {
+        Value::Function(pairs) => pairs.domain(),
+        Value::Rule(rule) => rule.domain.clone(),
+        _ => Value::set(Vec::new()),
+    }
+}
+
+#[inline(never)]
+fn combine(op: Builtin, operands: Vec<Value>) -> Fallible<Value> {
+    match (op, &operands[..]) {
+        (Builtin::Domain, [function]) => Ok(domain(function)),
+        (Builtin::MapsTo, [key, value]) => Ok(Value::function(Vec::from([(key.clone(), value.clone())]))),
+        (Builtin::Merge, [Value::Function(first), Value::Function(second)]) => {
+            let merged = Value::function([&first[..], second].concat());
+            if let Value::Set(keys) = domain(&merged) {
+                check_length(keys.len())?;
+                check_distinct(&keys)?;
+            }
+            Ok(merged)
+        }
+        (Builtin::Merge, [rule @ Value::Rule(_), _] | [_, rule]) => Err(Problem::Untabulated(rule.clone()).into()),
+        _ => Ok(Value::tuple(operands)),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn outside(domain: Value, key: Value) -> Fault {
+    Problem::OutsideDomain { domain, key }.into()
+}

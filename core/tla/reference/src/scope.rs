@@ -1,0 +1,186 @@
+//! What the names in an expression stand for, and the calls that led to it.
+
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::iter::successors;
+
+use ravel_tla_resolve::{DefId, ExprId, LocalId};
+
+use crate::Value;
+use crate::memory::{Memory, Table};
+use crate::states::StateId;
+
+/// All that the value of an expression depends on.
+#[derive(Clone)]
+pub struct Env {
+    pub scope: Scope,
+    pub current: StateId,
+    pub next: StateId,
+}
+
+impl Env {
+    pub fn within(&self, scope: Scope) -> Env {
+        Env { scope, ..*self }
+    }
+
+    pub fn between(&self, current: StateId, next: StateId) -> Env {
+        Env { scope: self.scope.clone(), current, next }
+    }
+
+    pub fn primed(&self) -> Env {
+        self.between(self.next, StateId::ABSENT)
+    }
+}
+
+/// A chain of layers, innermost first.
+#[derive(Clone, Default)]
+pub struct Scope(Option<Rc<Layer>>);
+
+struct Layer {
+    outer: Scope,
+    locals: Vec<(LocalId, Binding)>,
+    definitions: Vec<(DefId, Rc<Definition>)>,
+    call: Option<Call>,
+    /// In the body of a function that is defined in an instance with parameters.
+    applications: Option<(DefId, Rc<Definition>)>,
+    /// How many calls lead here.
+    depth: u32,
+}
+
+pub struct Call {
+    pub def: DefId,
+    pub site: ExprId,
+    pub caller: Scope,
+}
+
+#[derive(Clone)]
+pub enum Binding {
+    Value(Value),
+    Argument(Rc<Argument>),
+}
+
+/// An argument is an expression, which is evaluated where it is used.
+pub struct Argument {
+    pub expr: ExprId,
+    pub scope: Scope,
+    pub memory: Memory,
+}
+
+/// What is remembered of a definition without parameters.
+#[derive(Default)]
+pub struct Definition {
+    pub memory: Memory,
+    /// For `f[x \in S] == e`, its value at each argument.
+    pub applications: Table,
+}
+
+impl Scope {
+    pub fn binding(&self, locals: Vec<(LocalId, Binding)>) -> Scope {
+        self.layer(locals, Vec::new(), None)
+    }
+
+    pub fn defining(&self, defs: &[DefId]) -> Scope {
+        self.layer(Vec::new(), defs.iter().map(|&def| (def, Rc::default())).collect(), None)
+    }
+
+    pub fn calling(&self, call: Call, parameters: Vec<(LocalId, Binding)>) -> Scope {
+        self.layer(parameters, Vec::new(), Some(call))
+    }
+
+    pub fn applying(&self, def: DefId, definition: Rc<Definition>) -> Scope {
+        let (outer, depth, applications) = (self.clone(), self.depth(), Some((def, definition)));
+        Scope(Some(Rc::new(Layer {
+            outer,
+            locals: Vec::new(),
+            definitions: Vec::new(),
+            call: None,
+            applications,
+            depth,
+        })))
+    }
+
+    pub fn applications(&self, def: DefId) -> Option<Rc<Definition>> {
+        self.layers()
+            .filter_map(|(_, layer)| layer.applications.as_ref())
+            .find(|entry| entry.0 == def)
+            .map(|entry| entry.1.clone())
+    }
+
+    fn layer(
+        &self,
+        locals: Vec<(LocalId, Binding)>,
+        definitions: Vec<(DefId, Rc<Definition>)>,
+        call: Option<Call>,
+    ) -> Scope {
+        let depth = call.as_ref().map_or(self.depth(), |call| call.caller.depth() + 1);
+        Scope(Some(Rc::new(Layer { outer: self.clone(), locals, definitions, call, applications: None, depth })))
+    }
+
+    pub fn depth(&self) -> u32 {
+        self.0.as_ref().map_or(0, |layer| layer.depth)
+    }
+
+    pub fn is(&self, other: &Scope) -> bool {
+        self.0.as_ref().map(Rc::as_ptr) == other.0.as_ref().map(Rc::as_ptr)
+    }
+
+    fn layers(&self) -> impl Iterator<Item = (&Scope, &Layer)> {
+        successors(Some(self), |scope| Some(&scope.0.as_ref()?.outer))
+            .filter_map(|scope| Some((scope, scope.0.as_deref()?)))
+    }
+
+    pub fn local(&self, local: LocalId) -> Option<&Binding> {
+        self.layers().flat_map(|(_, layer)| &layer.locals).find(|bound| bound.0 == local).map(|bound| &bound.1)
+    }
+
+    /// The call that has `local` as a parameter, and the parameter's position.
+    pub fn parameter(&self, local: LocalId) -> Option<(&Call, usize)> {
+        let position = |layer: &Layer| layer.locals.iter().position(|bound| bound.0 == local);
+        let (layer, index) = self.layers().find_map(|(_, layer)| Some((layer, position(layer)?)))?;
+        Some((layer.call.as_ref()?, index))
+    }
+
+    /// The innermost scope that introduces `def`.
+    pub fn definition(&self, def: DefId) -> Option<(&Scope, &Rc<Definition>)> {
+        self.layers()
+            .find_map(|(scope, layer)| Some((scope, &layer.definitions.iter().find(|entry| entry.0 == def)?.1)))
+    }
+
+    /// The call of the definition in whose text this scope lies, then the call that led to that one, and so on.
+    pub fn calls(&self) -> impl Iterator<Item = (&Scope, &Call)> {
+        successors(self.call(), |(_, call)| call.caller.call())
+    }
+
+    fn call(&self) -> Option<(&Scope, &Call)> {
+        self.layers().find_map(|(scope, layer)| Some((scope, layer.call.as_ref()?)))
+    }
+}
+
+impl Layer {
+    /// Lets go of the scopes that this layer holds, and hands over the layers that nothing else holds.
+    fn release(&mut self, orphans: &mut Vec<Layer>) {
+        let mut release = |scope: Scope| orphans.extend(scope.0.and_then(Rc::into_inner));
+        release(core::mem::take(&mut self.outer));
+        if let Some(call) = self.call.take() {
+            release(call.caller);
+        }
+        for (_, binding) in self.locals.drain(..) {
+            if let Binding::Argument(argument) = binding
+                && let Some(argument) = Rc::into_inner(argument)
+            {
+                release(argument.scope);
+            }
+        }
+    }
+}
+
+/// A loop, because a chain of calls can be longer than the machine stack is deep.
+impl Drop for Layer {
+    fn drop(&mut self) {
+        let mut orphans = Vec::new();
+        self.release(&mut orphans);
+        while let Some(mut layer) = orphans.pop() {
+            layer.release(&mut orphans);
+        }
+    }
+}

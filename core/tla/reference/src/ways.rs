@@ -1,0 +1,299 @@
+//! The ways to satisfy an initial predicate or an action, found by backtracking.
+
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+
+use ravel_tla_resolve::{Builtin, DefKind, ExprId, ExprKind};
+
+use crate::memory::Reads;
+use crate::problem::{Fallible, Fault, Problem};
+use crate::scope::Env;
+use crate::states::{Slot, StateId};
+use crate::walk::{Aim, Goal, Route, Task, Walk};
+use crate::{Evaluator, Symbolic, Value};
+
+/// How a goal ended.
+enum Then<'a> {
+    Pursue(Goal<'a>),
+    Met,
+    Failed,
+}
+
+impl<'a> Evaluator<'a> {
+    /// Goes on to the next way, whose assignments are then in the states. False if there is none.
+    pub(crate) fn next_way(&mut self, walk: &mut Walk<'a>) -> Fallible<bool> {
+        let mut then = Then::Failed;
+        loop {
+            let goal = match then {
+                Then::Pursue(goal) => goal,
+                Then::Met => match walk.proceed() {
+                    Some(goal) => goal,
+                    None => return Ok(true),
+                },
+                Then::Failed => match walk.backtrack(&mut self.states) {
+                    Some(goal) => goal,
+                    None => return Ok(false),
+                },
+            };
+            then = self.nested(|this| this.pursue(&goal, walk)).map_err(|fault| blame(fault, &goal))?;
+        }
+    }
+
+    /// `ENABLED action`, or `action \cdot second` as a predicate.
+    pub(crate) fn has_way(
+        &mut self,
+        binder: ExprId,
+        action: ExprId,
+        second: Option<ExprId>,
+        env: &Env,
+    ) -> Fallible<bool> {
+        let (outer, height) = (self.reads, self.states.height());
+        let bound = self.bound_state(binder, env);
+        let mut walk = Walk::new(action, &env.between(env.current, bound), Aim::Witness, &self.states);
+        let found = self.nested(|this| {
+            while this.next_way(&mut walk)? {
+                match second {
+                    Some(second) if !this.boolean(second, &env.between(bound, env.next))? => {}
+                    _ => return Ok(true),
+                }
+            }
+            Ok(false)
+        });
+        self.states.truncate(height);
+        self.reads = Reads { current: true, next: outer.next || second.is_some() };
+        found
+    }
+
+    fn pursue(&mut self, goal: &Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then<'a>> {
+        let env = &goal.env;
+        Ok(match &goal.task {
+            Task::Conjunct if self.states[walk.target(env)].open == 0 => test(self.boolean(goal.expr, env)?),
+            Task::Conjunct | Task::Formula => self.formula(goal, walk)?,
+            Task::Conjuncts([]) => Then::Met,
+            Task::Conjuncts([first, rest @ ..]) => {
+                walk.rest.push(goal.with(Task::Conjuncts(rest), goal.expr));
+                Then::Pursue(goal.with(Task::Conjunct, *first))
+            }
+            Task::Disjuncts([]) => Then::Failed,
+            Task::Disjuncts([first, rest @ ..]) => {
+                walk.branch(goal.with(Task::Disjuncts(rest), goal.expr), &self.states);
+                walk.route.branch = Some(*first);
+                Then::Pursue(goal.with(Task::Formula, *first))
+            }
+            Task::Forall(all, index, _) if *index == all.len() => Then::Met,
+            Task::Forall(all, index, body) => {
+                walk.rest.push(goal.with(Task::Forall(all.clone(), index + 1, *body), goal.expr));
+                let env = self.combination(all, *index, env)?;
+                env.map_or(Then::Met, |env| Then::Pursue(Goal { task: Task::Conjunct, expr: *body, env }))
+            }
+            Task::Exists(all, index, _) if *index == all.len() => Then::Failed,
+            Task::Exists(all, index, body) => {
+                walk.branch(goal.with(Task::Exists(all.clone(), index + 1, *body), goal.expr), &self.states);
+                let env = self.combination(all, *index, env)?;
+                env.map_or(Then::Failed, |env| Then::Pursue(Goal { task: Task::Formula, expr: *body, env }))
+            }
+            Task::Assign(_, steps, index) if *index == steps.len() => Then::Failed,
+            Task::Assign(slot, steps, index) => {
+                walk.branch(goal.with(Task::Assign(*slot, steps.clone(), index + 1), goal.expr), &self.states);
+                match self.step(steps, *index)? {
+                    Some(element) => self.assign(*slot, element, env, walk)?,
+                    None => Then::Failed,
+                }
+            }
+            Task::Unchanged => self.keep_unchanged(goal, walk)?,
+            Task::Changed if walk.aim == Aim::Witness && self.has_open_part(goal.expr, env)? => {
+                walk.last.push(goal.with(Task::ChangedInTheEnd, goal.expr));
+                Then::Met
+            }
+            Task::ChangedInTheEnd if self.has_open_part(goal.expr, env)? => Then::Met,
+            Task::Changed | Task::ChangedInTheEnd => test(!self.unchanged(goal.expr, env)?),
+        })
+    }
+
+    #[inline(never)]
+    fn formula(&mut self, goal: &Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then<'a>> {
+        let (spec, env) = (self.spec, &goal.env);
+        let kind = &spec[goal.expr].kind;
+        let mut inner = goal.with(Task::Formula, goal.expr);
+        if self.unfold(&mut inner.expr, &mut inner.env)? {
+            if let ExprKind::Call(def, _) = kind
+                && !walk.route.named
+                && spec[*def].kind != DefKind::Hidden
+                && !self.sources[spec[*def].span.file].built_in
+            {
+                walk.route = Route { action: inner.env.scope.clone(), named: false, branch: None };
+            }
+            return Ok(Then::Pursue(inner));
+        }
+        walk.route.named |= !matches!(kind, ExprKind::Builtin(Builtin::Or, _) | ExprKind::Exists(..));
+        let mut select = |arm| {
+            walk.route.branch = Some(arm);
+            goal.with(Task::Formula, arm)
+        };
+        Ok(Then::Pursue(match kind {
+            ExprKind::If(condition, yes, no) => select(if self.boolean(*condition, env)? { *yes } else { *no }),
+            ExprKind::Case { arms, other } => select(self.arm(arms, *other, env)?),
+            ExprKind::Forall(bounds, body) => {
+                goal.with(Task::Forall(Rc::new(self.combinations(bounds, env)?), 0, *body), goal.expr)
+            }
+            ExprKind::Exists(bounds, body) => {
+                goal.with(Task::Exists(Rc::new(self.combinations(bounds, env)?), 0, *body), goal.expr)
+            }
+            ExprKind::Builtin(op, args) => return self.connective(*op, args, goal, walk),
+            _ => return Ok(test(self.boolean(goal.expr, env)?)),
+        }))
+    }
+
+    fn connective(
+        &mut self,
+        op: Builtin,
+        args: &'a [ExprId],
+        goal: &Goal<'a>,
+        walk: &mut Walk<'a>,
+    ) -> Fallible<Then<'a>> {
+        let env = &goal.env;
+        Ok(Then::Pursue(match op {
+            Builtin::And => goal.with(Task::Conjuncts(args), goal.expr),
+            Builtin::Or => goal.with(Task::Disjuncts(args), goal.expr),
+            Builtin::Implies if self.boolean(args[0], env)? => goal.with(Task::Formula, args[1]),
+            Builtin::Implies => return Ok(Then::Met),
+            Builtin::Unchanged if walk.aim != Aim::Initial => goal.with(Task::Unchanged, args[0]),
+            Builtin::Square if walk.aim != Aim::Initial => {
+                walk.branch(goal.with(Task::Unchanged, args[1]), &self.states);
+                goal.with(Task::Formula, args[0])
+            }
+            Builtin::Angle if walk.aim != Aim::Initial => {
+                walk.rest.push(goal.with(Task::Changed, args[1]));
+                goal.with(Task::Formula, args[0])
+            }
+            Builtin::Compose if walk.aim != Aim::Initial => {
+                let middle = self.bound_state(goal.expr, env);
+                walk.rest.push(Goal { task: Task::Conjunct, expr: args[1], env: env.between(middle, env.next) });
+                Goal { task: Task::Formula, expr: args[0], env: env.between(env.current, middle) }
+            }
+            Builtin::Equal | Builtin::In | Builtin::SubsetEq
+                if let Some(slot) = self.open_variable(args[0], env, walk.target(env))? =>
+            {
+                return self.assignment(op, slot, args[1], goal, walk);
+            }
+            _ => return Ok(test(self.boolean(goal.expr, env)?)),
+        }))
+    }
+
+    /// `x' = right`, `x' \in right` or `x' \subseteq right`, where `x'` has no value yet.
+    #[inline(never)]
+    fn assignment(
+        &mut self,
+        op: Builtin,
+        slot: Slot,
+        right: ExprId,
+        goal: &Goal<'a>,
+        walk: &mut Walk<'a>,
+    ) -> Fallible<Then<'a>> {
+        let env = &goal.env;
+        if op == Builtin::Equal {
+            let value = self.settled(right, env)?;
+            return self.assign(slot, value, env, walk);
+        }
+        let set = self.set(right, env)?;
+        let set = if op == Builtin::In { set } else { Value::symbolic(Symbolic::Powerset, Vec::from([set])) };
+        let Some(wanted) = self.states.wanted(walk.target(env), slot).cloned() else {
+            let steps = self.steps(&set).map_err(|fault| fault.at(right, &env.scope))?;
+            return Ok(Then::Pursue(goal.with(Task::Assign(slot, Rc::new(steps), 0), goal.expr)));
+        };
+        match self.contains(&set, &wanted) {
+            Ok(true) => self.assign(slot, wanted, env, walk),
+            // Stepping through the set would not have come upon a value of another kind.
+            Err(fault) if !matches!(fault.0.problem, Problem::Membership { .. }) => Err(fault),
+            _ => Ok(Then::Failed),
+        }
+    }
+
+    #[inline(never)]
+    fn assign(&mut self, slot: Slot, value: Value, env: &Env, walk: &mut Walk<'a>) -> Fallible<Then<'a>> {
+        let state = walk.target(env);
+        if !value.is_concrete() {
+            return Err(Problem::Unstorable(Some(slot), value).into());
+        }
+        if self.states.wanted(state, slot).is_some_and(|wanted| *wanted != value) {
+            return Ok(Then::Failed);
+        }
+        self.states.assign(state, slot, value);
+        walk.assigned.push((state, slot));
+        Ok(Then::Met)
+    }
+
+    #[inline(never)]
+    fn keep_unchanged(&mut self, goal: &Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then<'a>> {
+        let env = &goal.env;
+        let (part, primed) = self.unfolded(goal.expr, env.primed())?;
+        if let ExprKind::Builtin(Builtin::Tuple, parts) = &self.spec[part].kind
+            && self.is_same_in_both(goal.expr, part, env)?
+        {
+            for &expr in parts.iter().rev() {
+                walk.rest.push(Goal { task: Task::Unchanged, expr, env: env.within(primed.scope.clone()) });
+            }
+            return Ok(Then::Met);
+        }
+        match self.open_slot(part, env.next) {
+            Some(slot) => {
+                let value = self.settled(goal.expr, env)?;
+                self.assign(slot, value, env, walk)
+            }
+            None => Ok(test(self.unchanged(goal.expr, env)?)),
+        }
+    }
+
+    /// Whether `expr`, which unfolds to `part` in the next state, does so in the current one. It does not if the
+    /// current state holds a variable of an instance in its own right.
+    fn is_same_in_both(&mut self, expr: ExprId, part: ExprId, env: &Env) -> Fallible<bool> {
+        Ok(self.states[env.current].owner.is_none() || self.unfolded(expr, env.clone())?.0 == part)
+    }
+
+    /// Whether a variable of `expr` has no value in the next state, looking through tuples.
+    #[inline(never)]
+    fn has_open_part(&mut self, expr: ExprId, env: &Env) -> Fallible<bool> {
+        let mut parts = Vec::from([(expr, env.primed())]);
+        while let Some((expr, primed)) = parts.pop() {
+            let (part, primed) = self.unfolded(expr, primed)?;
+            if let ExprKind::Builtin(Builtin::Tuple, inner) = &self.spec[part].kind {
+                parts.extend(inner.iter().map(|&expr| (expr, primed.clone())));
+            } else if self.open_slot(part, env.next).is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The variable of `target` that `expr` stands for, if it has no value yet.
+    #[inline(never)]
+    fn open_variable(&mut self, expr: ExprId, env: &Env, target: StateId) -> Fallible<Option<Slot>> {
+        let (mut expr, mut env) = self.unfolded(expr, env.clone())?;
+        if let ExprKind::Builtin(Builtin::Prime, args) = &self.spec[expr].kind {
+            (expr, env) = self.unfolded(args[0], env.primed())?;
+        }
+        Ok(self.open_slot(expr, target).filter(|_| env.current == target))
+    }
+
+    fn open_slot(&self, unfolded: ExprId, state: StateId) -> Option<Slot> {
+        let slot = match self.spec[unfolded].kind {
+            ExprKind::Var(var) => Slot::Variable(var),
+            ExprKind::Mapped { var, .. } => Slot::Mapped(var),
+            _ => return None,
+        };
+        self.states.is_open(state, slot).then_some(slot)
+    }
+}
+
+fn test<'a>(holds: bool) -> Then<'a> {
+    if holds { Then::Met } else { Then::Failed }
+}
+
+#[cold]
+#[inline(never)]
+fn blame(mut fault: Fault, goal: &Goal) -> Fault {
+    if let Problem::Unassigned { formula, .. } = &mut fault.0.problem {
+        formula.get_or_insert(goal.expr);
+    }
+    fault.at(goal.expr, &goal.env.scope)
+}
