@@ -291,7 +291,8 @@ impl<'a> Lexer<'a> {
         let c = rest.chars().next().unwrap_or_default();
         let width = c.len_utf8();
         let quoted = |closing: &[char]| {
-            let (end, last) = rest[width..].char_indices().find(|(_, c)| *c == '\n' || closing.contains(c))?;
+            let (end, last) =
+                rest[width..].char_indices().take(200).find(|(_, c)| *c == '\n' || closing.contains(c))?;
             (last != '\n').then_some((Kind::String, width + end + last.len_utf8()))
         };
         let skipped = (Kind::Error, width);

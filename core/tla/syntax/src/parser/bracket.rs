@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::Parser;
 use super::name::plain_name;
 use crate::ast::{Access, Bound, Expr, ExprKind, Name, Update};
-use crate::token::{Kind, Op, Token};
+use crate::token::{Kind, Op};
 
 impl Parser<'_> {
     /// `[a, b]`
@@ -94,7 +94,7 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn function_set(&mut self, domain: Box<Expr>) -> ExprKind {
-        let arrow: Token = self.bump();
+        let arrow = self.bump();
         let range = self.boxed_expression();
         if self.peek() == Kind::Comma && plain_name(&domain).is_some() {
             self.arrow_for_maps_to(arrow, "[a |-> 1, b |-> 2]");

@@ -262,6 +262,10 @@ impl Parser<'_> {
         let hint = match intended_keyword(self.text(token)) {
             Some(keyword) => format!("write `{keyword}`"),
             None if matches!(self.text(token), "#" | "//" | "--" | "%") => r"start a comment with `\*`".into(),
+            None if token.kind == Kind::Footer => "remove it; only a module ends with such a line".into(),
+            None if matches!(self.token_at(self.at + 1).kind, Kind::Op(Op::EQUALS) | Kind::LeftArrow) => {
+                "write `CONSTANT` before it".into()
+            }
             None => "start each part with a keyword such as SPECIFICATION, CONSTANT, INVARIANT or PROPERTY".into(),
         };
         let message = format!("{} is not a keyword of a configuration", self.describe(token));

@@ -33,11 +33,17 @@ impl Parser<'_> {
     /// Reports an error, unless it follows from an earlier one, and hides all tokens until the next recovery.
     #[cold]
     pub(super) fn fail_with(&mut self, diagnostic: Diagnostic) {
-        let known = self.token().kind == Kind::Error || (self.token().kind == Kind::End && self.cut_short);
-        if !self.failed && !known {
+        if !self.failed && !self.already_explained() {
             self.report(diagnostic);
         }
         self.failed = true;
+    }
+
+    /// Whether the lexer has reported the next token, or one soon after it on its line: a lost quote shows late.
+    fn already_explained(&self) -> bool {
+        let line = self.tokens[self.at + 1..].iter().take(32).take_while(|token| !token.starts_line);
+        (self.token().kind == Kind::End && self.cut_short)
+            || line.chain([&self.token()]).any(|token| token.kind == Kind::Error)
     }
 
     #[cold]
@@ -64,7 +70,7 @@ impl Parser<'_> {
         let text = self.text(token);
         match token.kind {
             Kind::End => "the end of the text".into(),
-            Kind::Footer => "the end of the module".into(),
+            Kind::Footer => "`====`".into(),
             Kind::Separator => "a line of dashes".into(),
             _ if token.head && token.starts_line => "the next definition".into(),
             _ if text.len() > 40 => format!("`{}...`", &text[..text.floor_char_boundary(36)]),
@@ -206,8 +212,8 @@ impl Parser<'_> {
                 (Kind::Op(_), _) if before.starts_with('(') => {
                     format!("`{before}` is one infix symbol; to pass an operator, put spaces inside the parentheses")
                 }
-                (Kind::Op(Op::BOX), _) if !parser.at_boundary() => {
-                    "`[]` means `always`; the empty sequence is `<<>>`, and the empty set is `{}`".into()
+                (Kind::Op(Op::BOX), _) => {
+                    "write a formula or an arm of CASE after `[]`; the empty sequence is `<<>>`".into()
                 }
                 (_, Kind::Op(Op::NEGATE)) => "write `-x`; `-.` is only the operator's name".into(),
                 (_, Kind::Dot) => "write a digit before the point of a number".into(),

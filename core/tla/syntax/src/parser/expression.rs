@@ -111,7 +111,7 @@ impl Parser<'_> {
                 Kind::OpenSquare => {
                     self.height = operand.height;
                     let arguments = self.indices();
-                    operand.height = self.height;
+                    (operand.height, self.last_operator) = (self.height, None);
                     ExprKind::Index(Box::new(operand.take()), arguments)
                 }
                 Kind::Dot => {
@@ -132,9 +132,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn infix(&mut self, base: usize, operand: &mut Operand) -> bool {
         let Kind::Op(op) = self.peek() else { return false };
-        // In a configuration, `+ <- Plus` may follow a value.
-        let replaced = self.token_at(self.at + 1).kind == Kind::LeftArrow;
-        if !op.is(Fixity::Infix) || replaced || !self.yields_to(base, op, operand) {
+        if !op.is(Fixity::Infix) || !self.yields_to(base, op, operand) {
             return false;
         }
         if self.token().starts_line {
@@ -144,8 +142,12 @@ impl Parser<'_> {
         true
     }
 
-    /// Applies the waiting operators that bind tighter than `next`. False if precedence does not decide.
+    /// Applies the waiting operators that bind tighter than `next`. False if `next` cannot take the operand.
     fn yields_to(&mut self, base: usize, next: Op, operand: &mut Operand) -> bool {
+        // In a configuration, `+ <- Plus` may follow a value.
+        if self.token_at(self.at + 1).kind == Kind::LeftArrow {
+            return false;
+        }
         while let Some(&Pending { op, index, .. }) = self.waiting(base) {
             if op.binds_tighter_than(next) || (op == next && op.info().left_associative) {
                 self.reduce(operand);

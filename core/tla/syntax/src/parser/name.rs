@@ -135,7 +135,6 @@ impl Parser<'_> {
     fn stands_alone(&self, op: Op) -> bool {
         let next = self.peek_ahead(1);
         if Self::as_prefix(op).is_some() || self.is_bullet(self.token()) {
-            // What follows a bullet may be hidden by it, and then deserves the error about alignment.
             !Self::starts_expression(next)
         } else {
             !matches!(next, Kind::OpenParen | Kind::Bang) && (next == Kind::StepName || !Self::starts_expression(next))

@@ -12,9 +12,8 @@ use crate::{ERRORS, Fixity};
 
 impl Parser<'_> {
     pub fn module(&mut self) -> Module {
-        let first = self.at;
-        let header = self.bump();
-        let mut module = self.module_heading(first);
+        let start = self.start();
+        let mut module = self.module_heading();
         let mut column = u32::MAX;
         let mut in_let = false;
         while !matches!(self.peek(), Kind::Footer | Kind::End) {
@@ -22,6 +21,8 @@ impl Parser<'_> {
             if in_let && self.peek() == Kind::In {
                 // The recovery took the rest of a LET for definitions of the module.
                 self.failed = true;
+            } else if module.units.is_empty() && module.extends.is_empty() && self.eat(Kind::Extends) {
+                module.extends = self.list(Self::import);
             } else if !self.eat(Kind::Separator) {
                 self.unit(&mut module.units, &mut column);
             }
@@ -32,24 +33,20 @@ impl Parser<'_> {
         if !self.eat(Kind::Footer) {
             self.missing_footer(&module.name);
         }
-        module.span = self.since(header.start);
+        module.span = self.since(start);
         module
     }
 
     #[inline(never)]
-    fn module_heading(&mut self, first: usize) -> Module {
-        self.unit_column = self.tokens[first].column;
+    fn module_heading(&mut self) -> Module {
+        let first = self.at;
+        self.unit_column = self.bump().column;
         let name = self.field_name();
         self.expect(Kind::Separator, "---- MODULE Name ----");
         if self.failed {
             self.recover(first);
         }
-        let first = self.at;
-        let extends = if self.eat(Kind::Extends) { self.list(Self::import) } else { Vec::new() };
-        if self.failed {
-            self.recover(first);
-        }
-        Module { span: name.span, name, extends, units: Vec::new(), words: Vec::new() }
+        Module { span: name.span, name, extends: Vec::new(), units: Vec::new(), words: Vec::new() }
     }
 
     fn import(&mut self) -> Name {
@@ -83,8 +80,8 @@ impl Parser<'_> {
             // A LET, a proof and a formula with `==` for `=` hold what looks like a unit, but further right.
             let aligned = token.column <= unit.column || (token.kind != Kind::Identifier && unit.kind != Kind::Theorem);
             let starts = token.starts_line && (token.head || Self::starts_unit(token.kind));
-            let certain =
-                matches!(token.kind, Kind::Theorem | Kind::Header | Kind::Separator | Kind::Footer | Kind::End);
+            let certain = matches!(token.kind, Kind::Header | Kind::Footer | Kind::End)
+                || (token.starts_line && matches!(token.kind, Kind::Theorem | Kind::Separator));
             if certain || (starts && aligned && (open_lets <= 0 || token.column <= unit.column)) {
                 return open_lets > 0;
             }
