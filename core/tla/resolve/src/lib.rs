@@ -1,13 +1,28 @@
 //! Name resolution, level checking and the library modules of TLA+.
+//!
+//! [`load`] reads the files, resolves the root module into one tree, checks its levels, applies the configuration, and
+//! ranks the strings.
 
 #![no_std]
 
 extern crate alloc;
 
 mod builtin;
+mod config;
+mod files;
+mod graph;
+mod levels;
+mod library;
+pub mod limits;
+mod load;
 mod model;
+mod ranks;
+mod resolver;
+mod suggest;
 mod tree;
+mod walk;
 
 pub use builtin::Builtin;
+pub use load::{Input, load};
 pub use model::{Behavior, Model, Named};
 pub use tree::*;

@@ -1,0 +1,4 @@
+---- MODULE FiniteSets ----
+IsFiniteSet(S) == NativeIsFiniteSet(S)
+Cardinality(S) == NativeCardinality(S)
+====

@@ -1,0 +1,344 @@
+//! Finds and parses the modules of a spec. They are read in the order in which TLC reads them, since the order of
+//! strings follows from it.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use ravel_base::limits::FILE_BYTES;
+use ravel_base::{Diagnostic, FileId, Host, Phase, ReadError, Sources, Span};
+use ravel_tla_syntax::ast::{self, ConfigBlock, Name, UnitKind};
+
+use crate::{library, limits, suggest};
+
+/// A module that stands at the top level of a file.
+pub struct Module {
+    pub tree: ast::Module,
+    pub library: Option<&'static library::Module>,
+    /// The modules that it and its nested modules extend and instantiate.
+    extends: Vec<Link>,
+    instances: Vec<Link>,
+    /// For a project's copy of a standard module, the built-in one, whose operators it takes.
+    pub original: Option<usize>,
+    /// Whether it means the same in every instance, so that one resolved copy serves them all.
+    pub shared: bool,
+    /// Whether it or a module that it uses has an operator that binds primed variables, such as ENABLED.
+    binds_primes: bool,
+}
+
+struct Link {
+    name: Name,
+    target: Target,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Target {
+    Unknown,
+    Module(usize),
+    /// A nested module, or one that was reported as missing.
+    Other,
+}
+
+impl Module {
+    fn uses(&self) -> impl Iterator<Item = (usize, Span)> {
+        let links = self.extends.iter().chain(&self.instances);
+        links
+            .filter_map(|link| if let Target::Module(used) = link.target { Some((used, link.name.span)) } else { None })
+    }
+}
+
+#[derive(Default)]
+pub struct Modules {
+    /// In the order of reading. The first is the root.
+    pub list: Vec<Module>,
+    /// How many of them the spec uses. The others serve only the configuration.
+    pub used: usize,
+    pub by_name: BTreeMap<String, usize>,
+    /// The order in which TLC analyses them: each after those that it uses.
+    pub analysed: Vec<usize>,
+}
+
+pub struct Reader<'a> {
+    host: &'a dyn Host,
+    pub sources: &'a mut Sources,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
+    folders: Vec<String>,
+    /// Modules that follow another in a file, and that nothing has used yet.
+    spare: Vec<ast::Module>,
+    /// The names of all nested modules so far.
+    nested: Vec<String>,
+    modules: Modules,
+}
+
+/// The folder, with its separator, and the file's name.
+pub fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind(['/', '\\']).map_or(0, |at| at + 1))
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(host: &'a dyn Host, sources: &'a mut Sources, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+        let modules = Modules::default();
+        Self { host, sources, diagnostics, folders: Vec::new(), spare: Vec::new(), nested: Vec::new(), modules }
+    }
+
+    /// `Ok(None)` if there is no such file. `wanted` is the place that asks for it.
+    pub fn read(&mut self, path: &str, wanted: Option<Span>) -> Result<Option<FileId>, ()> {
+        let error = match self.host.read(path) {
+            Ok(bytes) if bytes.len() <= FILE_BYTES => return Ok(Some(self.sources.add(path, &bytes))),
+            Err(ReadError::NotFound) => return Ok(None),
+            Ok(_) => {
+                let message = format!("{path} is larger than the limit of {} MiB", FILE_BYTES >> 20);
+                Diagnostic::error(Phase::Syntax, "file-too-large", wanted, message)
+                    .hint("split it into several modules")
+            }
+            Err(ReadError::Other(reason)) => {
+                Diagnostic::error(Phase::Syntax, "unreadable-file", wanted, format!("cannot read {path}: {reason}"))
+                    .hint("check that it is a file and that you may read it")
+            }
+        };
+        self.diagnostics.push(error);
+        Err(())
+    }
+
+    /// Reads the root module and all that it uses. Gives the CONFIG blocks of its file.
+    pub fn root(&mut self, path: &str, library: &[String]) -> Option<Vec<ConfigBlock>> {
+        let (folder, name) = split(path);
+        let closed = |folder: &String| {
+            if folder.is_empty() || folder.ends_with(['/', '\\']) { folder.clone() } else { format!("{folder}/") }
+        };
+        self.folders = [folder.into()].into_iter().chain(library.iter().map(closed)).collect();
+        let Some(file) = self.read(path, None).ok()? else {
+            let error = Diagnostic::error(Phase::Syntax, "file-not-found", None, format!("there is no file {path}"));
+            self.diagnostics.push(error.hint("give the path of a .tla file"));
+            return None;
+        };
+        let name = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let (tree, configs) = self.parse(file, name)?;
+        self.add_own(tree);
+        self.follow_links();
+        self.modules.used = self.modules.list.len();
+        Some(configs)
+    }
+
+    /// Also reads a module that the spec itself may not use.
+    pub fn also(&mut self, name: &str, span: Span) {
+        self.find(&Name { text: name.into(), span });
+        self.follow_links();
+    }
+
+    /// Checks that no module uses itself, and works out which are shared.
+    pub fn finish(mut self) -> Modules {
+        let mut heights = vec![None; self.modules.list.len()];
+        for module in 0..heights.len() {
+            if let Err(error) = self.modules.analyse(module, &mut Vec::new(), &mut heights) {
+                self.diagnostics.push(*error);
+                break;
+            }
+        }
+        self.modules
+    }
+
+    fn parse(&mut self, file: FileId, name: &str) -> Option<(ast::Module, Vec<ConfigBlock>)> {
+        let ast::File { mut modules, configs } = ravel_tla_syntax::parse_file(self.sources, file, self.diagnostics);
+        let Some(at) = modules.iter().position(|module| module.name.text == name) else {
+            let path = &self.sources[file].path;
+            if let Some(Name { text, span }) = modules.first().map(|module| &module.name) {
+                let message =
+                    format!("{} holds module {text}, but a file and its module must have one name", split(path).1);
+                let hint = format!("write `MODULE {name}`, or rename the file to {text}.tla");
+                self.diagnostics
+                    .push(Diagnostic::error(Phase::Syntax, "module-name-mismatch", *span, message).hint(hint));
+            } else if !self.diagnostics.iter().any(Diagnostic::is_error) {
+                let span = Span { file, start: 0, end: 0 };
+                let error =
+                    Diagnostic::error(Phase::Syntax, "module-not-found", span, format!("{path} holds no module"));
+                self.diagnostics.push(error.hint(format!("start it with `---- MODULE {name} ----`")));
+            }
+            return None;
+        };
+        let tree = modules.remove(at);
+        self.spare.extend(modules);
+        Some((tree, configs))
+    }
+
+    fn add(&mut self, tree: ast::Module, library: Option<&'static library::Module>) -> usize {
+        let (mut extends, mut nested, mut waiting) = (Vec::new(), Vec::new(), vec![&tree]);
+        while let Some(module) = waiting.pop() {
+            extends.extend(module.extends.iter().cloned());
+            for unit in module.units.iter().rev() {
+                if let UnitKind::Module(inner) = &unit.kind {
+                    nested.push(inner.name.text.clone());
+                    waiting.push(inner);
+                }
+            }
+        }
+        // The words show each INSTANCE, however deep in a LET it stands. After a dot, the word is a field's name.
+        let text = |span: Span| self.sources.text(span);
+        let is_instance =
+            |word: Span| text(word) == "INSTANCE" && !text(Span { start: 0, end: word.start, ..word }).ends_with('.');
+        let instances = tree.words.windows(2).filter(|pair| is_instance(pair[0]));
+        let instances = instances.map(|pair| Name { text: text(pair[1]).into(), span: pair[1] });
+        let link = |name: Name| Link {
+            target: if nested.contains(&name.text) { Target::Other } else { Target::Unknown },
+            name,
+        };
+        let binds_primes = tree.words.iter().any(|&word| text(word) == "ENABLED")
+            || ["WF_", "SF_", r"\cdot", "⋅"].iter().any(|symbol| text(tree.span).contains(symbol));
+        let (extends, instances) = (extends.into_iter().map(link).collect(), instances.map(link).collect());
+        self.nested.extend(nested);
+        self.modules.list.push(Module {
+            tree,
+            library,
+            extends,
+            instances,
+            original: None,
+            shared: false,
+            binds_primes,
+        });
+        self.modules.list.len() - 1
+    }
+
+    /// Adds a module of the project.
+    fn add_own(&mut self, tree: ast::Module) -> usize {
+        let name = tree.name.text.clone();
+        let module = self.add(tree, None);
+        self.modules.list[module].original =
+            library::find(&name).filter(|it| it.native).and_then(|it| self.add_built_in(it));
+        self.modules.by_name.insert(name, module);
+        module
+    }
+
+    fn add_built_in(&mut self, module: &'static library::Module) -> Option<usize> {
+        let file = self.sources.add_built_in(&format!("{}.tla", module.name), module.text);
+        let (tree, _) = self.parse(file, module.name)?;
+        Some(self.add(tree, Some(module)))
+    }
+
+    fn follow_links(&mut self) {
+        while let Some((module, name)) = self.modules.next_link() {
+            let target = self.find(&name).map_or(Target::Other, Target::Module);
+            let module = &mut self.modules.list[module];
+            let links = module.extends.iter_mut().chain(&mut module.instances);
+            links.filter(|link| link.name.text == name.text).for_each(|link| link.target = target);
+        }
+    }
+
+    fn find(&mut self, name: &Name) -> Option<usize> {
+        if let Some(&module) = self.modules.by_name.get(&name.text) {
+            return Some(module);
+        }
+        if self.modules.list.len() >= limits::MODULES {
+            let message = format!("the spec uses more than {} modules", limits::MODULES);
+            return self.fail("too-many-modules", name, message, "merge some of them".into());
+        }
+        if let Some(at) = self.spare.iter().position(|module| module.name.text == name.text) {
+            let tree = self.spare.remove(at);
+            return Some(self.add_own(tree));
+        }
+        for folder in 0..self.folders.len() {
+            let path = format!("{}{}.tla", self.folders[folder], name.text);
+            if let Some(file) = self.read(&path, Some(name.span)).ok()? {
+                let (tree, _) = self.parse(file, &name.text)?;
+                return Some(self.add_own(tree));
+            }
+        }
+        if let Some(module) = library::find(&name.text) {
+            let module = self.add_built_in(module)?;
+            self.modules.by_name.insert(name.text.clone(), module);
+            return Some(module);
+        }
+        // A module that extends another sees that one's nested modules.
+        if self.nested.contains(&name.text) { None } else { self.missing(name) }
+    }
+
+    fn missing(&mut self, name: &Name) -> Option<usize> {
+        let text = &name.text;
+        let supply = format!("put {text}.tla beside the spec, or name its folder with --library");
+        if library::ELSEWHERE.split(' ').any(|other| other == text) {
+            return self.fail("unsupported-module", name, format!("module {text} is not built into Ravel"), supply);
+        }
+        let own = self.modules.list.iter().map(|module| &module.tree).chain(&self.spare).map(|tree| &*tree.name.text);
+        let known = library::MODULES.iter().map(|module| module.name).chain(library::ELSEWHERE.split(' '));
+        let hint = suggest::did_you_mean(text, own.chain(known.map(|name| -> &str { name }))).unwrap_or(supply);
+        self.fail("module-not-found", name, format!("cannot find module {text}"), hint)
+    }
+
+    fn fail(&mut self, code: &'static str, name: &Name, message: String, hint: String) -> Option<usize> {
+        if !self.diagnostics.iter().any(|earlier| earlier.message == message) {
+            self.diagnostics.push(Diagnostic::error(Phase::Semantic, code, name.span, message).hint(hint));
+        }
+        None
+    }
+}
+
+impl Modules {
+    /// A module and a name that it uses, which is the next to look up. TLC takes every EXTENDS that it can reach before
+    /// any INSTANCE, and all those of one module before it goes deeper.
+    fn next_link(&self) -> Option<(usize, Name)> {
+        [false, true].into_iter().find_map(|instance| {
+            let mut seen = vec![false; self.list.len()];
+            let mut waiting: Vec<usize> = (0..self.list.len()).rev().collect();
+            while let Some(id) = waiting.pop() {
+                if core::mem::replace(&mut seen[id], true) {
+                    continue;
+                }
+                let module = &self.list[id];
+                let links = if instance { &module.instances } else { &module.extends };
+                if let Some(link) = links.iter().find(|link| link.target == Target::Unknown) {
+                    return Some((id, link.name.clone()));
+                }
+                let below = waiting.len();
+                waiting.extend(module.uses().map(|(used, _)| used));
+                waiting[below..].reverse();
+            }
+            None
+        })
+    }
+
+    /// Gives the length of the longest chain of modules from `id`.
+    fn analyse(
+        &mut self,
+        id: usize,
+        path: &mut Vec<usize>,
+        heights: &mut [Option<usize>],
+    ) -> Result<usize, Box<Diagnostic>> {
+        if let Some(height) = heights[id] {
+            return Ok(height);
+        }
+        path.push(id);
+        let module = &self.list[id];
+        let uses: Vec<_> = module.uses().chain(module.original.map(|it| (it, module.tree.name.span))).collect();
+        let mut height = 1;
+        for (used, span) in uses {
+            if let Some(start) = path.iter().position(|&earlier| earlier == used) {
+                let names: Vec<_> =
+                    path[start..].iter().chain([&used]).map(|&it| &*self.list[it].tree.name.text).collect();
+                let message = format!("modules use each other in a circle: {}", names.join(" -> "));
+                let error = Diagnostic::error(Phase::Semantic, "module-cycle", span, message);
+                return Err(error.hint("move what they share into a module of its own").into());
+            }
+            let below = if path.len() < limits::MODULE_DEPTH { self.analyse(used, path, heights)? } else { 1 };
+            if path.len() + below > limits::MODULE_DEPTH {
+                let message = format!("modules use each other more than {} deep", limits::MODULE_DEPTH);
+                return Err(Diagnostic::error(Phase::Semantic, "modules-too-deep", span, message)
+                    .hint("merge some of them")
+                    .into());
+            }
+            height = height.max(below + 1);
+            self.list[id].binds_primes |= self.list[used].binds_primes;
+        }
+        path.pop();
+        let module = &self.list[id];
+        let declares = |unit: &ast::Unit| matches!(unit.kind, UnitKind::Constants(_) | UnitKind::Variables(_));
+        let is_shared = |name: &Name| self.by_name.get(&name.text).is_some_and(|&used| self.list[used].shared);
+        self.list[id].shared = !module.binds_primes
+            && !module.tree.units.iter().any(declares)
+            && module.tree.extends.iter().all(is_shared);
+        self.analysed.push(id);
+        heights[id] = Some(height);
+        Ok(height)
+    }
+}

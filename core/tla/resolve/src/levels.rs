@@ -1,0 +1,432 @@
+//! Level checking. Each definition is summarised once, callees first: its own level, and what it does with each local.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+use ravel_base::{Diagnostic, Phase, Span};
+
+use crate::{Builtin, DefId, DefKind, ExprId, ExprKind, Level, LocalId, Spec, graph, walk};
+
+/// What the modules ask for beyond the levels within their definitions.
+#[derive(Default)]
+pub struct Obligations {
+    /// Expressions that are the body of no definition.
+    pub formulas: Vec<ExprId>,
+    pub demands: Vec<Demand>,
+    /// Operators that are declared RECURSIVE.
+    pub recursive: Vec<DefId>,
+    /// Substitutions for constant operators.
+    pub substituted: Vec<DefId>,
+    /// The levels that NEW gives.
+    pub local_levels: HashMap<LocalId, Level>,
+}
+
+pub struct Demand {
+    pub expr: ExprId,
+    pub most: Level,
+    pub reason: Reason,
+}
+
+pub enum Reason {
+    Assumption,
+    Substitution(DefId),
+}
+
+/// What an expression does with a local that it does not bind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Use {
+    local: LocalId,
+    /// Whether the local's level counts towards the expression's.
+    counts: bool,
+    /// The highest level that the local may have.
+    most: Level,
+    primed: bool,
+    /// Whether it is handed to an operator parameter, which may prime it.
+    handed: bool,
+}
+
+/// A position that leaves its operand's level as it is.
+const fn plain(most: Level) -> Use {
+    Use { local: LocalId(0), counts: true, most, primed: false, handed: false }
+}
+
+/// A position whose operand is evaluated in other states.
+const fn shifted(most: Level) -> Use {
+    Use { counts: false, primed: true, ..plain(most) }
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct Summary {
+    level: Level,
+    /// Sorted by local, one for each.
+    uses: Vec<Use>,
+}
+
+impl Summary {
+    fn of(&self, local: LocalId) -> Option<Use> {
+        self.uses.binary_search_by_key(&local, |it| it.local).ok().map(|at| self.uses[at])
+    }
+}
+
+pub struct Levels {
+    summaries: Vec<Summary>,
+    local_levels: HashMap<LocalId, Level>,
+    /// The uses in the expressions that are being visited, innermost last.
+    uses: Vec<Use>,
+    /// The uses of the parameters of every LAMBDA.
+    lambda_params: Vec<Use>,
+    recursive: Vec<DefId>,
+    errors: Vec<Fault>,
+}
+
+/// An error, kept small until it is reported.
+#[derive(Clone, Copy)]
+enum Fault {
+    Operand { parent: ExprId, operand: ExprId, found: Level, most: Level },
+    BareAction { parent: ExprId, operand: ExprId },
+}
+
+pub fn describe(level: Level) -> &'static str {
+    match level {
+        Level::Constant => "a constant expression",
+        Level::State => "an expression with variables",
+        Level::Action => "an action (it has primes or UNCHANGED)",
+        Level::Temporal => "a temporal formula",
+    }
+}
+
+/// The level that the operator has by itself, and what it does with the operand at `index`.
+fn position(builtin: Builtin, index: usize) -> (Level, Use) {
+    use Builtin::*;
+    let subscripted = shifted(if index == 0 { Level::Action } else { Level::State });
+    match builtin {
+        Prime | Unchanged => (Level::Action, shifted(Level::State)),
+        Enabled => (Level::State, shifted(Level::Action)),
+        Compose => (Level::Action, shifted(Level::Action)),
+        Square | Angle => (Level::Action, subscripted),
+        WeakFairness | StrongFairness => (Level::Temporal, subscripted),
+        Always | Eventually | LeadsTo | WhilePlus => (Level::Temporal, shifted(Level::Temporal)),
+        // In the standard modules these ignore an argument, and so put no bound on it.
+        And | Or | Not | Implies | Equivalent | Print | Assert | TlcSet | Eval => {
+            (Level::Constant, plain(Level::Temporal))
+        }
+        _ => (Level::Constant, plain(Level::Action)),
+    }
+}
+
+impl Levels {
+    pub fn new(spec: &Spec, local_levels: HashMap<LocalId, Level>) -> Self {
+        let summaries = vec![Summary { level: Level::Constant, uses: Vec::new() }; spec.defs.len()];
+        let mut levels = Self {
+            summaries,
+            local_levels,
+            uses: Vec::new(),
+            lambda_params: Vec::new(),
+            recursive: Vec::new(),
+            errors: Vec::new(),
+        };
+        for component in graph::components(spec) {
+            let (errors, lambda_params) = (levels.errors.len(), levels.lambda_params.len());
+            // Summaries only grow, so this ends. What the last round finds is what counts.
+            while component.defs.iter().rev().fold(false, |changed, &def| levels.summarise(spec, def) | changed)
+                && component.recursive
+            {
+                levels.errors.truncate(errors);
+                levels.lambda_params.truncate(lambda_params);
+            }
+            if component.recursive {
+                levels.recursive.extend(component.defs);
+            }
+        }
+        levels
+    }
+
+    /// The level of an expression whose locals are constant. It may call definitions that are newer than `self`.
+    pub fn of(&mut self, spec: &Spec, expr: ExprId) -> Level {
+        for def in self.summaries.len()..spec.defs.len() {
+            self.summaries.push(Summary { level: Level::Constant, uses: Vec::new() });
+            self.summarise(spec, DefId(def as u32));
+        }
+        let level = self.visit(spec, expr);
+        self.uses.clear();
+        level
+    }
+
+    /// Drops the summaries of the definitions from this index on, which have been taken out of the spec.
+    pub fn forget_from(&mut self, defs: usize) {
+        self.summaries.truncate(defs);
+    }
+
+    /// Fills in [`crate::Local::primed`] and [`crate::Def::recursive`].
+    pub fn annotate(&self, spec: &mut Spec) {
+        // Which LAMBDA reaches which operator parameter is not tracked, since hardly any primes its parameter.
+        let handing_primes = self.lambda_params.iter().any(|it| it.primed);
+        let params = spec
+            .defs
+            .iter()
+            .zip(&self.summaries)
+            .flat_map(|(def, summary)| def.params.iter().filter_map(|&it| summary.of(it)));
+        for used in params.chain(self.lambda_params.iter().copied()) {
+            spec.locals[used.local.0 as usize].primed |= used.primed || used.handed && handing_primes;
+        }
+        self.recursive.iter().for_each(|&def| spec.def_mut(def).recursive = true);
+    }
+
+    /// Gives whether the summary changed.
+    fn summarise(&mut self, spec: &Spec, def: DefId) -> bool {
+        let level = self.visit(spec, spec[def].body);
+        self.merge_uses(0);
+        let summary = Summary { level, uses: self.uses.drain(..).collect() };
+        core::mem::replace(&mut self.summaries[def.0 as usize], summary) != self.summaries[def.0 as usize]
+    }
+
+    /// Leaves one use for each local among those from `start` on.
+    #[inline(never)]
+    fn merge_uses(&mut self, start: usize) {
+        self.uses[start..].sort_unstable_by_key(|it| it.local);
+        let mut kept = start;
+        for next in start..self.uses.len() {
+            let new = self.uses[next];
+            match self.uses[start..kept].last_mut().filter(|last| last.local == new.local) {
+                Some(last) => {
+                    last.counts |= new.counts;
+                    last.most = last.most.min(new.most);
+                    last.primed |= new.primed;
+                    last.handed |= new.handed;
+                }
+                None => {
+                    self.uses[kept] = new;
+                    kept += 1;
+                }
+            }
+        }
+        self.uses.truncate(kept);
+    }
+
+    /// Takes out the uses of `locals` among those from `start` on.
+    #[inline(never)]
+    fn unbind(&mut self, start: usize, locals: &[LocalId]) -> Vec<Use> {
+        self.merge_uses(start);
+        self.uses.extract_if(start.., |it| locals.contains(&it.local)).collect()
+    }
+
+    /// Visits an operand of `parent` that stands in `position`. Gives the operand's own level.
+    fn operand(&mut self, spec: &Spec, parent: ExprId, operand: ExprId, position: Use) -> Level {
+        let start = self.uses.len();
+        let found = self.visit(spec, operand);
+        if found > position.most {
+            self.errors.push(Fault::Operand { parent, operand, found, most: position.most });
+        }
+        for used in &mut self.uses[start..] {
+            if used.counts {
+                used.most = used.most.min(position.most);
+            }
+            used.counts &= position.counts;
+            used.primed |= position.primed;
+            used.handed |= position.handed;
+        }
+        found
+    }
+
+    fn visit(&mut self, spec: &Spec, expr: ExprId) -> Level {
+        match &spec[expr].kind {
+            ExprKind::Var(_) => Level::State,
+            ExprKind::Local(local, args) => self.local(spec, expr, *local, args),
+            ExprKind::Call(def, args) => self.call(spec, expr, *def, args),
+            ExprKind::Builtin(builtin, args) => self.builtin(spec, expr, *builtin, args),
+            ExprKind::Mapped { value: body, .. } | ExprKind::Let(_, body) => self.visit(spec, *body),
+            _ => self.construct(spec, expr),
+        }
+    }
+
+    #[inline(never)]
+    fn local(&mut self, spec: &Spec, expr: ExprId, local: LocalId, args: &[ExprId]) -> Level {
+        self.uses.push(Use { local, ..plain(Level::Temporal) });
+        let own = self.local_levels.get(&local).copied().unwrap_or(Level::Constant);
+        args.iter().fold(own, |level, &arg| {
+            level.max(self.operand(spec, expr, arg, Use { handed: true, ..plain(Level::Temporal) }))
+        })
+    }
+
+    #[inline(never)]
+    fn call(&mut self, spec: &Spec, expr: ExprId, def: DefId, args: &[ExprId]) -> Level {
+        let (params, index) = (&spec[def].params, def.0 as usize);
+        let mut level = self.summaries[index].level;
+        for (&param, &arg) in params.iter().zip(args) {
+            // The configuration may put any operator in place of a declared one.
+            let unused = Use { counts: spec[def].kind == DefKind::Constant, ..plain(Level::Temporal) };
+            let position = self.summaries[index].of(param).unwrap_or(unused);
+            let found = self.operand(spec, expr, arg, position);
+            level = if position.counts { level.max(found) } else { level };
+        }
+        if spec[def].local {
+            self.uses.extend(self.summaries[index].uses.iter().filter(|it| !params.contains(&it.local)));
+        }
+        level
+    }
+
+    #[inline(never)]
+    fn builtin(&mut self, spec: &Spec, expr: ExprId, builtin: Builtin, args: &[ExprId]) -> Level {
+        let (mut level, mut action) = (position(builtin, 0).0, None);
+        for (index, &arg) in args.iter().enumerate() {
+            let position = position(builtin, index).1;
+            let found = self.operand(spec, expr, arg, position);
+            level = if position.counts { level.max(found) } else { level };
+            action = action.or((found == Level::Action).then_some(arg));
+        }
+        if let (Some(operand), Level::Temporal) = (action, level) {
+            // As in SANY, a LET under `[]` or `<>` escapes this check.
+            let allowed = matches!(
+                (builtin, &spec[operand].kind),
+                (Builtin::WeakFairness | Builtin::StrongFairness | Builtin::Print | Builtin::Assert, _)
+                    | (Builtin::Always, ExprKind::Builtin(Builtin::Square, _) | ExprKind::Let(..))
+                    | (Builtin::Eventually, ExprKind::Builtin(Builtin::Angle, _) | ExprKind::Let(..))
+            );
+            self.errors.extend((!allowed).then_some(Fault::BareAction { parent: expr, operand }));
+        }
+        level
+    }
+
+    /// Every form that is not the application of an operator.
+    #[inline(never)]
+    fn construct(&mut self, spec: &Spec, expr: ExprId) -> Level {
+        let (kind, start) = (&spec[expr].kind, self.uses.len());
+        let most = match kind {
+            ExprKind::Choose(..)
+            | ExprKind::Filter(..)
+            | ExprKind::Map(..)
+            | ExprKind::RecordSet(_)
+            | ExprKind::Except(..) => Level::Action,
+            _ => Level::Temporal,
+        };
+        if let Some((bounds, body)) = kind.binder() {
+            let mut level = self.operand(spec, expr, body, plain(most));
+            self.unbind(start, &bounds.iter().flat_map(|bound| bound.pattern.locals()).copied().collect::<Vec<_>>());
+            for set in walk::sets(bounds) {
+                let found = self.operand(spec, expr, set, plain(Level::Action));
+                if (found, level) == (Level::Action, Level::Temporal) {
+                    self.errors.push(Fault::BareAction { parent: expr, operand: set });
+                }
+                level = level.max(found);
+            }
+            return level;
+        }
+        let (mut level, mut position) = (Level::Constant, plain(most));
+        if let ExprKind::TemporalQuantifier { .. } = kind {
+            (level, position) = (Level::Temporal, shifted(Level::Temporal));
+        }
+        kind.for_each_child(|child| level = level.max(self.operand(spec, expr, child, position)));
+        match kind {
+            ExprKind::Lambda(params, _) => {
+                let uses = self.unbind(start, params);
+                self.lambda_params.extend(uses);
+            }
+            ExprKind::TemporalQuantifier { locals, .. } => drop(self.unbind(start, locals)),
+            ExprKind::Except(_, updates) => {
+                drop(self.unbind(start, &updates.iter().map(|it| it.at).collect::<Vec<_>>()))
+            }
+            _ => {}
+        }
+        level
+    }
+}
+
+fn error(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Phase::Semantic, code, span, message)
+}
+
+/// The level errors of the modules as they are written, before any configuration.
+pub fn check(spec: &Spec, obligations: Obligations) -> Vec<Diagnostic> {
+    let mut levels = Levels::new(spec, obligations.local_levels);
+    let mut errors = Vec::new();
+    for formula in obligations.formulas {
+        levels.of(spec, formula);
+    }
+    for Demand { expr, most, reason } in obligations.demands {
+        let (found, span) = (levels.of(spec, expr), spec[expr].span);
+        errors.extend((found > most).then(|| {
+            match reason {
+                Reason::Assumption => error(
+                    "assumption-not-constant",
+                    span,
+                    format!("an assumption must be constant, but this is {}", describe(found)),
+                )
+                .hint("make it a definition, and list that under INVARIANT or PROPERTY"),
+                Reason::Substitution(def) => {
+                    let (what, hint) = match most {
+                        Level::Constant => {
+                            ("constant", "substitute a constant expression, or declare it as a VARIABLE")
+                        }
+                        _ => ("variable", "substitute an expression without primes or temporal operators"),
+                    };
+                    let message = format!("the {what} `{}` is replaced by {}", spec[def].name, describe(found));
+                    error("substitution-level", span, message).hint(hint).note(spec[def].span, "it is declared here")
+                }
+            }
+        }));
+    }
+    let uses = |def: DefId| {
+        let summary = &levels.summaries[def.0 as usize];
+        spec[def].params[spec[def].instance_params as usize..].iter().filter_map(|&param| summary.of(param))
+    };
+    for def in obligations.substituted.into_iter().filter(|&def| uses(def).any(|it| it.primed)) {
+        let message = format!("the operator that replaces `{}` looks at an argument in another state", spec[def].name);
+        let hint = "substitute one that has no parameter under a prime, ENABLED or a temporal operator";
+        errors.push(error("substitution-level", spec[spec[def].body].span, message).hint(hint));
+    }
+    for def in obligations.recursive {
+        if let Some(used) = uses(def).find(|it| it.most < Level::Action) {
+            let message =
+                format!("the recursive operator `{}` primes its parameter `{}`", spec[def].name, spec[used.local].name);
+            errors.push(
+                error("recursive-primes-parameter", spec[def].span, message)
+                    .hint("pass the primed value as a further argument"),
+            );
+        }
+    }
+    errors.extend(levels.errors.iter().map(|&fault| explain(spec, fault)));
+    errors.sort_by_key(|error| error.span);
+    errors
+}
+
+fn explain(spec: &Spec, fault: Fault) -> Diagnostic {
+    match fault {
+        Fault::Operand { parent, operand, found, most } => {
+            let found = describe(found);
+            let message = match &spec[parent].kind {
+                ExprKind::Builtin(Builtin::Prime | Builtin::Unchanged, _) => {
+                    format!("this is {found}, and cannot be primed")
+                }
+                ExprKind::Call(def, _) if spec[*def].kind != DefKind::Hidden => {
+                    format!("this is {found}, which `{}` cannot take as this argument", spec[*def].name)
+                }
+                _ => format!("this is {found}, which cannot stand here"),
+            };
+            let hint = match most {
+                Level::Action => {
+                    "only /\\, \\/, ~, =>, <=>, IF, CASE, quantifiers and temporal operators take temporal formulas"
+                }
+                _ => "it gets a prime here, so write an expression without primes or temporal operators",
+            };
+            error("level-too-high", spec[operand].span, message).hint(hint)
+        }
+        Fault::BareAction { parent, operand } => {
+            let (message, hint) = match spec[parent].kind {
+                ExprKind::Builtin(Builtin::Always, _) => {
+                    ("an action after `[]` needs a subscript", "write `[][A]_vars`")
+                }
+                ExprKind::Builtin(Builtin::Eventually, _) => {
+                    ("an action after `<>` needs a subscript", "write `<><<A>>_vars`")
+                }
+                _ => (
+                    "an action cannot be part of a temporal formula by itself",
+                    "write `[][A]_vars` or `<><<A>>_vars`, or remove the primes",
+                ),
+            };
+            error("action-in-temporal-formula", spec[operand].span, message).hint(hint)
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The entry point: from paths to a [`Model`].
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use ravel_base::{Diagnostic, Host, Sources};
+
+use crate::files::Reader;
+use crate::resolver::Resolver;
+use crate::{Model, config, levels, library};
+
+/// What to load. Paths are the host's.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    /// The root module's file, with or without `.tla`.
+    pub spec: &'a str,
+    /// A `.cfg` file, or a `.tla` file with a CONFIG block. The default is the spec's own.
+    pub config: Option<&'a str>,
+    /// Folders to search for modules, after the spec's own.
+    pub library: &'a [String],
+    /// Each is `Name=expression`, and overrides the configuration.
+    pub constants: &'a [String],
+}
+
+/// Reads a spec and its configuration. Appends errors and warnings to `diagnostics`, and gives `None` after any error.
+pub fn load(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Option<Model> {
+    let mut found = Vec::new();
+    let model = build(host, sources, input, &mut found);
+    diagnostics.append(&mut found);
+    model
+}
+
+fn build(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Option<Model> {
+    let stem = input.spec.strip_suffix(".tla").unwrap_or(input.spec);
+    let mut reader = Reader::new(host, sources, diagnostics);
+    let blocks = reader.root(&format!("{stem}.tla"), input.library)?;
+    let settings = config::read(&mut reader, input, stem, &blocks);
+    if let Some(span) = settings.first_expression() {
+        library::FOR_VALUES.iter().for_each(|name| reader.also(name, span));
+    }
+    let modules = reader.finish();
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return None;
+    }
+
+    let mut resolver = Resolver::new(sources, &modules, settings.replaced_names(), diagnostics);
+    let root = resolver.top_level(0);
+    resolver.ok()?;
+    for error in levels::check(&resolver.spec, core::mem::take(&mut resolver.obligations)) {
+        resolver.report(error);
+    }
+    resolver.ok()?;
+
+    let mut model = config::apply(&mut resolver, &root, &settings)?;
+    model.spec = resolver.spec;
+    resolver.atoms.rank(&mut model.spec, &modules, sources);
+    Some(model)
+}

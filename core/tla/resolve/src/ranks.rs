@@ -1,0 +1,149 @@
+//! The order of strings and model values. TLC sorts them by when it first met their text, in any role. It meets
+//!
+//! 1. a few words of its own;
+//! 2. the values in the configuration;
+//! 3. the identifiers of each module, as it parses them;
+//! 4. the contents of string literals, as it analyses the modules, each after those that it uses.
+
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+use ravel_base::{Sources, Span};
+use ravel_tla_syntax::ast::Name;
+
+use crate::files::Modules;
+use crate::{ExprKind, ModelValueId, Spec, StringId, library};
+
+/// The words that TLC knows before it reads the configuration.
+const BEFORE_CONFIG: &str = "";
+
+/// The words that it comes to know between the configuration and the first module.
+const BEFORE_MODULES: &str = "";
+
+/// The strings and model values, numbered in the order in which they were resolved.
+#[derive(Default)]
+pub struct Atoms {
+    strings: HashMap<String, u32>,
+    model_values: HashMap<String, u32>,
+    /// Each string in each module, with when it was first resolved there.
+    literals: HashMap<(usize, u32), usize>,
+    configured: Vec<(Span, String)>,
+}
+
+fn intern(table: &mut HashMap<String, u32>, text: &str) -> u32 {
+    table.get(text).copied().unwrap_or_else(|| {
+        let id = table.len() as u32;
+        table.insert(text.into(), id);
+        id
+    })
+}
+
+impl Atoms {
+    /// `module` is absent for a string in the configuration.
+    pub fn string(&mut self, text: &str, span: Span, module: Option<usize>) -> StringId {
+        let (id, time) = (intern(&mut self.strings, text), self.literals.len());
+        match module {
+            Some(module) => drop(self.literals.entry((module, id)).or_insert(time)),
+            None => self.configured.push((span, text.into())),
+        }
+        StringId(id)
+    }
+
+    pub fn model_value(&mut self, name: &Name) -> ModelValueId {
+        self.configured.push((name.span, name.text.clone()));
+        ModelValueId(intern(&mut self.model_values, &name.text))
+    }
+
+    pub fn find_string(&self, text: &str) -> Option<StringId> {
+        self.strings.get(text).map(|&id| StringId(id))
+    }
+
+    /// Renumbers the strings and model values of `spec` by rank, and lists them there.
+    pub fn rank(mut self, spec: &mut Spec, modules: &Modules, sources: &Sources) {
+        let (mut strings, mut model_values) = (Ranking::new(&self.strings), Ranking::new(&self.model_values));
+        self.configured.sort();
+        for text in
+            BEFORE_CONFIG.split(' ').filter(|it| !it.is_empty()).chain(self.configured.iter().map(|(_, text)| &**text))
+        {
+            strings.meet(text);
+            model_values.meet(text);
+        }
+        if !self.strings.is_empty() {
+            identifiers(modules, sources, |text| strings.meet(text));
+        }
+        let mut turns = vec![0; modules.list.len()];
+        modules.analysed.iter().enumerate().for_each(|(turn, &module)| turns[module] = turn);
+        let mut literals: Vec<_> =
+            self.literals.iter().map(|(&(module, id), &time)| (turns[module], time, id)).collect();
+        literals.sort_unstable();
+        literals.into_iter().for_each(|(_, _, id)| strings.meet_id(id));
+        for expr in &mut spec.exprs {
+            match &mut expr.kind {
+                ExprKind::String(id) => strings.renumber(&mut id.0),
+                ExprKind::ModelValue(id) => model_values.renumber(&mut id.0),
+                ExprKind::Record(fields) | ExprKind::RecordSet(fields) => {
+                    fields.iter_mut().for_each(|(id, _)| strings.renumber(&mut id.0))
+                }
+                _ => {}
+            }
+        }
+        (spec.strings, spec.model_values) = (strings.texts(), model_values.texts());
+    }
+}
+
+fn identifiers(modules: &Modules, sources: &Sources, mut meet: impl FnMut(&str)) {
+    BEFORE_MODULES.split_whitespace().for_each(&mut meet);
+    let used = &modules.list[..modules.used];
+    for module in used {
+        match module.library {
+            Some(library) => library.words.split_whitespace().for_each(&mut meet),
+            None => module
+                .tree
+                .words
+                .iter()
+                .map(|&word| sources.text(word))
+                .filter(|it| !it.starts_with('"'))
+                .for_each(&mut meet),
+        }
+    }
+    // TLC's standard modules instantiate others, which ours have no need of.
+    let named = used.iter().filter_map(|module| module.library).flat_map(|it| it.words.split_whitespace());
+    named.filter_map(library::find).flat_map(|it| it.words.split_whitespace()).for_each(meet);
+}
+
+struct Ranking<'a> {
+    ids: &'a HashMap<String, u32>,
+    ranks: Vec<Option<u32>>,
+    next: u32,
+}
+
+impl<'a> Ranking<'a> {
+    fn new(ids: &'a HashMap<String, u32>) -> Self {
+        Self { ids, ranks: vec![None; ids.len()], next: 0 }
+    }
+
+    fn meet(&mut self, text: &str) {
+        if let Some(&id) = self.ids.get(text) {
+            self.meet_id(id);
+        }
+    }
+
+    fn meet_id(&mut self, id: u32) {
+        if self.ranks[id as usize].is_none() {
+            self.ranks[id as usize] = Some(self.next);
+            self.next += 1;
+        }
+    }
+
+    fn renumber(&self, id: &mut u32) {
+        *id = self.ranks[*id as usize].expect("each text was met where it was resolved");
+    }
+
+    fn texts(self) -> Vec<String> {
+        let mut ranked: Vec<_> = self.ids.iter().map(|(text, &id)| (self.ranks[id as usize], text)).collect();
+        ranked.sort_unstable();
+        ranked.into_iter().map(|(_, text)| text.clone()).collect()
+    }
+}
