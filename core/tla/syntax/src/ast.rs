@@ -156,12 +156,14 @@ pub enum ExprKind {
     /// `@`
     At,
     /// `x`, `F(a, b)`, `a + b`, `+(a, b)`, `-a`, `x'`, `SUBSET S`, `[]P`. With no arguments also an operator passed
-    /// as an argument. TRUE, FALSE, BOOLEAN and STRING are names too, and `ℕ`, `ℤ` and `ℝ` are `Nat`, `Int` and `Real`.
+    /// as an argument. TRUE, FALSE, BOOLEAN and STRING are names too, and `ℕ`, `ℤ` and `ℝ` are `Nat`, `Int` and
+    /// `Real`.
     Apply(Name, Vec<Expr>),
     /// `I(a)!Op(b)` or a subexpression name. There are at least two parts, and the first is a [`Selector::Name`].
     Path(Vec<Selector>),
     /// A bulleted list of one or more items, or an infix chain of two or more. To a positional selector the chain
-    /// `a /\ b /\ c` is still `(a /\ b) /\ c`. `\land` and `\lor` occur in an `Apply` only in nonfix use or as arguments.
+    /// `a /\ b /\ c` is still `(a /\ b) /\ c`. `\land` and `\lor` occur in an `Apply` only in nonfix use or as
+    /// arguments.
     Junction {
         junction: Junction,
         bulleted: bool,

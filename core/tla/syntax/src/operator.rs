@@ -1,6 +1,6 @@
 //! Every prefix, infix and postfix operator symbol, with its precedence range and its synonyms.
 //!
-//! The ranges are those that SANY applies. They differ from the table in *Specifying Systems* for SUBSET, UNION and DOMAIN.
+//! The ranges are those that SANY applies. Its SUBSET, UNION and DOMAIN bind as tightly as `\X`.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fixity {

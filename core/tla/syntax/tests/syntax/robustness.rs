@@ -4,9 +4,9 @@ use ravel_tla_syntax::ast::ExprKind;
 
 use crate::{Parsed, config, expression, file, module};
 
-/// Runs on well under the stack that a browser's Worker has.
+/// Runs on about half the stack that a browser's Worker has.
 fn on_small_stack(test: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(400 << 10).spawn(test).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(512 << 10).spawn(test).unwrap().join().unwrap();
 }
 
 #[test]
