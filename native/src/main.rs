@@ -1,1 +1,17 @@
-fn main() {}
+//! The `ravel` command. `ravel_report::command_line` says what the arguments ask for, and one module here does each job.
+
+mod check;
+mod console;
+mod ending;
+mod host;
+mod machine;
+
+use ravel_report::command_line::{self, Invocation};
+
+fn main() {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    match command_line::parse(&arguments, console::automatic_colors()) {
+        Invocation::Reply { stdout, stderr, exit_code } => console::exit(&stdout, &stderr, exit_code),
+        Invocation::Check { request, format, colors } => check::run(request, format, colors),
+    }
+}

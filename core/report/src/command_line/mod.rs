@@ -7,7 +7,7 @@ mod arguments;
 use std::ffi::OsString;
 
 use clap::{ColorChoice, CommandFactory, Parser, ValueEnum};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::text::{self, Terminal};
 use crate::{CheckRequest, Report, Verdict};
@@ -22,7 +22,7 @@ pub enum Format {
 }
 
 /// Whether to colour each stream.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Colors {
     pub stdout: bool,

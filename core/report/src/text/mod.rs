@@ -12,14 +12,13 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use anstyle::Style;
-use serde::Deserialize;
 
 pub use escape::{escape_json, escape_lines};
 
 use crate::{Progress, Report, Severity};
 
 /// What the terminal can show.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Terminal {
     pub color: bool,
     /// Absent when the output is no terminal.

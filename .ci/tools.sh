@@ -1,0 +1,112 @@
+# shellcheck shell=bash
+# Finds the tools that ./dev needs, and installs those that are missing in a cache outside the checkout.
+
+cache=${RAVEL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ravel}
+
+# The WebAssembly builds use unstable flags, so their toolchain is pinned. The native binary uses the default one.
+wasm_rust=1.96.0
+wasm_pack=0.14.0
+# The command has to match the library exactly.
+wasm_bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo.lock)
+
+say() { printf '\n== %s\n' "$*" >&2; }
+
+die() {
+    printf 'error: %s\n' "$*" >&2
+    exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+# from_conda FOLDER PACKAGE...
+from_conda() {
+    has micromamba || return 1
+    say "Installing ${*:2} from conda-forge"
+    micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}" && return
+    rm -rf "$1"
+    return 1
+}
+
+# from_debian PACKAGE. It never asks for a password.
+from_debian() {
+    has apt-get && [ "$(id -u)" = 0 ] || return 1
+    say "Installing $1 with apt-get"
+    apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "$1" >/dev/null
+}
+
+# from_crates FOLDER CRATE VERSION [FLAG...]. These tools run briefly, so an optimised build would not pay.
+from_crates() {
+    say "Building $2 $3"
+    (
+        unset CARGO_TARGET_DIR
+        CARGO_PROFILE_DEV_DEBUG=false with_wasm_tools cargo install --quiet --debug --root "$1" "$2" --version "$3" "${@:4}"
+    ) || die "cannot build $2 $3. It needs a C compiler and access to the crates registry."
+}
+
+wasm_path=
+with_wasm_tools() { PATH=$wasm_path:$PATH "$@"; }
+
+need_wasm_tools() {
+    [ -z "$wasm_path" ] || return 0
+    local conda=$cache/conda-$wasm_rust bindgen=$cache/wasm-bindgen-$wasm_bindgen pack=$cache/wasm-pack-$wasm_pack
+    if [ -x "$conda/bin/wasm-pack" ]; then
+        wasm_path=$conda/bin
+    elif rust_from_rustup; then
+        wasm_path=$(dirname "$(rustup which --toolchain "$wasm_rust" cargo)"):$pack/bin
+        [ -x "$pack/bin/wasm-pack" ] || from_crates "$pack" wasm-pack "$wasm_pack"
+    elif from_conda "$conda" {rust,rust-src,rust-std-wasm32-unknown-unknown}="$wasm_rust" wasm-pack="$wasm_pack"; then
+        wasm_path=$conda/bin
+    else
+        die "cannot get Rust $wasm_rust for WebAssembly. Install rustup or micromamba, and check the network; or run:
+  rustup toolchain install $wasm_rust --component rust-src,clippy --target wasm32-unknown-unknown"
+    fi
+    wasm_path=$bindgen/bin:$wasm_path
+    [ -x "$bindgen/bin/wasm-bindgen" ] ||
+        from_crates "$bindgen" wasm-bindgen-cli "$wasm_bindgen" --no-default-features --bin wasm-bindgen
+}
+
+rust_from_rustup() {
+    has rustup || return 1
+    local root
+    if root=$(RUSTUP_AUTO_INSTALL=0 rustup run "$wasm_rust" rustc --print sysroot 2>/dev/null); then
+        [ -d "$root/lib/rustlib/src" ] && [ -d "$root/lib/rustlib/wasm32-unknown-unknown" ] &&
+            [ -x "$root/bin/cargo-clippy" ] && return
+    fi
+    say "Installing Rust $wasm_rust for WebAssembly with rustup"
+    rustup toolchain install "$wasm_rust" --no-self-update --profile minimal \
+        --component rust-src,clippy --target wasm32-unknown-unknown
+}
+
+need_node_modules() {
+    local node=$cache/node
+    if ! has npm || ! node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null; then
+        [ -x "$node/bin/node" ] || from_conda "$node" nodejs=24 || die "Node.js is missing. Install version 20 or later."
+        PATH=$node/bin:$PATH
+    fi
+    if ! cmp -s package-lock.json node_modules/.installed; then
+        say "Installing the JavaScript tools"
+        npm ci --ignore-scripts --no-audit --no-fund --loglevel error
+        cp package-lock.json node_modules/.installed
+    fi
+}
+
+need_shellcheck() {
+    PATH=$PATH:$cache/shellcheck/bin
+    has shellcheck || from_conda "$cache/shellcheck" shellcheck || from_debian shellcheck ||
+        die "ShellCheck is missing. Install it with your package manager, where it is called shellcheck."
+}
+
+# Sets CHROMIUM, unless the caller has.
+need_chromium() {
+    local name
+    for name in chromium chromium-browser google-chrome google-chrome-stable \
+        "/Applications/Chromium.app/Contents/MacOS/Chromium" \
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+        : "${CHROMIUM:=$(command -v "$name" || true)}"
+    done
+    if [ -z "$CHROMIUM" ] && from_debian chromium; then
+        CHROMIUM=$(command -v chromium || true)
+    fi
+    [ -x "$CHROMIUM" ] || die "Chromium is missing. Install it or Google Chrome, or set CHROMIUM to the browser's path."
+    export CHROMIUM
+}

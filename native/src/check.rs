@@ -1,0 +1,59 @@
+//! `ravel check`. The pool does the work and ends the process; the main thread shows progress and keeps watch.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ravel_api::{Budget, Check, Host, Step};
+use ravel_report::command_line::{Colors, Format};
+use ravel_report::{CheckRequest, Progress, Report};
+
+use crate::ending::Ending;
+use crate::host::ProcessHost;
+use crate::{console, machine};
+
+const TICK: Duration = Duration::from_millis(100);
+
+/// A check that ends sooner than this shows no progress.
+const QUIET_SECONDS: f64 = 0.3;
+
+/// How long the engine gets to stop by itself. It cannot while it waits for a file, for one.
+const GRACE_SECONDS: f64 = 2.0;
+
+pub fn run(mut request: CheckRequest, format: Format, colors: Colors) -> ! {
+    let ending = Ending::guard(format, console::stdout_terminal(colors));
+    let share = machine::take(request.workers)
+        .unwrap_or_else(|error| ending.give_up(&format!("the system refused a thread ({error}); try fewer --workers")));
+    request.memory = request.memory.or(share.memory);
+    let timeout = request.timeout.unwrap_or(f64::INFINITY);
+    let host = Arc::new(ProcessHost::new(share.stack_bytes));
+
+    let pool_host = host.clone();
+    share.pool.spawn(move || {
+        let mut check = Check::new(request, pool_host);
+        loop {
+            match check.run(Budget { seconds: TICK.as_secs_f64() }) {
+                Step::Paused => ending.record(check.progress()),
+                // Exiting is much quicker than freeing the states.
+                Step::Done(report) => ending.finish(&report),
+            }
+        }
+    });
+    watch(&host, timeout, ending, colors)
+}
+
+fn watch(host: &ProcessHost, timeout: f64, ending: Ending, colors: Colors) -> ! {
+    let mut interrupted_at = None;
+    loop {
+        std::thread::sleep(TICK);
+        let mut progress: Progress = ending.progress();
+        let seconds = host.seconds();
+        progress.stats.seconds = seconds;
+        if host.cancelled() && seconds > *interrupted_at.get_or_insert(seconds) + GRACE_SECONDS {
+            ending.finish(&Report::unknown("the check was interrupted", progress.stats));
+        } else if seconds > timeout + GRACE_SECONDS {
+            ending.finish(&Report::unknown("the time limit was reached", progress.stats));
+        } else if seconds > QUIET_SECONDS {
+            console::show_progress(&progress, colors);
+        }
+    }
+}

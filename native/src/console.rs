@@ -1,0 +1,65 @@
+//! Standard output and standard error. A reader that has gone away is no reason to stop, let alone to panic.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use anstream::{AutoStream, ColorChoice};
+use ravel_report::command_line::Colors;
+use ravel_report::text::{self, Terminal};
+use ravel_report::{Progress, Verdict};
+use signal_hook::low_level;
+use terminal_size::terminal_size_of;
+
+/// Whether the cursor stands at the end of a progress line. It changes only while standard error is locked.
+static PROGRESS_SHOWN: AtomicBool = AtomicBool::new(false);
+
+pub fn automatic_colors() -> Colors {
+    // On Windows, this makes the console understand escape sequences.
+    let _ = (AutoStream::always_ansi(io::stdout()), AutoStream::always_ansi(io::stderr()));
+    Colors {
+        stdout: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+        stderr: AutoStream::choice(&io::stderr()) != ColorChoice::Never,
+    }
+}
+
+pub fn stdout_terminal(colors: Colors) -> Terminal {
+    Terminal { color: colors.stdout, columns: terminal_size_of(io::stdout()).map(|(width, _)| width.0) }
+}
+
+/// Replaces the progress line, if standard error is a terminal that can erase one.
+pub fn show_progress(progress: &Progress, colors: Colors) {
+    if io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb") {
+        let columns = terminal_size_of(io::stderr()).map(|(width, _)| width.0);
+        let line = format!("\r{}\x1b[K", text::progress(progress, Terminal { color: colors.stderr, columns }));
+        let mut stderr = io::stderr().lock();
+        let _ = stderr.write_all(line.as_bytes());
+        PROGRESS_SHOWN.store(true, Relaxed);
+    }
+}
+
+/// Shows a line that a spec printed.
+pub fn print(line: &str) {
+    write_stderr(&(text::escape_lines(line) + "\n"));
+}
+
+fn write_stderr(text: &str) {
+    let mut stderr = io::stderr().lock();
+    if PROGRESS_SHOWN.swap(false, Relaxed) {
+        let _ = stderr.write_all(b"\r\x1b[K");
+    }
+    let _ = stderr.write_all(text.as_bytes());
+}
+
+/// Writes the last output and ends the process. It allocates nothing, and runs no destructor that might.
+pub fn exit(stdout: &str, stderr: &str, code: u8) -> ! {
+    // No other thread gets to write after this.
+    let mut locked = io::stderr().lock();
+    write_stderr(stderr);
+    match io::stdout().write_all(stdout.as_bytes()).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            let _ = writeln!(locked, "error: cannot write to standard output: {}", error.kind());
+            low_level::exit(Verdict::Unknown.exit_code().into())
+        }
+        _ => low_level::exit(code.into()),
+    }
+}

@@ -1,0 +1,6 @@
+---- MODULE Typo ----
+EXTENDS Naturals
+VARIABLE count
+Init == count = 0
+Next == count' = cuont + 1
+====

@@ -1,0 +1,4 @@
+---- MODULE Wheel ----
+EXTENDS Naturals
+Turn(n) == (n + 1) % 4
+====

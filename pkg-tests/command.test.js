@@ -1,0 +1,78 @@
+// The package's command, side by side with the native binary.
+
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { test } from "node:test";
+import { assertUnknown } from "./behaviour.js";
+import { project, root } from "./support.js";
+
+const packaged = join(project, "node_modules/.bin/ravel");
+const native = process.env.RAVEL_NATIVE ?? join(root, "target/debug/ravel");
+const words = (line) => line.replaceAll("specs/", "native/tests/specs/").split(" ").filter(Boolean);
+
+/** All that a command line gives, apart from how long it took. */
+function outcome(command, line) {
+  const { status, stdout, stderr, error } = spawnSync(command, words(line), { cwd: root, encoding: "utf8" });
+  assert.ifError(error);
+  const output = line.includes("json")
+    ? JSON.parse(stdout, (key, value) => (key === "seconds" ? 0 : value))
+    : stdout.replace(/^ {2}\S*time .*\n/m, "");
+  return { status, output, stderr };
+}
+
+const LINES = [
+  [1, "check examples/DieHard.tla"],
+  [1, "check examples/DieHard.tla --color always --workers 1"],
+  [1, "check examples/Transfers.tla --output json"],
+  [0, "check examples/Transfers.tla --no-deadlock --require-exhaustive"],
+  [0, "check examples/Resend.tla --workers 3 --output json"],
+  [1, "check examples/TicketLock.tla --constant Numbers=2"],
+  [0, "check examples/DieHard.tla --config specs/Endless.cfg"],
+  [0, "check specs/Borrower.tla --library specs/lib"],
+  [1, "check specs/Hostile.tla"],
+  [2, "check specs/Typo.tla"],
+  [3, "check specs/Endless.tla --max-states 1000 --workers 1"],
+  [2, "check Nowhere.tla --output json"],
+  [2, "check A.tla --memory lots --output json"],
+  [2, "check A.tla --worker 2"],
+  [2, ""],
+  [0, "check --help"],
+  [0, "--version"],
+  [0, "completions bash"],
+];
+
+for (const [status, line] of LINES) {
+  test(`ravel ${line}`, () => {
+    const ours = outcome(packaged, line);
+    assert.deepEqual(ours, outcome(native, line));
+    assert.equal(ours.status, status);
+  });
+}
+
+test("the package has the version of the engine", () => {
+  const { version } = JSON.parse(readFileSync(join(project, "node_modules/ravel-check/package.json"), "utf8"));
+  assert.equal(outcome(packaged, "--version").output, `ravel ${version}\n`);
+});
+
+for (const workers of [1, 2]) {
+  test(`Ctrl-C ends in unknown with counts, on ${workers} thread(s)`, { timeout: 120_000 }, async () => {
+    const child = spawn(packaged, words(`check specs/Endless.tla --output json --workers ${workers}`), { cwd: root });
+    await once(child.stderr, "data");
+    child.kill("SIGINT");
+    const [report, [status]] = await Promise.all([json(child.stdout), once(child, "exit")]);
+    assertUnknown(report, /interrupted/);
+    assert.ok(report.stats.distinct > 0);
+    assert.equal(status, 3);
+  });
+}
+
+test("a closed pipe does not change the exit code", async () => {
+  const child = spawn(packaged, words("check specs/Hostile.tla"), { cwd: root });
+  child.stdout.destroy();
+  child.stderr.destroy();
+  assert.deepEqual(await once(child, "exit"), [1, null]);
+});

@@ -1,0 +1,63 @@
+// Packs the package and installs it in an empty folder, as a user would get it.
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** The folder of a project that depends on the package and on nothing else. */
+export const project = mkdtempSync(join(tmpdir(), "ravel-pkg-"));
+process.on("exit", () => rmSync(project, { recursive: true, force: true }));
+
+const npm = (...words) => execFileSync("npm", [...words, "--silent"], { cwd: project, encoding: "utf8" }).trim();
+writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
+npm("install", "--offline", "--no-audit", `./${npm("pack", join(root, "wasm/npm"))}`);
+
+/** The options for a spec of the repository, with its files in memory. `path` has no extension. */
+function inMemory(path) {
+  const name = path.split("/").at(-1);
+  const file = (extension) => [name + extension, readFileSync(join(root, path + extension), "utf8")];
+  return { spec: `${name}.tla`, files: Object.fromEntries([".tla", ".cfg"].map(file)) };
+}
+
+export const example = (name) => inMemory(`examples/${name}`);
+export const fixture = (name) => inMemory(`native/tests/specs/${name}`);
+
+/** The options for a spec with one state, in which the variable has the value `expression`. */
+export function evaluating(expression, definitions = "") {
+  const lines = ["---- MODULE E ----", "EXTENDS Naturals", "VARIABLE x", definitions, `Init == x = ${expression}`];
+  const spec = [...lines, "Next == FALSE /\\ x' = x", "===="].join("\n");
+  return { spec: "E.tla", files: { "E.tla": spec, "E.cfg": "INIT Init NEXT Next" } };
+}
+
+/**
+ * Code to run in each worker before the package's own. It reports on a BroadcastChannel when the engine first asks
+ * that thread whether to stop, which only a thread that is searching does. A pool thread can be made to fail there.
+ */
+export function probe(fault = "") {
+  return `{
+    const load = Atomics.load, { Instance } = WebAssembly, channel = new BroadcastChannel("probe");
+    channel.unref?.();
+    let inPool = false, reported = false;
+    WebAssembly.Instance = function (module, imports) {
+      const { exports } = new Instance(module, imports);
+      const join = (receiver) => ((inPool = true), exports.wbg_rayon_start_worker(receiver));
+      return { exports: { ...exports, wbg_rayon_start_worker: join } };
+    };
+    Atomics.load = (...operands) => {
+      if (!reported) channel.postMessage(inPool ? "pool" : "leader");
+      reported = true;
+      if (inPool) { ${fault} }
+      return load(...operands);
+    };
+  }\n`;
+}
+
+/** Faults for `probe`, each with the reason that the report should give. */
+export const FAULTS = [
+  ["(function down() { down(); })();", /recurses too deeply/],
+  ['throw new WebAssembly.RuntimeError("memory access out of bounds");', /out of bounds/],
+];

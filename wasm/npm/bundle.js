@@ -1,0 +1,59 @@
+// Assembles the package from `src` and `generated`. `./dev build` runs this last.
+
+import { copyFileSync, cpSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL(".", import.meta.url)));
+rmSync("dist", { recursive: true, force: true });
+
+/** Swaps wasm-bindgen-rayon's script for our `startWorkers`. */
+const ownPool = {
+  name: "own-pool",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/workerHelpers\.js$/ }, () => ({ path: resolve("src/worker/host.ts") }));
+  },
+};
+
+const common = {
+  absWorkingDir: process.cwd(),
+  bundle: true,
+  format: "esm",
+  target: "es2022",
+  plugins: [ownPool],
+  logLevel: "warning",
+  // wasm-bindgen's code repeats a key, and names `import.meta` in a loader that we do not use.
+  logOverride: { "duplicate-object-key": "silent", "empty-import-meta": "silent" },
+};
+const forNode = { ...common, platform: "node" };
+
+await Promise.all([
+  build({ ...common, entryPoints: ["src/browser.ts"], outfile: "dist/browser.js" }),
+  build({ ...common, entryPoints: ["src/worker/browser.ts"], outfile: "dist/browser-worker.js" }),
+  build({ ...forNode, entryPoints: ["src/node.ts"], outfile: "dist/node.js" }),
+  // A worker starts sooner without Node's loader for ES modules.
+  build({
+    ...forNode,
+    entryPoints: ["src/worker/node.ts"],
+    outfile: "dist/node-worker.cjs",
+    format: "cjs",
+  }),
+  // The command is a single file one level up, which finds the others as if it were among them.
+  build({
+    ...forNode,
+    entryPoints: ["src/cli.ts"],
+    outfile: "cli.js",
+    banner: { js: '#!/usr/bin/env node\nconst dist = new URL("dist/", import.meta.url);' },
+    define: { "import.meta.url": "dist" },
+  }),
+]);
+
+copyFileSync("generated/single/engine_bg.wasm", "dist/single.wasm");
+copyFileSync("generated/threaded/engine_bg.wasm", "dist/threaded.wasm");
+copyFileSync("generated/command/command_bg.wasm", "dist/command.wasm");
+for (const file of ["src/browser.d.ts", "src/api.d.ts", "generated/types.d.ts"]) {
+  cpSync(`generated/declarations/${file}`, `dist/types/${file}`);
+}
+copyFileSync("../../LICENSE", "LICENSE");
+copyFileSync("../../docs/npm.md", "README.md");

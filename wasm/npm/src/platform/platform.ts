@@ -1,0 +1,29 @@
+// What differs between a browser and Node, as the calling thread sees it.
+
+import type { Notice, Order } from "../protocol.js";
+
+export type Flavour = "single" | "threaded";
+
+export interface Thread {
+  send(order: Order): void;
+  /** Whether the thread keeps the process from exiting. */
+  hold(held: boolean): void;
+  terminate(): void;
+}
+
+export interface Platform {
+  sharesMemory: boolean;
+  /** How much of its stack a worker can use. Recursion limits follow from it. */
+  stackBytes: number;
+  /**
+   * The stack that a pool thread has in linear memory, for values whose address is taken. Nothing guards its end, so
+   * it is several times the size of the worker's own stack, which then overflows first and does so safely.
+   */
+  shadowStackBytes: number;
+  cores(): number;
+  /** The memory that the machine can spare, if it says. */
+  memoryBytes(): number;
+  compile(flavour: Flavour): Promise<WebAssembly.Module>;
+  /** Starts a worker. If it fails in any way, `listen` gets a crash. */
+  spawn(listen: (notice: Notice) => void): Thread;
+}

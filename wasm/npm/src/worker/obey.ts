@@ -1,0 +1,34 @@
+// A worker is either the leader, which runs checks, or a thread of the leader's pool. Its first order says which.
+
+import * as single from "../../generated/single/engine.js";
+import * as threaded from "../../generated/threaded/engine.js";
+import type { Order } from "../protocol.js";
+import * as host from "./host.js";
+
+let check = single.check;
+
+export async function obey(order: Order): Promise<void> {
+  switch (order.kind) {
+    case "lead":
+      if (order.threads === 1) {
+        host.attach(order.stop, single.initSync({ module: order.module }).memory);
+      } else {
+        host.attach(order.stop, threaded.initSync({ module: order.module }).memory);
+        check = threaded.check;
+        // This blocks until the pool is up, so the first check cannot overtake it.
+        await threaded.initThreadPool(order.threads);
+      }
+      break;
+    case "serve":
+      host.attach(order.stop, order.pool.memory);
+      threaded.initSync({ module: order.module, memory: order.pool.memory, thread_stack_size: order.shadowStackBytes });
+      threaded.wbg_rayon_start_worker(order.pool.receiver);
+      break;
+    case "check":
+      host.begin(order.job.files);
+      await check(order.job.request, order.stackBytes);
+      break;
+    case "stop":
+      host.cancel();
+  }
+}

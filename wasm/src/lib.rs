@@ -1,0 +1,50 @@
+//! Ravel's engine as a WebAssembly module. It runs in the npm package's workers, whose side is `npm/src/worker`.
+
+#![cfg(target_arch = "wasm32")]
+
+mod host;
+
+use std::sync::Arc;
+
+use ravel_api::report::CheckRequest;
+use ravel_api::{Budget, Check, Step};
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::prelude::*;
+#[cfg(feature = "threads")]
+pub use wasm_bindgen_rayon::init_thread_pool;
+
+use host::WorkerHost;
+
+#[wasm_bindgen(raw_module = "../../src/worker/host.ts")]
+extern "C" {
+    /// Passes on the progress, and lets the worker read its messages.
+    async fn pause(progress: JsValue);
+
+    fn print(lines: Vec<String>);
+
+    fn finish(report: &str);
+
+    fn panicked(message: &str);
+}
+
+/// Runs one check to its end. `stack_bytes` is what each thread can use.
+#[wasm_bindgen]
+pub async fn check(request: JsValue, stack_bytes: usize) -> Result<(), JsError> {
+    // A panic ends in a bare trap, so its message has to get out first.
+    std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
+    let request: CheckRequest = serde_wasm_bindgen::from_value(request)?;
+    let host = Arc::new(WorkerHost::new(stack_bytes));
+    let mut check = Check::new(request, host.clone());
+    let report = loop {
+        let step = check.run(Budget { seconds: 0.1 });
+        print(host.take_printed());
+        match step {
+            Step::Paused => pause(check.progress().serialize(&Serializer::json_compatible())?).await,
+            Step::Done(report) => break report,
+        }
+    };
+    // The caller need not wait while the states are freed. And as text, a trace is cheap to send, however deep.
+    finish(&serde_json::to_string(&report)?);
+    Ok(())
+}
