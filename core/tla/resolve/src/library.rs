@@ -63,6 +63,13 @@ pub static MODULES: &[Module] = &[
         ..module!("Functions")
     },
     module!("TLAPS"),
+    module!("NaturalsInduction"),
+    module!("WellFoundedInduction"),
+    module!("FiniteSetTheorems"),
+    module!("SequenceTheorems"),
+    module!("FunctionTheorems"),
+    module!("FoldsTheorems"),
+    module!("BagsTheorems"),
 ];
 
 /// The modules that come with TLC or CommunityModules but are not built in.
