@@ -1,3 +1,28 @@
 //! Typed requests in, typed reports out: all that Ravel's shells see.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use ravel_api::{Check, MemoryHost, report::{CheckRequest, Verdict}};
+//!
+//! let host = MemoryHost::new(&[
+//!     ("Bit.tla", "---- MODULE Bit ----\nVARIABLE b\nInit == b = FALSE\nNext == b' = ~b\nLow == ~b\n===="),
+//!     ("Bit.cfg", "INIT Init NEXT Next INVARIANT Low"),
+//! ]);
+//! let mut request = CheckRequest::default();
+//! request.spec = "Bit.tla".into();
+//! assert_eq!(Check::new(request, Arc::new(host)).finish().verdict, Verdict::Violated);
+//! ```
 
 #![no_std]
+
+extern crate alloc;
+
+#[cfg(feature = "tla")]
+mod places;
+#[cfg(feature = "tla")]
+mod tla;
+
+pub use ravel_base::{Budget, Host, MemoryHost, ReadError, Step, limits};
+pub use ravel_report as report;
+#[cfg(feature = "tla")]
+pub use tla::Check;

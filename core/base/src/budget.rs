@@ -63,6 +63,10 @@ impl Meter {
         Ok(Lease { meter: self.clone(), bytes })
     }
 
+    pub fn memory_limit(&self) -> usize {
+        self.memory
+    }
+
     pub fn bytes_used(&self) -> usize {
         self.used.load(Relaxed)
     }

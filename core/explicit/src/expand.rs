@@ -22,8 +22,7 @@ pub(crate) struct Candidate {
 }
 
 pub(crate) enum Ending<F> {
-    /// At this parent, after `successors` of its successors.
-    Fault { fault: F, parent: u32, successors: u32 },
+    Fault { fault: F, parent: u32 },
     Deadlock { parent: u32 },
 }
 
@@ -68,11 +67,10 @@ impl<M: Model> Hand<M> {
         for (at, state) in states.chunks_exact(model.width()).enumerate() {
             let (parent, before) = (first + at as u32, self.out.list.len());
             let result = model.expand(&mut self.worker, state, &mut self.out);
-            let successors = (self.out.list.len() - before) as u32;
             self.ends.push(self.out.list.len() as u32);
             harvest.ending = match result {
-                Err(fault) => Some(Ending::Fault { fault, parent, successors }),
-                Ok(()) => (deadlock && successors == 0).then_some(Ending::Deadlock { parent }),
+                Err(fault) => Some(Ending::Fault { fault, parent }),
+                Ok(()) => (deadlock && self.out.list.len() == before).then_some(Ending::Deadlock { parent }),
             };
             let last = harvest.ending.is_some() || at + 1 == count;
             if last || self.out.list.len() >= GROUP || model.crowded(&self.worker) {
@@ -116,7 +114,7 @@ impl<M: Model> Hand<M> {
             counted = place;
             let state = &mut self.out.words[place * width..][..width];
             if let Err(fault) = model.keep(&mut self.worker, state) {
-                harvest.ending = Some(Ending::Fault { fault, parent: link.parent, successors: choice });
+                harvest.ending = Some(Ending::Fault { fault, parent: link.parent });
                 return;
             }
             harvest.words.extend_from_slice(state);

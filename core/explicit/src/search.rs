@@ -43,11 +43,8 @@ pub struct Counts {
 pub enum Outcome<F> {
     Complete,
     Deadlock(Path),
-    /// The last state of the path failed its check.
-    InState(F, Path),
-    /// Expanding the last state of the path failed, after it had given this many successors.
-    /// With an empty path, these are initial states.
-    InStep(F, Path, u32),
+    /// Checking or expanding the last state of the path failed. If the path is empty, making the initial states did.
+    Failed(F, Path),
     Stopped(Stop),
 }
 
@@ -167,7 +164,7 @@ impl<M: Model<Word: 'static>> Search<M> {
             if flow.is_break() { Break(()) } else { Continue(()) }
         });
         flow?;
-        open.ending = result.err().map(|fault| Ending::Fault { fault, parent: NO_PARENT, successors: choice });
+        open.ending = result.err().map(|fault| Ending::Fault { fault, parent: NO_PARENT });
         harvests.push(open);
         self.settle(model, harvests)
     }
@@ -232,9 +229,7 @@ impl<M: Model<Word: 'static>> Search<M> {
         match ending {
             None => Continue(()),
             Some(Ending::Deadlock { parent }) => Break(Outcome::Deadlock(self.end_at(parent))),
-            Some(Ending::Fault { fault, parent, successors }) => {
-                Break(Outcome::InStep(fault, self.end_at(parent), successors))
-            }
+            Some(Ending::Fault { fault, parent }) => Break(Outcome::Failed(fault, self.end_at(parent))),
         }
     }
 
@@ -258,7 +253,7 @@ impl<M: Model<Word: 'static>> Search<M> {
         if let (Some(fault), Some(state)) = (checked.fault, checked.states.last()) {
             self.counts.generated += state.generated;
             self.end_at(state.link.parent);
-            return Break(Outcome::InState(fault, Path::to(state.link, &self.links)));
+            return Break(Outcome::Failed(fault, Path::to(state.link, &self.links)));
         }
         self.counts.generated += generated;
         stopped(self.frontier.push(&checked.words))

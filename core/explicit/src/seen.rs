@@ -110,7 +110,8 @@ fn touch<'a>(homes: impl Iterator<Item = (&'a Shard, Fingerprint)>) {
 
 impl Seen for MemorySeen {
     fn sift(&self, fingerprints: &[Fingerprint], places: &mut Vec<u32>) {
-        let locate = |&place: &u32| (&self.shards[shard_of(fingerprints[place as usize])], fingerprints[place as usize]);
+        let locate =
+            |&place: &u32| (&self.shards[shard_of(fingerprints[place as usize])], fingerprints[place as usize]);
         touch(places.iter().map(locate));
         places.retain(|place| {
             let (shard, fingerprint) = locate(place);

@@ -1,3 +1,23 @@
 //! The fast TLA+ evaluator.
+//!
+//! A model is lowered once to a small intermediate form (`lower`, `ir`), which is built into closures (`build`) that run
+//! on one-word values (`value`, `runtime`). [`Checker`] searches with them. Nothing that it finds should be shown
+//! before the reference evaluator has confirmed it.
 
 #![no_std]
+
+extern crate alloc;
+
+mod build;
+mod checker;
+mod facts;
+mod ir;
+mod lower;
+mod program;
+mod runtime;
+mod system;
+mod value;
+
+pub use checker::{Checker, Conclusion, State, evaluate};
+pub use program::{Failure, Site};
+pub use runtime::{Limit, Trouble};

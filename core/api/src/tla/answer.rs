@@ -1,0 +1,67 @@
+//! A verdict with its evidence, before the counts are added.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use ravel_base::{Diagnostic, Stop};
+use ravel_report::{CheckRequest, Trace, Verdict, Violation};
+
+pub struct Answer {
+    pub verdict: Verdict,
+    pub violation: Option<Violation>,
+    pub reason: Option<String>,
+    pub trace: Option<Trace>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Answer {
+    pub fn new(verdict: Verdict) -> Answer {
+        Answer { verdict, violation: None, reason: None, trace: None, diagnostics: Vec::new() }
+    }
+
+    pub fn holds() -> Answer {
+        Answer::new(Verdict::Holds)
+    }
+
+    pub fn violated(violation: Violation) -> Answer {
+        Answer { violation: Some(violation), ..Answer::new(Verdict::Violated) }
+    }
+
+    pub fn unknown(reason: impl Into<String>) -> Answer {
+        Answer { reason: Some(reason.into()), ..Answer::new(Verdict::Unknown) }
+    }
+
+    /// For a spec that could not be loaded. That is the user's fault unless Ravel lacks a module.
+    pub fn unloaded(diagnostics: &[Diagnostic]) -> Answer {
+        match diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+            Some(first) if first.code == "unsupported-module" => Answer::unknown(first.message.clone()),
+            _ => Answer::new(Verdict::Error),
+        }
+    }
+
+    pub fn stopped(stop: Stop, request: &CheckRequest) -> Answer {
+        Answer::unknown(match (stop, request) {
+            (Stop::Cancelled, _) => "the check was interrupted".into(),
+            (Stop::Time, CheckRequest { timeout: Some(seconds), .. }) => {
+                format!("the time limit of {seconds} s was reached")
+            }
+            (Stop::Time, _) => "the time limit was reached".into(),
+            (Stop::Memory, CheckRequest { memory: Some(bytes), .. }) => {
+                format!("memory ran out (the limit is {:.1} MiB)", *bytes as f64 / f64::from(1 << 20))
+            }
+            (Stop::Memory, _) => "memory ran out".into(),
+            (Stop::States, _) => format!(
+                "the limit of {} states was reached",
+                request.max_states.unwrap_or(u64::MAX).min(u32::MAX.into())
+            ),
+        })
+    }
+
+    /// For when the two evaluators disagree, and so neither can be believed.
+    pub fn disputed(what: &str) -> Answer {
+        Answer::unknown(format!(
+            "the search stopped early, but a replay could not confirm {what}; this is a bug in Ravel, so please report it"
+        ))
+    }
+}
