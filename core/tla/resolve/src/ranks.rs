@@ -1,8 +1,8 @@
 //! The order of strings and model values. TLC sorts them by when it first met their text, in any role. It meets
 //!
-//! 1. a few words of its own;
-//! 2. the values in the configuration;
-//! 3. the identifiers of each module, as it parses them;
+//! 1. the values in the configuration;
+//! 2. the names of the operators of the language;
+//! 3. the tokens of each module, as it parses them, where a string literal still has its quotes;
 //! 4. the contents of string literals, as it analyses the modules, each after those that it uses.
 
 use alloc::string::String;
@@ -16,11 +16,12 @@ use ravel_tla_syntax::ast::Name;
 use crate::files::Modules;
 use crate::{ExprKind, ModelValueId, Spec, StringId, library};
 
-/// The words that TLC knows before it reads the configuration.
-const BEFORE_CONFIG: &str = "";
+/// What TLC meets between the configuration and the first module, as far as a spec might use it as a string.
+const BEFORE_MODULES: &str =
+    "STRING FALSE TRUE BOOLEAN = /= . ' => SUBSET UNION DOMAIN [] <> ENABLED UNCHANGED / * - + < > .. @";
 
-/// The words that it comes to know between the configuration and the first module.
-const BEFORE_MODULES: &str = "";
+/// Tokens that every spec has, but that are not among the words of a module.
+const PUNCTUATION: &str = "( , )";
 
 /// The strings and model values, numbered in the order in which they were resolved.
 #[derive(Default)]
@@ -64,9 +65,7 @@ impl Atoms {
     pub fn rank(mut self, spec: &mut Spec, modules: &Modules, sources: &Sources) {
         let (mut strings, mut model_values) = (Ranking::new(&self.strings), Ranking::new(&self.model_values));
         self.configured.sort();
-        for text in
-            BEFORE_CONFIG.split(' ').filter(|it| !it.is_empty()).chain(self.configured.iter().map(|(_, text)| &**text))
-        {
+        for (_, text) in &self.configured {
             strings.meet(text);
             model_values.meet(text);
         }
@@ -104,13 +103,17 @@ fn identifiers(modules: &Modules, sources: &Sources, mut meet: impl FnMut(&str))
                 .words
                 .iter()
                 .map(|&word| sources.text(word))
-                .filter(|it| !it.starts_with('"'))
+                .filter(|it| !it.starts_with('"') && *it != "MODULE")
                 .for_each(&mut meet),
         }
     }
     // TLC's standard modules instantiate others, which ours have no need of.
     let named = used.iter().filter_map(|module| module.library).flat_map(|it| it.words.split_whitespace());
-    named.filter_map(library::find).flat_map(|it| it.words.split_whitespace()).for_each(meet);
+    named
+        .filter_map(library::find)
+        .flat_map(|it| it.words.split_whitespace())
+        .chain(PUNCTUATION.split(' '))
+        .for_each(meet);
 }
 
 struct Ranking<'a> {

@@ -7,7 +7,7 @@ use ravel_tla_syntax::ast::{self, Assignment, AssignmentKind, Name};
 
 use super::{Configurer, error, lookup, warning};
 use crate::levels::{self, Levels};
-use crate::resolver::{ROOT, Symbol};
+use crate::resolver::Symbol;
 use crate::{Builtin, DefId, DefKind, ExprId, ExprKind, Level, LocalId, suggest};
 
 /// What the configuration says about one name.
@@ -249,10 +249,10 @@ impl<'a> Configurer<'a, '_> {
         for &Assigned { ref lines, def } in assigned {
             let (spec, line) = (&self.resolver.spec, lines[0]);
             let (name, level) = (&line.name.text, levels.of(spec, spec[def].body));
-            let is_constant = spec[def].kind == DefKind::Constant
-                && spec[def].params.is_empty()
-                && self.resolver.facts(def).context == ROOT;
-            let diagnostic = if spec[def].recursive {
+            let is_constant = spec[def].kind == DefKind::Constant && spec[def].params.is_empty();
+            // A declared operator has no meaning of its own, so a replacement that calls it can only mean recursion.
+            let is_declared_operator = spec[def].kind == DefKind::Constant && !spec[def].params.is_empty();
+            let diagnostic = if spec[def].recursive && !is_declared_operator {
                 let message =
                     format!("what replaces `{name}` uses `{name}`, and there that means the replacement again");
                 let diagnostic = if is_replacement(line) {

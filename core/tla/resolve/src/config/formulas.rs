@@ -10,14 +10,33 @@ use ravel_base::Span;
 use super::unfold::Part;
 use super::{Configurer, error, warning};
 use crate::levels::Levels;
-use crate::{Behavior, Builtin, DefKind, ExprId, ExprKind, Level, Named, limits, walk};
+use crate::{Behavior, Builtin, DefKind, Expr, ExprId, ExprKind, Level, Named, limits, walk};
 
 /// A formula that cannot be split further.
 struct Conjunct {
     part: Part,
     level: Level,
+    title: Title,
+}
+
+/// The expression after which TLC names a conjunct.
+#[derive(Clone, Copy)]
+enum Title {
     /// The call of the definition whose whole body it is, or else the conjunct as it is written.
-    title: ExprId,
+    Nearest(ExprId),
+    /// TLC does not look into a call with arguments that stands in an instance, so nothing inside changes the name.
+    Final(ExprId),
+}
+
+impl Title {
+    fn expr(self) -> ExprId {
+        let (Title::Nearest(expr) | Title::Final(expr)) = self;
+        expr
+    }
+
+    fn moved_to(self, expr: ExprId) -> Self {
+        if let Title::Nearest(_) = self { Title::Nearest(expr) } else { self }
+    }
 }
 
 impl Configurer<'_, '_> {
@@ -52,7 +71,7 @@ impl Configurer<'_, '_> {
 
     /// The conjuncts of a formula, in order. Only temporal formulas are split.
     fn conjuncts(&mut self, formula: ExprId, levels: &mut Levels) -> Vec<Conjunct> {
-        let (mut found, mut waiting) = (Vec::new(), vec![(Part::new(formula), formula, 0)]);
+        let (mut found, mut waiting) = (Vec::new(), vec![(Part::new(formula), Title::Nearest(formula), 0)]);
         while let Some((part, mut title, depth)) = waiting.pop() {
             if self.afford(&part, depth).is_none() {
                 break;
@@ -61,7 +80,7 @@ impl Configurer<'_, '_> {
             let inner = match self.resolver.spec[part.expr].kind.clone() {
                 _ if level < Level::Temporal => Vec::new(),
                 ExprKind::Builtin(Builtin::And, items) => {
-                    items.iter().map(|&item| (part.operand(item), item)).collect()
+                    items.iter().map(|&item| (part.operand(item), title.moved_to(item))).collect()
                 }
                 // A set that depends on variables means the one in the first state, so it cannot move under `[]`.
                 ExprKind::Forall(bounds, body)
@@ -70,10 +89,10 @@ impl Configurer<'_, '_> {
                             .into_iter()
                             .all(|set| self.level(&part.operand(set), levels) == Level::Constant) =>
                 {
-                    vec![(part.for_all(&bounds, body), body)]
+                    vec![(part.for_all(&bounds, body), title.moved_to(body))]
                 }
                 _ => {
-                    title = if self.is_named_call(part.expr) { part.expr } else { title };
+                    title = self.through(title, part.expr, formula);
                     part.unfold(&self.resolver.spec).map(|inner| (inner, title)).into_iter().collect()
                 }
             };
@@ -121,14 +140,30 @@ impl Configurer<'_, '_> {
     }
 
     /// The last definition that `part` leads to through nothing but other definitions.
-    fn innermost_name(&mut self, part: &Part, mut title: ExprId) -> ExprId {
+    fn innermost_name(&mut self, part: &Part, mut title: Title) -> ExprId {
         let mut inner = Some(part.clone());
         for _ in 0..limits::FORMULA_DEPTH {
             let Some(part) = inner else { break };
-            title = if self.is_named_call(part.expr) { part.expr } else { title };
+            title = self.through(title, part.expr, title.expr());
             inner = part.unfold(&self.resolver.spec);
         }
-        title
+        title.expr()
+    }
+
+    /// The title after a step into `expr`, which is `whole` if TLC would not take that step.
+    fn through(&self, title: Title, expr: ExprId, whole: ExprId) -> Title {
+        let Expr { kind, instance, .. } = &self.resolver.spec[expr];
+        match (title, kind) {
+            (Title::Nearest(_), ExprKind::Call(..)) if self.is_named_call(expr) => {
+                if instance.0 > 0 && self.has_arguments(expr) { Title::Final(whole) } else { Title::Nearest(expr) }
+            }
+            _ => title,
+        }
+    }
+
+    fn has_arguments(&self, call: ExprId) -> bool {
+        let spec = &self.resolver.spec;
+        matches!(&spec[call].kind, ExprKind::Call(def, args) if args.len() > spec[*def].instance_params as usize)
     }
 
     /// The operand of `[]`.
@@ -175,15 +210,13 @@ impl Configurer<'_, '_> {
                         .report(error.hint("write `[][A]_vars` for every step, or `<><<A>>_vars` for some step"));
                 }
                 (_, Some(operand)) if self.square(&operand).is_some() => {
-                    let named = self.closed(&operand, title);
+                    let named = self.closed(&operand, title.expr());
                     self.model.action_properties.push(named);
                 }
                 (_, Some(operand)) if self.level(&operand, levels) <= Level::State => {
-                    let is_name = matches!(&self.resolver.spec[operand.expr].kind, ExprKind::Call(def, args) if args.len() == self.resolver.spec[*def].instance_params as usize);
-                    let named = self.closed(
-                        &operand,
-                        if is_name && self.is_named_call(operand.expr) { operand.expr } else { title },
-                    );
+                    let is_name = self.is_named_call(operand.expr) && !self.has_arguments(operand.expr);
+                    let named =
+                        self.closed(&operand, if is_name { title.moved_to(operand.expr) } else { title }.expr());
                     self.model.invariants.push(named);
                 }
                 _ => {
@@ -230,6 +263,9 @@ impl Configurer<'_, '_> {
                 .report(error("unsupported-specification", self.resolver.spec[part.expr].span, message).hint(hint));
         }
         self.resolver.ok()?;
+        if inits.is_empty() && self.has_only_assumptions() {
+            return None;
+        }
         let missing = if inits.is_empty() { "initial predicate" } else { "conjunct `[][Next]_vars`" };
         let (Some(init), Some(next)) = (self.conjoin(inits), next) else {
             let error = error(

@@ -222,6 +222,12 @@ impl<'a> Configurer<'a, '_> {
         }
     }
 
+    /// Whether there is nothing that would need a behaviour.
+    fn has_only_assumptions(&self) -> bool {
+        let asks = |config: &ast::Config| !config.invariants.is_empty() || !config.properties.is_empty();
+        self.resolver.spec.variables.is_empty() && !self.settings.config.as_ref().is_some_and(asks)
+    }
+
     fn behavior(
         &mut self,
         config: &ast::Config,
@@ -239,13 +245,7 @@ impl<'a> Configurer<'a, '_> {
             ),
             (None, (Some(_), None)) => ("there is an INIT but no NEXT", "add a line such as `NEXT Next`", &config.init),
             (None, (None, Some(_))) => ("there is a NEXT but no INIT", "add a line such as `INIT Init`", &config.next),
-            (None, (None, None))
-                if self.resolver.spec.variables.is_empty()
-                    && config.invariants.is_empty()
-                    && config.properties.is_empty() =>
-            {
-                return None;
-            }
+            (None, (None, None)) if self.has_only_assumptions() => return None,
             (None, (None, None)) => (
                 "the configuration does not say how the spec behaves",
                 "add `SPECIFICATION Spec`, or `INIT Init` and `NEXT Next`",

@@ -2,15 +2,33 @@
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
-use alloc::vec::Vec;
 
-use crate::{Bound, DefId, ExprId, ExprKind, Spec};
+use crate::{Bound, DefId, ExprId, ExprKind, LocalId, Spec};
 
 /// What was passed on the way to a part.
 enum Layer {
     Let(Box<[DefId]>),
-    Call(DefId, Box<[ExprId]>),
+    /// Parameters with their arguments.
+    Call(Box<[LocalId]>, Box<[ExprId]>),
     Forall(Box<[Bound]>),
+}
+
+impl Layer {
+    fn hides(&self, outer: &Layer) -> bool {
+        match (self, outer) {
+            (Layer::Let(a), Layer::Let(b)) => a.first() == b.first(),
+            _ => self.locals().any(|local| outer.locals().any(|other| other == local)),
+        }
+    }
+
+    fn locals(&self) -> impl Iterator<Item = LocalId> {
+        let (params, bounds): (&[LocalId], &[Bound]) = match self {
+            Layer::Let(_) => (&[], &[]),
+            Layer::Call(params, _) => (params, &[]),
+            Layer::Forall(bounds) => (&[], bounds),
+        };
+        params.iter().chain(bounds.iter().flat_map(|bound| bound.pattern.locals())).copied()
+    }
 }
 
 struct Surroundings {
@@ -64,28 +82,39 @@ impl Part {
             ExprKind::Let(defs, body) => Some(self.inside(Layer::Let(defs.clone()), *body)),
             ExprKind::Call(def, _) if spec[*def].recursive => None,
             ExprKind::Call(def, args) if args.is_empty() => Some(self.operand(spec[*def].body)),
-            ExprKind::Call(def, args) => Some(self.inside(Layer::Call(*def, args.clone()), spec[*def].body)),
-            ExprKind::Local(local, args) => {
-                let binding = self.layers().enumerate().find_map(|(passed, it)| match &it.layer {
-                    Layer::Call(def, args) => {
-                        spec[*def].params.iter().position(|param| param == local).map(|at| (passed, args[at], it))
-                    }
-                    _ => None,
-                });
-                let (passed, arg, call) = binding.filter(|_| args.is_empty())?;
-                // The layers in between mean nothing to the argument. But it has to stay under a quantifier among them,
-                // whose set may be empty, and it can only if they bind nothing anew.
-                let mut between = self.layers().take(passed + 1);
-                if !between.clone().any(|it| matches!(it.layer, Layer::Forall(_))) {
-                    return Some(Part { expr: arg, around: call.outer.clone() });
-                }
-                let rebinds = |it: &Surroundings| {
-                    core::iter::successors(call.outer.as_deref(), |it| it.outer.as_deref())
-                        .any(|outer| same_binder(&outer.layer, &it.layer, spec))
-                };
-                (!between.any(rebinds)).then(|| self.operand(arg))
+            ExprKind::Call(def, args) => {
+                Some(self.inside(Layer::Call(spec[*def].params[..].into(), args.clone()), spec[*def].body))
             }
+            ExprKind::Local(local, args) => self.unfold_parameter(spec, *local, args),
             _ => None,
+        }
+    }
+
+    fn unfold_parameter(&self, spec: &Spec, mut param: LocalId, args: &[ExprId]) -> Option<Part> {
+        let mut layers = self.layers().enumerate();
+        loop {
+            let (passed, arg, call) = layers.find_map(|(passed, it)| match &it.layer {
+                Layer::Call(params, args) => {
+                    params.iter().position(|&other| other == param).map(|at| (passed, args[at], it))
+                }
+                _ => None,
+            })?;
+            // The layers in between mean nothing to the argument. They have to stay if an operator's own arguments need
+            // them, or for a quantifier, whose set may be empty. And they can stay only if they bind nothing anew.
+            let mut between = self.layers().take(passed + 1);
+            if args.is_empty() && !between.clone().any(|it| matches!(it.layer, Layer::Forall(_))) {
+                return Some(Part { expr: arg, around: call.outer.clone() });
+            }
+            if between.any(|inner| self.layers().skip(passed + 1).any(|outer| inner.layer.hides(&outer.layer))) {
+                return None;
+            }
+            match &spec[arg].kind {
+                ExprKind::Lambda(params, body) => {
+                    return Some(self.inside(Layer::Call(params.clone(), args.into()), *body));
+                }
+                ExprKind::Local(operator, _) if !args.is_empty() => param = *operator,
+                _ => return Some(self.operand(arg)),
+            }
         }
     }
 
@@ -94,16 +123,7 @@ impl Part {
         self.layers().fold(self.expr, |inner, Surroundings { layer, place, .. }| match layer {
             Layer::Let(defs) => spec.add_expr_at(ExprKind::Let(defs.clone(), inner), *place),
             Layer::Forall(bounds) => spec.add_expr_at(ExprKind::Forall(bounds.clone(), inner), *place),
-            Layer::Call(def, args) => spec.bind(spec[*def].params.clone(), inner, Vec::from(&**args), *place),
+            Layer::Call(params, args) => spec.bind(params.to_vec(), inner, args.to_vec(), *place),
         })
-    }
-}
-
-fn same_binder(a: &Layer, b: &Layer, spec: &Spec) -> bool {
-    match (a, b) {
-        (Layer::Let(a), Layer::Let(b)) => a == b,
-        (Layer::Call(a, _), Layer::Call(b, _)) => spec[*a].params.iter().any(|param| spec[*b].params.contains(param)),
-        (Layer::Forall(a), Layer::Forall(b)) => a[0].pattern.locals() == b[0].pattern.locals(),
-        _ => false,
     }
 }
