@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use ravel_base::limits::LISTED;
-use ravel_tla_resolve::{Builtin, ExprId};
+use ravel_tla_resolve::{Builtin, ExprId, ExprKind};
 
 use crate::compare::equal;
 use crate::memory::Reads;
@@ -14,7 +14,7 @@ use crate::{Evaluator, Value};
 /// The most bytes that one `Print` shows.
 const PRINTED_BYTES: usize = 1 << 20;
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
     #[inline(always)]
     pub(crate) fn builtin(&mut self, op: Builtin, args: &[ExprId], expr: ExprId, env: &Env) -> Fallible<Value> {
         use Builtin::*;
@@ -27,7 +27,8 @@ impl Evaluator<'_> {
             In | NotIn | SubsetEq => self.set_relation(op, args, env),
             Fold => self.fold(args[0], args[1], args[2], env),
             Apply => self.application(args[0], args[1], env),
-            Tuple | Domain | MapsTo | Merge => self.function_operator(op, args, env),
+            Domain => self.domain(args[0], env),
+            Tuple | MapsTo | Merge => self.function_operator(op, args, env),
             Prime => self.primed(args[0], env),
             Unchanged | Enabled | Compose | Square | Angle => self.action(op, args, expr, env),
             Add | Subtract | Multiply | Divide | Modulo | Power | Negate | Less | LessEq | Greater | GreaterEq => {
@@ -68,10 +69,31 @@ impl Evaluator<'_> {
         result
     }
 
+    /// A tuple is taken apart, and the first part that changes decides.
+    #[inline(never)]
     pub(crate) fn unchanged(&mut self, expr: ExprId, env: &Env) -> Fallible<bool> {
+        if let Some((parts, inner)) = self.tuple_parts(expr, env)? {
+            for &part in parts {
+                if !self.nested(|this| this.unchanged(part, &inner))? {
+                    return Ok(false);
+                }
+            }
+            return Ok(true);
+        }
         let (before, after) = (self.settled(expr, env)?, self.primed(expr, env)?);
         let same = self.settle(after).and_then(|after| equal(&before, &after));
         same.map_err(|fault| fault.at(expr, &env.scope))
+    }
+
+    /// The parts of the tuple that `expr` stands for in both states. A state that holds a variable of an instance in its
+    /// own right may see no tuple where the other does.
+    #[inline(never)]
+    pub(crate) fn tuple_parts(&mut self, expr: ExprId, env: &Env) -> Fallible<Option<(&'a [ExprId], Env)>> {
+        let (now, inner) = self.unfolded(expr, env.clone())?;
+        let ExprKind::Builtin(Builtin::Tuple, parts) = &self.spec[now].kind else { return Ok(None) };
+        let is_same = self.states[env.next].owner.is_none() || self.unfolded(expr, env.primed())?.0 == now;
+        self.reads = Reads::BOTH;
+        Ok(is_same.then_some((parts, inner)))
     }
 
     #[inline(never)]

@@ -8,7 +8,7 @@ use ravel_tla_resolve::{DefId, ExprId, ExprKind, LocalId};
 use crate::guard::CALLS;
 use crate::memory::Memory;
 use crate::problem::{Fallible, Problem};
-use crate::scope::{Argument, Binding, Call, Definition, Env, Scope};
+use crate::scope::{Argument, Binding, Call, Env, Scope};
 use crate::{Evaluator, Value};
 
 impl Evaluator<'_> {
@@ -62,7 +62,7 @@ impl Evaluator<'_> {
         {
             return binding.clone();
         }
-        Binding::Argument(Rc::new(Argument { expr, scope: scope.clone(), memory: Memory::default() }))
+        Binding::Argument(Rc::new(Argument { expr, scope: scope.clone(), memory: Rc::default() }))
     }
 
     fn enter_lambda(
@@ -99,15 +99,14 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(crate) fn defined(&mut self, def: DefId, site: ExprId, env: &Env) -> Fallible<Value> {
         let inner = env.within(self.enter(def, &[], site, &env.scope)?);
-        let definition = self.definition(def, env);
-        self.remembered(&definition.memory, self.spec[def].body, &inner)
+        self.remembered(&self.definition(def, env), self.spec[def].body, &inner)
     }
 
     /// What is remembered of `def`, which has no parameters.
     #[inline(never)]
-    pub(crate) fn definition(&self, def: DefId, env: &Env) -> Rc<Definition> {
+    pub(crate) fn definition(&self, def: DefId, env: &Env) -> Rc<Memory> {
         if self.spec[def].local {
-            return env.scope.definition(def).map(|(_, definition)| definition.clone()).unwrap_or_default();
+            return env.scope.definition(def).map(|(_, memory)| memory.clone()).unwrap_or_default();
         }
         // Where a state has variables of an instance in their own right, the value depends on who asks.
         let owned = |state| {

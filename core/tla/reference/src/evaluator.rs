@@ -13,9 +13,9 @@ use ravel_tla_resolve::{Bound, ExprId, Model, Named, Spec, StringId, VarId};
 use crate::binders::bind_argument;
 use crate::explain::explain;
 use crate::guard::Guard;
-use crate::memory::Reads;
+use crate::memory::{Memory, Reads};
 use crate::problem::{Fallible, Fault, Problem};
-use crate::scope::{Definition, Env, Scope};
+use crate::scope::{Env, Scope};
 use crate::states::{StateId, States};
 use crate::walk::{Aim, Route, Walk};
 use crate::{Error, Label, RuleId, Value};
@@ -32,9 +32,11 @@ pub struct Evaluator<'a> {
     pub(crate) printing: bool,
     pub(crate) strings: Vec<Value>,
     /// By `DefId`. A LET keeps its own in the scope.
-    pub(crate) definitions: Vec<Rc<Definition>>,
+    pub(crate) definitions: Vec<Rc<Memory>>,
     pub(crate) states: States,
     pub(crate) reads: Reads,
+    /// Whether an error would only lead to a lazier evaluation of something further out.
+    pub(crate) attempting: bool,
     /// What the rules and symbolic filters among the values refer to.
     rules: BTreeMap<RuleId, Closure<'a>>,
     rules_made: u64,
@@ -70,6 +72,7 @@ impl<'a> Evaluator<'a> {
             definitions: spec.defs.iter().map(|_| Rc::default()).collect(),
             states: States::default(),
             reads: Reads::default(),
+            attempting: false,
             rules: BTreeMap::new(),
             rules_made: 0,
         }

@@ -13,6 +13,15 @@ pub fn mismatch(need: Need, found: Value, expr: ExprId, env: &Env) -> Fault {
     Fault::from(Problem::Mismatch(need, found)).at(expr, &env.scope)
 }
 
+/// `value` is that of `expr`.
+#[inline(always)]
+pub fn need_set(value: Value, expr: ExprId, env: &Env) -> Fallible<Value> {
+    match value {
+        Value::Set(_) | Value::Symbolic(..) => Ok(value),
+        other => Err(mismatch(Need::Set, other, expr, env)),
+    }
+}
+
 impl Evaluator<'_> {
     #[inline(never)]
     pub(crate) fn eval(&mut self, mut expr: ExprId, env: &Env) -> Fallible<Value> {
@@ -47,7 +56,7 @@ impl Evaluator<'_> {
                 ExprKind::Choose(bound, body) => return self.choose(bound, *body, env),
                 ExprKind::Filter(bound, body) => return self.filter(bound, *body, env),
                 ExprKind::Map(bounds, body) => return self.map(bounds, *body, env),
-                ExprKind::Function(bounds, body) => return self.function(bounds, *body, env),
+                ExprKind::Function(..) => return self.function(*expr, env),
                 ExprKind::Record(fields) => return self.record(fields, env),
                 ExprKind::RecordSet(fields) => return self.record_set(fields, env),
                 ExprKind::Except(function, updates) => return self.except(*function, updates, env),
@@ -99,10 +108,7 @@ impl Evaluator<'_> {
     /// A listed or symbolic set.
     #[inline(always)]
     pub(crate) fn set(&mut self, expr: ExprId, env: &Env) -> Fallible<Value> {
-        match self.eval(expr, env)? {
-            set @ (Value::Set(_) | Value::Symbolic(..)) => Ok(set),
-            other => Err(mismatch(Need::Set, other, expr, env)),
-        }
+        need_set(self.eval(expr, env)?, expr, env)
     }
 
     /// The value in the form in which it is compared, assigned, or placed in a set or function.

@@ -1,32 +1,25 @@
 //! Functions and records: making, applying and changing them.
 
-use alloc::rc::Rc;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_tla_resolve::{Bound, Builtin, DefId, DefKind, ExprId, ExprKind, StringId, Update};
+use ravel_tla_resolve::{Bound, Builtin, ExprId, StringId, Update};
 
-use crate::binders::{bind_argument, set_of};
+use crate::binders::bind_argument;
 use crate::compare::check_distinct;
-use crate::expression::mismatch;
+use crate::expression::{mismatch, need_set};
 use crate::guard::Growing;
+use crate::outermost::{Constructor, Outermost, Pending};
 use crate::problem::{Fallible, Fault, Need, Problem};
-use crate::scope::{Binding, Definition, Env};
+use crate::scope::{Binding, Env};
 use crate::sequences::check_length;
 use crate::{Evaluator, Items, Rule, Symbolic, Value};
 
-/// A use of the name in `f[x \in S] == e`.
-struct Defined<'a> {
-    bounds: &'a [Bound],
-    body: ExprId,
-    env: Env,
-    definition: Rc<Definition>,
-}
-
 impl<'a> Evaluator<'a> {
     #[inline(never)]
-    pub(crate) fn function(&mut self, bounds: &'a [Bound], body: ExprId, env: &Env) -> Fallible<Value> {
-        let domain = self.domain_of(bounds, env)?;
+    pub(crate) fn function(&mut self, constructor: ExprId, env: &Env) -> Fallible<Value> {
+        let constructor = Pending::new(constructor, env);
+        let ((bounds, body), domain) = (self.parts(&constructor)?, self.domain_of(&constructor)?);
         let Some(steps) = self.steps_if_listable(&domain)? else { return self.rule(domain, bounds, body, env) };
         let (mut keys, mut values) = (Growing::default(), Growing::default());
         for index in 0..steps.len() {
@@ -46,10 +39,11 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(never)]
-    fn domain_of(&mut self, bounds: &[Bound], env: &Env) -> Fallible<Value> {
-        let mut sets = Vec::with_capacity(bounds.len());
-        for bound in bounds {
-            sets.push(self.set(set_of(bound)?, env)?);
+    fn domain_of(&mut self, constructor: &Pending) -> Fallible<Value> {
+        let mut sets = Vec::new();
+        for bound in self.parts(constructor)?.0 {
+            let set = constructor.set_of(bound)?;
+            sets.push(need_set(self.force(&set)?, set.expr, &set.env)?);
         }
         if sets.len() == 1 { Ok(sets.remove(0)) } else { self.built(Value::symbolic(Symbolic::Product, sets)) }
     }
@@ -66,11 +60,6 @@ impl<'a> Evaluator<'a> {
 
     #[inline(never)]
     pub(crate) fn function_operator(&mut self, op: Builtin, args: &[ExprId], env: &Env) -> Fallible<Value> {
-        if op == Builtin::Domain
-            && let Some(defined) = self.defined_function(args[0], env)?
-        {
-            return self.domain_of(defined.bounds, &defined.env);
-        }
         let mut operands = Vec::with_capacity(args.len());
         for &arg in args {
             let plain = matches!(op, Builtin::Tuple | Builtin::MapsTo);
@@ -81,64 +70,46 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     fn function_value(&mut self, expr: ExprId, env: &Env) -> Fallible<Value> {
-        match self.eval(expr, env)? {
-            function @ (Value::Function(_) | Value::Rule(_)) => Ok(function),
-            other => Err(mismatch(Need::Function, other, expr, env)),
+        need_function(self.eval(expr, env)?, expr, env)
+    }
+
+    #[inline(never)]
+    pub(crate) fn domain(&mut self, function: ExprId, env: &Env) -> Fallible<Value> {
+        match self.outermost(Constructor::Function, Pending::new(function, env))? {
+            Outermost::Value(value) => Ok(domain(&need_function(value, function, env)?)),
+            Outermost::Pending(constructor) => self.domain_of(&constructor),
         }
     }
 
     #[inline(never)]
     pub(crate) fn application(&mut self, function: ExprId, argument: ExprId, env: &Env) -> Fallible<Value> {
-        let Some(defined) = self.defined_function(function, env)? else {
-            let function = self.function_value(function, env)?;
-            let key = self.settled(argument, env)?;
-            return self.lookup(&function, &key)?.ok_or_else(|| outside(domain(&function), key));
+        match self.entry_of(function, argument, env)? {
+            Outermost::Value(value) => Ok(value),
+            Outermost::Pending(body) => self.force(&body),
+        }
+    }
+
+    /// `function[argument]`. For a constructor, that is its body at the one argument.
+    #[inline(never)]
+    pub(crate) fn entry_of(&mut self, function: ExprId, argument: ExprId, env: &Env) -> Fallible<Outermost> {
+        let constructor = match self.outermost(Constructor::Function, Pending::new(function, env))? {
+            Outermost::Pending(constructor) => constructor,
+            Outermost::Value(value) => {
+                let (function, key) = (need_function(value, function, env)?, self.settled(argument, env)?);
+                return self
+                    .lookup(&function, &key)?
+                    .map(Outermost::Value)
+                    .ok_or_else(|| outside(domain(&function), key));
+            }
         };
         let key = self.settled(argument, env)?;
-        let domain = self.domain_of(defined.bounds, &defined.env)?;
+        let (bounds, body) = self.parts(&constructor)?;
+        let domain = self.domain_of(&constructor)?;
         if !self.contains(&domain, &key)? {
             return Err(outside(domain, key));
         }
-        let inner = bind_argument(defined.bounds, &key, &defined.env)?;
-        self.remembered(&defined.definition.applications.at(&key), defined.body, &inner)
-    }
-
-    /// Sees the name of a defined function, also when it comes as an argument or through a substitution.
-    #[inline(never)]
-    fn defined_function(&mut self, mut expr: ExprId, env: &Env) -> Fallible<Option<Defined<'a>>> {
-        let spec = self.spec;
-        let mut env = env.clone();
-        loop {
-            let looked_through = match &spec[expr].kind {
-                ExprKind::Call(def, args) if spec[*def].kind == DefKind::Function => {
-                    return self.enter_function(*def, args, expr, &env);
-                }
-                ExprKind::Call(def, _) => spec[*def].kind == DefKind::Hidden,
-                ExprKind::Local(_, args) => args.is_empty(),
-                _ => false,
-            };
-            if !looked_through || !self.unfold(&mut expr, &mut env)? {
-                return Ok(None);
-            }
-        }
-    }
-
-    fn enter_function(&self, def: DefId, args: &[ExprId], site: ExprId, env: &Env) -> Fallible<Option<Defined<'a>>> {
-        let spec = self.spec;
-        let ExprKind::Function(bounds, body) = &spec[spec[def].body].kind else { return Ok(None) };
-        let mut scope = self.enter(def, args, site, &env.scope)?;
-        let definition = if args.is_empty() {
-            self.definition(def, env)
-        } else {
-            // In an instance with parameters, the applications that one recursion makes are remembered together.
-            let passed_on =
-                |(&arg, param): (&ExprId, _)| matches!(&spec[arg].kind, ExprKind::Local(local, _) if local == param);
-            let recursion = env.scope.applications(def).filter(|_| args.iter().zip(&spec[def].params).all(passed_on));
-            let definition = recursion.unwrap_or_default();
-            scope = scope.applying(def, definition.clone());
-            definition
-        };
-        Ok(Some(Defined { bounds, body: *body, env: env.within(scope), definition }))
+        let env = bind_argument(bounds, &key, &constructor.env)?;
+        Ok(Outermost::Pending(Pending { expr: body, env, memory: constructor.memory.map(|memory| memory.at(&key)) }))
     }
 
     /// Nothing for a key outside the domain.
@@ -183,6 +154,14 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+#[inline(always)]
+fn need_function(value: Value, expr: ExprId, env: &Env) -> Fallible<Value> {
+    match value {
+        Value::Function(_) | Value::Rule(_) => Ok(value),
+        other => Err(mismatch(Need::Function, other, expr, env)),
+    }
+}
+
 #[inline(never)]
 fn changed(function: Value, key: Value, new: Value) -> Value {
     let with_new = |pairs: &[(Value, Value)]| {
@@ -211,7 +190,6 @@ fn domain(function: &Value) -> Value {
 #[inline(never)]
 fn combine(op: Builtin, operands: Vec<Value>) -> Fallible<Value> {
     match (op, &operands[..]) {
-        (Builtin::Domain, [function]) => Ok(domain(function)),
         (Builtin::MapsTo, [key, value]) => Ok(Value::function(Vec::from([(key.clone(), value.clone())]))),
         (Builtin::Merge, [Value::Function(first), Value::Function(second)]) => {
             let merged = Value::function([&first[..], second].concat());

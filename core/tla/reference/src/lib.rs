@@ -20,6 +20,7 @@ mod functions;
 mod guard;
 mod label;
 mod memory;
+mod outermost;
 mod problem;
 mod scope;
 mod sequences;

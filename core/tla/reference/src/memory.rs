@@ -28,7 +28,13 @@ impl Reads {
 }
 
 #[derive(Default)]
-pub struct Memory(RefCell<Option<Remembered>>);
+pub struct Memory {
+    whole: RefCell<Option<Remembered>>,
+    /// For a function constructor, its body at each argument.
+    entries: RefCell<BTreeMap<Value, Rc<Memory>>>,
+    /// For any constructor, the set of each bound.
+    bounds: RefCell<BTreeMap<ExprId, Rc<Memory>>>,
+}
 
 struct Remembered {
     value: Value,
@@ -39,12 +45,15 @@ struct Remembered {
     _lease: Option<Lease>,
 }
 
-#[derive(Default)]
-pub struct Table(RefCell<BTreeMap<Value, Rc<Memory>>>);
-
-impl Table {
+impl Memory {
+    #[inline(never)]
     pub fn at(&self, key: &Value) -> Rc<Memory> {
-        self.0.borrow_mut().entry(key.clone()).or_default().clone()
+        self.entries.borrow_mut().entry(key.clone()).or_default().clone()
+    }
+
+    #[inline(never)]
+    pub fn bound(&self, set: ExprId) -> Rc<Memory> {
+        self.bounds.borrow_mut().entry(set).or_default().clone()
     }
 }
 
@@ -66,7 +75,7 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn recall(&mut self, memory: &Memory, env: &Env) -> Option<Value> {
-        let known = memory.0.borrow();
+        let known = memory.whole.borrow();
         let known = known.as_ref()?;
         let valid = known.current.is_none_or(|version| version == self.states[env.current].version)
             && known.next.is_none_or(|version| version == self.states[env.next].version);
@@ -80,7 +89,7 @@ impl Evaluator<'_> {
     fn store(&mut self, memory: &Memory, value: Value, env: &Env) -> Fallible<Value> {
         let bytes = value.unshared_bytes();
         let lease = (bytes >= COUNTED_BYTES).then(|| self.meter.lease(bytes)).transpose()?;
-        memory.0.replace(Some(Remembered {
+        memory.whole.replace(Some(Remembered {
             value: value.clone(),
             current: self.reads.current.then(|| self.states[env.current].version),
             next: self.reads.next.then(|| self.states[env.next].version),

@@ -7,7 +7,7 @@ use core::iter::successors;
 use ravel_tla_resolve::{DefId, ExprId, LocalId};
 
 use crate::Value;
-use crate::memory::{Memory, Table};
+use crate::memory::Memory;
 use crate::states::StateId;
 
 /// All that the value of an expression depends on.
@@ -39,10 +39,10 @@ pub struct Scope(Option<Rc<Layer>>);
 struct Layer {
     outer: Scope,
     locals: Vec<(LocalId, Binding)>,
-    definitions: Vec<(DefId, Rc<Definition>)>,
+    definitions: Vec<(DefId, Rc<Memory>)>,
     call: Option<Call>,
     /// In the body of a function that is defined in an instance with parameters.
-    applications: Option<(DefId, Rc<Definition>)>,
+    recursion: Option<(DefId, Rc<Memory>)>,
     /// How many calls lead here.
     depth: u32,
 }
@@ -63,15 +63,7 @@ pub enum Binding {
 pub struct Argument {
     pub expr: ExprId,
     pub scope: Scope,
-    pub memory: Memory,
-}
-
-/// What is remembered of a definition without parameters.
-#[derive(Default)]
-pub struct Definition {
-    pub memory: Memory,
-    /// For `f[x \in S] == e`, its value at each argument.
-    pub applications: Table,
+    pub memory: Rc<Memory>,
 }
 
 impl Scope {
@@ -87,21 +79,14 @@ impl Scope {
         self.layer(parameters, Vec::new(), Some(call))
     }
 
-    pub fn applying(&self, def: DefId, definition: Rc<Definition>) -> Scope {
-        let (outer, depth, applications) = (self.clone(), self.depth(), Some((def, definition)));
-        Scope(Some(Rc::new(Layer {
-            outer,
-            locals: Vec::new(),
-            definitions: Vec::new(),
-            call: None,
-            applications,
-            depth,
-        })))
+    pub fn recurring(&self, def: DefId, memory: Rc<Memory>) -> Scope {
+        let (outer, depth, recursion) = (self.clone(), self.depth(), Some((def, memory)));
+        Scope(Some(Rc::new(Layer { outer, locals: Vec::new(), definitions: Vec::new(), call: None, recursion, depth })))
     }
 
-    pub fn applications(&self, def: DefId) -> Option<Rc<Definition>> {
+    pub fn recursion(&self, def: DefId) -> Option<Rc<Memory>> {
         self.layers()
-            .filter_map(|(_, layer)| layer.applications.as_ref())
+            .filter_map(|(_, layer)| layer.recursion.as_ref())
             .find(|entry| entry.0 == def)
             .map(|entry| entry.1.clone())
     }
@@ -109,11 +94,11 @@ impl Scope {
     fn layer(
         &self,
         locals: Vec<(LocalId, Binding)>,
-        definitions: Vec<(DefId, Rc<Definition>)>,
+        definitions: Vec<(DefId, Rc<Memory>)>,
         call: Option<Call>,
     ) -> Scope {
         let depth = call.as_ref().map_or(self.depth(), |call| call.caller.depth() + 1);
-        Scope(Some(Rc::new(Layer { outer: self.clone(), locals, definitions, call, applications: None, depth })))
+        Scope(Some(Rc::new(Layer { outer: self.clone(), locals, definitions, call, recursion: None, depth })))
     }
 
     pub fn depth(&self) -> u32 {
@@ -141,7 +126,7 @@ impl Scope {
     }
 
     /// The innermost scope that introduces `def`.
-    pub fn definition(&self, def: DefId) -> Option<(&Scope, &Rc<Definition>)> {
+    pub fn definition(&self, def: DefId) -> Option<(&Scope, &Rc<Memory>)> {
         self.layers()
             .find_map(|(scope, layer)| Some((scope, &layer.definitions.iter().find(|entry| entry.0 == def)?.1)))
     }

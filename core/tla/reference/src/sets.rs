@@ -4,8 +4,10 @@ use alloc::vec::Vec;
 
 use ravel_tla_resolve::{Builtin, ExprId, StringId};
 
+use crate::binders::bind_argument;
 use crate::compare::{check_distinct, is_listed};
-use crate::expression::mismatch;
+use crate::expression::{mismatch, need_set};
+use crate::outermost::{Constructor, Outermost, Pending};
 use crate::problem::{Fallible, Fault, Need, Problem};
 use crate::scope::Env;
 use crate::size::Size;
@@ -151,10 +153,27 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     pub(crate) fn set_relation(&mut self, op: Builtin, args: &[ExprId], env: &Env) -> Fallible<Value> {
-        let left = if op == Builtin::SubsetEq { self.set(args[0], env)? } else { self.eval(args[0], env)? };
-        let set = self.set(args[1], env)?;
-        let holds = if op == Builtin::SubsetEq { self.includes(&set, &left)? } else { self.contains(&set, &left)? };
-        Ok(Value::Bool(holds != (op == Builtin::NotIn)))
+        Ok(Value::Bool(if op == Builtin::SubsetEq {
+            let (subset, set) = (self.set(args[0], env)?, self.set(args[1], env)?);
+            self.includes(&set, &subset)?
+        } else {
+            let x = self.eval(args[0], env)?;
+            self.is_in(&x, Pending::new(args[1], env))? == (op == Builtin::In)
+        }))
+    }
+
+    /// A filter is not listed for this: its condition is evaluated for `x` alone.
+    #[inline(never)]
+    fn is_in(&mut self, x: &Value, set: Pending) -> Fallible<bool> {
+        let (expr, env) = (set.expr, set.env.clone());
+        match self.outermost(Constructor::Filter, set)? {
+            Outermost::Value(value) => self.contains(&need_set(value, expr, &env)?, x),
+            Outermost::Pending(filter) => {
+                let ((bounds, condition), x) = (self.parts(&filter)?, self.settle(x.clone())?);
+                Ok(self.nested(|this| this.is_in(&x, filter.set_of(&bounds[0])?))?
+                    && self.boolean(condition, &bind_argument(bounds, &x, &filter.env)?)?)
+            }
+        }
     }
 
     fn includes(&mut self, set: &Value, subset: &Value) -> Fallible<bool> {
@@ -181,7 +200,8 @@ impl Evaluator<'_> {
                 Ok(this.contains(&parts[0], x)? && !this.contains(&parts[1], x)?)
             }
             Value::Symbolic(parts, Symbolic::Filter(rule)) => Ok(this.contains(&parts[0], x)? && {
-                let (condition, env) = this.resume(*rule, x)?;
+                let x = this.settle(x.clone())?;
+                let (condition, env) = this.resume(*rule, &x)?;
                 this.boolean(condition, &env)?
             }),
             Value::Symbolic(parts, form) => this.has_shape(*form, parts, x)?.ok_or_else(|| not_a_member(x, set)),

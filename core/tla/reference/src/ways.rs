@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use ravel_tla_resolve::{Builtin, DefKind, ExprId, ExprKind};
 
 use crate::memory::Reads;
+use crate::outermost::Outermost;
 use crate::problem::{Fallible, Fault, Problem};
 use crate::scope::Env;
 use crate::states::{Slot, StateId};
@@ -171,6 +172,7 @@ impl<'a> Evaluator<'a> {
                 walk.rest.push(Goal { task: Task::Conjunct, expr: args[1], env: env.between(middle, env.next) });
                 Goal { task: Task::Formula, expr: args[0], env: env.between(env.current, middle) }
             }
+            Builtin::Apply => return self.applied_formula(args, goal),
             Builtin::Equal | Builtin::In | Builtin::SubsetEq
                 if let Some(slot) = self.open_variable(args[0], env, walk.target(env))? =>
             {
@@ -178,6 +180,22 @@ impl<'a> Evaluator<'a> {
             }
             _ => return Ok(test(self.boolean(goal.expr, env)?)),
         }))
+    }
+
+    /// `f[a]` is a test, unless it needs a variable that has no value yet. Then it has the ways of the function's body.
+    #[inline(never)]
+    fn applied_formula(&mut self, args: &[ExprId], goal: &Goal<'a>) -> Fallible<Then<'a>> {
+        match self.boolean(goal.expr, &goal.env) {
+            Err(fault) if matches!(fault.0.problem, Problem::Unassigned { .. }) => {
+                match self.entry_of(args[0], args[1], &goal.env)? {
+                    Outermost::Pending(body) => {
+                        Ok(Then::Pursue(Goal { task: Task::Formula, expr: body.expr, env: body.env }))
+                    }
+                    Outermost::Value(_) => Err(fault),
+                }
+            }
+            result => result.map(test),
+        }
     }
 
     /// `x' = right`, `x' \in right` or `x' \subseteq right`, where `x'` has no value yet.
@@ -226,15 +244,13 @@ impl<'a> Evaluator<'a> {
     #[inline(never)]
     fn keep_unchanged(&mut self, goal: &Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then<'a>> {
         let env = &goal.env;
-        let (part, primed) = self.unfolded(goal.expr, env.primed())?;
-        if let ExprKind::Builtin(Builtin::Tuple, parts) = &self.spec[part].kind
-            && self.is_same_in_both(goal.expr, part, env)?
-        {
+        if let Some((parts, inner)) = self.tuple_parts(goal.expr, env)? {
             for &expr in parts.iter().rev() {
-                walk.rest.push(Goal { task: Task::Unchanged, expr, env: env.within(primed.scope.clone()) });
+                walk.rest.push(Goal { task: Task::Unchanged, expr, env: inner.clone() });
             }
             return Ok(Then::Met);
         }
+        let (part, _) = self.unfolded(goal.expr, env.primed())?;
         match self.open_slot(part, env.next) {
             Some(slot) => {
                 let value = self.settled(goal.expr, env)?;
@@ -242,12 +258,6 @@ impl<'a> Evaluator<'a> {
             }
             None => Ok(test(self.unchanged(goal.expr, env)?)),
         }
-    }
-
-    /// Whether `expr`, which unfolds to `part` in the next state, does so in the current one. It does not if the
-    /// current state holds a variable of an instance in its own right.
-    fn is_same_in_both(&mut self, expr: ExprId, part: ExprId, env: &Env) -> Fallible<bool> {
-        Ok(self.states[env.current].owner.is_none() || self.unfolded(expr, env.clone())?.0 == part)
     }
 
     /// Whether a variable of `expr` has no value in the next state, looking through tuples.

@@ -198,6 +198,9 @@ pub fn membership(element: &Value, set: &Value, place: &Place) -> Wording {
         return uncompared(message, element, rival);
     }
     Wording::error("incomparable-values", message).hint(match set {
+        _ if matches!(place.kind(), ExprKind::Builtin(Builtin::SubsetEq, _)) => {
+            "`\\subseteq` needs sets with elements of one kind; to test the whole left side write `\\in`"
+        }
         Value::Symbolic(_, Symbolic::Powerset) => {
             "the elements of `SUBSET S` are sets; for one element of `S` write `x \\in S`"
         }

@@ -53,6 +53,7 @@ fn each_form_has_its_ways() {
         LET f == [n \in Nat |-> n + x] IN x' = f[1] /\ y' = f'[1] ==> 1,2
         (x' \in 1..2 /\ y' = 0) \cdot (x' = x * 3 /\ y' = x) ==> 3,1 6,2
         x' \in 1..3 /\ y' = 0 /\ ((x' = 1 /\ y' = y) \cdot (x' = x + 1)) ==> 2,0
+        LET Go[n \in 1..2] == x' = n /\ y' = 0 IN Go[2]    ==> 2,0
         y' = x' /\ x' = 1                                  ==> unassigned-variable
         x' = 1                                             ==> incomplete-state
         x' = Nat /\ y' = 0                                 ==> unstorable-value

@@ -1,6 +1,6 @@
 //! One line a rule: an expression, and its value or the code of its error.
 
-use crate::support::table;
+use crate::support::{expression, table};
 
 #[test]
 fn logic_stops_when_it_has_its_answer() {
@@ -147,6 +147,8 @@ fn membership_follows_the_structure() {
         [n \in 1..90 |-> {n}] \in [1..90 -> SUBSET Nat] \cup {M1} ==> TRUE
         <<4 \in {n \in Nat : n % 2 = 0}, 5 \in {n \in Nat : n % 2 = 0}>> ==> <<TRUE, FALSE>>
         <<1..3 \subseteq Nat, {-1} \subseteq Nat>>  ==> <<TRUE, FALSE>>
+        1 \in {n \in 0..1 : 1 \div n = 1}           ==> TRUE
+        LET Big(k) == {n \in 0..9 : 9 \div n < k}  B == Big(2) IN <<5 \in B, 4 \in B>> ==> <<TRUE, FALSE>>
         Nat \in {Nat, Int}                          ==> TRUE
     "#,
     );
@@ -157,7 +159,10 @@ fn functions_are_tables_or_rules() {
     table(
         r#"
         [m \in 1..2, n \in {5} |-> m * n]           ==> (<<1, 5>> :> 5 @@ <<2, 5>> :> 10)
-        [n \in 0..1 |-> 1 \div n][1]                ==> undefined-arithmetic
+        [n \in 0..1 |-> 1 \div n]                   ==> undefined-arithmetic
+        [n \in 0..1 |-> 1 \div n][1]                ==> 1
+        LET Row(k) == IF k > 0 THEN [n \in 0..1 |-> k \div n] ELSE <<>>  r == Row(4) IN <<r[1], DOMAIN r>> ==> <<4, {0, 1}>>
+        LET t[i \in 1..3] == [j \in 0..3 |-> IF j = 0 THEN 1 ELSE i * t[i][j - 1]] IN t[3][2] ==> 9
         LET f[n \in 0..1] == 1 \div n IN f[1]       ==> 1
         LET f[n \in 0..1] == n IN f[2]              ==> outside-domain
         LET f[n \in 0..3] == IF n = 0 THEN 1 ELSE 2 * f[n - 1] IN f ==> (0 :> 1 @@ 1 :> 2 @@ 2 :> 4 @@ 3 :> 8)
@@ -215,8 +220,23 @@ fn what_is_used_twice_is_evaluated_once() {
     table(
         r"
         LET fib[n \in Nat] == IF n < 2 THEN n ELSE fib[n - 1] + fib[n - 2] IN fib[80] ==> 23416728348467685
+        LET RECURSIVE D(_)  D(n) == IF n = 0 THEN <<1, 1>> ELSE LET h == D(n - 1) IN [i \in 1..2 |-> h[1] + h[2]] IN D(60)[1] ==> 1152921504606846976
+        LET RECURSIVE D(_)  D(n) == IF n = 0 THEN Head(<<>>) ELSE LET h == D(n - 1) IN [i \in 1..2 |-> h[1] + h[2]] IN D(60)[1] ==> empty-sequence
+        LET RECURSIVE D(_)  D(n) == IF n = 0 THEN <<1, 2>> ELSE [i \in 1..2 |-> D(n - 1)[i]] IN D(60) ==> <<1, 2>>
+        LET RECURSIVE D(_, _)  D(n, h) == IF n = 0 THEN h[1] ELSE D(n - 1, [i \in 1..2 |-> h[1] + h[2]]) IN D(60, <<1, 1>>) ==> 1152921504606846976
         LET RECURSIVE D(_, _)  D(n, v) == IF n = 0 THEN v ELSE D(n - 1, v + v) IN D(60, 1) ==> 1152921504606846976
         LET RECURSIVE D(_)  D(n) == IF n = 0 THEN 1 ELSE LET h == D(n - 1) IN h + h IN D(60) ==> 1152921504606846976
     ",
     );
+}
+
+#[test]
+fn a_function_of_an_instance_with_parameters_is_remembered_for_those_parameters() {
+    let definitions = r"
+---- MODULE Growth ----
+CONSTANT Seed
+size[n \in Nat] == IF n = 0 THEN Seed ELSE size[n - 1] + size[n - 1]
+====
+From(seed) == INSTANCE Growth WITH Seed <- seed";
+    assert_eq!(expression(definitions, "{From(k)!size[60] \\div 2^60 : k \\in 1..3}").answer(), "{1, 2, 3}");
 }

@@ -43,6 +43,10 @@ fn endless_recursion_is_refused() {
         "<<n>> \\in Seq({k \\in Nat : R(k)} \\cup {0})",
         "Cardinality(SUBSET {k \\in 1..20000000 : R(k)})",
         "SortSeq(<<1, 2>>, LAMBDA a, b : R(n))",
+        "R(n)[1]",
+        "LET h == R(n) IN [k \\in {1} |-> h[k]]",
+        "n \\in {k \\in R(n) : TRUE}",
+        "LET f[k \\in Nat] == f[k + 1] IN f[0][0]",
         "ENABLED R(n)",
         "ENABLED (n = 1 /\\ R(n) /\\ n = 2)",
     ] {

@@ -84,10 +84,7 @@ impl Loaded {
 
 /// An expression that may use the model values `M1` and `M2`.
 pub fn expression(definitions: &str, text: &str) -> Loaded {
-    Loaded::new(
-        &format!("CONSTANTS M1, M2\n{definitions}\nAsked == {text}\nASSUME TRUE"),
-        "CONSTANTS M1 = M1 M2 = M2",
-    )
+    Loaded::new(&format!("CONSTANTS M1, M2\n{definitions}\nAsked == {text}\nASSUME TRUE"), "CONSTANTS M1 = M1 M2 = M2")
 }
 
 /// The two sides of each line `question ==> answer`.
