@@ -23,7 +23,8 @@ THEOREM Bags_Scaling ==
         /\ IsABag(Scaling(k, X)) /\ (k = 0 \/ DOMAIN Scaling(k, X) = DOMAIN X)
         /\ {Scaling(k, EmptyBag), Scaling(0, X)} = {EmptyBag} /\ Scaling(1, X) = X
         /\ Scaling(j, Scaling(k, X)) = Scaling(j * k, X)
-THEOREM Bags_ScalingMonotonic == \A X : IsABag(X) => \A k \in Nat : \A j \in 0..k : Scaling(j, X) \sqsubseteq Scaling(k, X)
+THEOREM Bags_ScalingMonotonic ==
+    \A X : IsABag(X) => \A k \in Nat : \A j \in 0..k : Scaling(j, X) \sqsubseteq Scaling(k, X)
 THEOREM Bags_CopiesInScaling == \A X, e : IsABag(X) => \A k \in Nat : CopiesIn(e, Scaling(k, X)) = k * CopiesIn(e, X)
 
 THEOREM Bags_SetToBagIsABag == \A A : IsABag(SetToBag(A))

@@ -41,7 +41,8 @@ THEOREM FS_BoundedSetOfNaturals == \A high \in Nat : \A A \in SUBSET (0..high) :
 
 THEOREM FS_Induction ==
     ASSUME NEW P(_)
-    PROVE  \A A : IsFiniteSet(A) /\ P({}) /\ (\A B \in FiniteSubsetsOf(A) : \A a \in A \ B : P(B) => P(B \cup {a})) => P(A)
+    PROVE  \A A : IsFiniteSet(A) /\ P({}) /\ (\A B \in FiniteSubsetsOf(A) : \A a \in A \ B :
+               P(B) => P(B \cup {a})) => P(A)
 THEOREM FS_WFInduction ==
     ASSUME NEW P(_)
     PROVE  \A A : IsFiniteSet(A) /\ (\A B \in SUBSET A : P(B) \/ \E C \in SUBSET B : C # B /\ ~P(C)) => P(A)
@@ -51,7 +52,8 @@ THEOREM FS_StrictSubsetOrderingWellFounded == \A A : IsWellFoundedOn(StrictSubse
 THEOREM FS_Union ==
     \A A, B : IsFiniteSet(A) /\ IsFiniteSet(B) =>
         HasSize(A \cup B, (Cardinality(A) + Cardinality(B)) - Cardinality(A \cap B))
-THEOREM FS_Intersection == \A A, B : IsFiniteSet(A) => AtMost(A \cap B, Cardinality(A)) /\ AtMost(B \cap A, Cardinality(A))
+THEOREM FS_Intersection ==
+    \A A, B : IsFiniteSet(A) => AtMost(A \cap B, Cardinality(A)) /\ AtMost(B \cap A, Cardinality(A))
 THEOREM FS_Difference == \A A, B : IsFiniteSet(A) => HasSize(A \ B, Cardinality(A) - Cardinality(A \cap B))
 THEOREM FS_MajoritiesIntersect ==
     \A All : IsFiniteSet(All) =>

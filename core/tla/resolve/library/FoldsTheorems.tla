@@ -42,7 +42,8 @@ THEOREM MapThenFoldSetType ==
 THEOREM MapThenFoldSetAC ==
     ASSUME NEW Op(_, _), NEW F(_), NEW Pick(_)
     PROVE  \A V, start, A :
-               Picks(Pick, A) /\ Within(V, Op, start, F, A) /\ AnyOrder(V, Op) => \A a \in A : Peels(Op, start, F, Pick, A, a)
+               Picks(Pick, A) /\ Within(V, Op, start, F, A) /\ AnyOrder(V, Op) =>
+                   \A a \in A : Peels(Op, start, F, Pick, A, a)
 THEOREM MapThenFoldSetACAddElement ==
     ASSUME NEW Op(_, _), NEW F(_), NEW Pick(_)
     PROVE  \A V, start, A, a :

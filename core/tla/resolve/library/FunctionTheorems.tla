@@ -21,17 +21,20 @@ THEOREM Fun_IsBij ==
     \A A, B : \A u \in [A -> B] :
         (OneToOne(u, A) \/ u \in Injection(A, B)) /\ (Onto(u, A, B) \/ u \in Surjection(A, B)) => u \in Bijection(A, B)
 THEOREM Fun_InjectionProperties == \A A, B : Injection(A, B) \subseteq {u \in [A -> B] : OneToOne(u, A)}
-THEOREM Fun_SurjectionProperties == \A A, B : Surjection(A, B) \subseteq {u \in [A -> B] : Onto(u, A, B) /\ Range(u) = B}
+THEOREM Fun_SurjectionProperties ==
+    \A A, B : Surjection(A, B) \subseteq {u \in [A -> B] : Onto(u, A, B) /\ Range(u) = B}
 THEOREM Fun_BijectionProperties ==
     \A A, B : \A u \in Bijection(A, B) :
         u \in [A -> B] \cap Injection(A, B) \cap Surjection(A, B) /\ OneToOne(u, A) /\ Onto(u, A, B)
 THEOREM Fun_SmallestSurjectionIsBijection ==
     \A A, B : (\A C \in (SUBSET A) \ {A} : ~ExistsSurjection(C, B)) => Surjection(A, B) \subseteq Bijection(A, B)
 
-THEOREM Fun_InjTransitive == \A A, B, C : \A u \in Injection(A, B), v \in Injection(B, C) : Then(u, v, A) \in Injection(A, C)
+THEOREM Fun_InjTransitive ==
+    \A A, B, C : \A u \in Injection(A, B), v \in Injection(B, C) : Then(u, v, A) \in Injection(A, C)
 THEOREM Fun_SurjTransitive ==
     \A A, B, C : \A u \in Surjection(A, B), v \in Surjection(B, C) : Then(u, v, A) \in Surjection(A, C)
-THEOREM Fun_BijTransitive == \A A, B, C : \A u \in Bijection(A, B), v \in Bijection(B, C) : Then(u, v, A) \in Bijection(A, C)
+THEOREM Fun_BijTransitive ==
+    \A A, B, C : \A u \in Bijection(A, B), v \in Bijection(B, C) : Then(u, v, A) \in Bijection(A, C)
 THEOREM Fun_SurjInverse == \A A, B : {Inverse(u, A, B) : u \in Surjection(A, B)} \subseteq Injection(B, A)
 THEOREM Fun_InjInverse ==
     \A A, B : A # {} \/ B = {} => {Inverse(u, A, B) : u \in Injection(A, B)} \subseteq Surjection(B, A)
@@ -60,9 +63,11 @@ THEOREM Fun_ExistsBijTransitive == Transitive(ExistsBijection)
 THEOREM Fun_ExistsBijSymmetric == \A A, B : ExistsBijection(A, B) => ExistsBijection(B, A)
 
 THEOREM Fun_CantorBernsteinSchroeder_Lemma == \A A : \A B \in SUBSET A : ExistsInjection(A, B) => ExistsBijection(A, B)
-THEOREM Fun_CantorBernsteinSchroeder == \A A, B : ExistsInjection(A, B) /\ ExistsInjection(B, A) => ExistsBijection(A, B)
+THEOREM Fun_CantorBernsteinSchroeder ==
+    \A A, B : ExistsInjection(A, B) /\ ExistsInjection(B, A) => ExistsBijection(A, B)
 THEOREM Fun_ExistInjAndSurjThenBij == \A A, B : ExistsInjection(A, B) /\ ExistsSurjection(A, B) => ExistsBijection(A, B)
-THEOREM Fun_ExistSurjAndSurjThenBij == \A A, B : ExistsSurjection(A, B) /\ ExistsSurjection(B, A) => ExistsBijection(A, B)
+THEOREM Fun_ExistSurjAndSurjThenBij ==
+    \A A, B : ExistsSurjection(A, B) /\ ExistsSurjection(B, A) => ExistsBijection(A, B)
 THEOREM Fun_ExistsBijEquiv ==
     \A A, B :
         /\ ExistsBijection(B, A) <=> ExistsBijection(A, B)

@@ -46,7 +46,8 @@ THEOREM SubSeqProperties ==
             /\ Len(q) = IF high < low THEN 0 ELSE 1 + high - low
             /\ \A k \in low..high : q[1 + k - low] = p[k]
 THEOREM SubSeqEmpty == \A p : \A low, high \in Int : low > high => SubSeq(p, low, high) = <<>>
-THEOREM SubSeqRange == \A A : \A p \in Seq(A) : \A low, high \in Places(p) : Range(SubSeq(p, low, high)) \subseteq Range(p)
+THEOREM SubSeqRange ==
+    \A A : \A p \in Seq(A) : \A low, high \in Places(p) : Range(SubSeq(p, low, high)) \subseteq Range(p)
 THEOREM SubSeqRestrict == \A A : \A p \in Seq(A) : \A size \in 0..Len(p) : Restrict(p, 1..size) = SubSeq(p, 1, size)
 THEOREM HeadTailProperties ==
     \A A : \A p \in Nonempty(A) :

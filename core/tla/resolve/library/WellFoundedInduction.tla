@@ -6,7 +6,8 @@ LOCAL Related(a, R, b) == <<a, b>> \in R
 LOCAL Pairs(S) == S \X S
 
 SetLessThan(x, R, S) == {below \in S : Related(below, R, x)}
-IsTransitivelyClosedOn(R, S) == \A c \in S : \A b \in SetLessThan(c, R, S) : \A a \in SetLessThan(b, R, S) : Related(a, R, c)
+IsTransitivelyClosedOn(R, S) ==
+    \A c \in S : \A b \in SetLessThan(c, R, S) : \A a \in SetLessThan(b, R, S) : Related(a, R, c)
 IsWellFoundedOn(R, S) == \A chain \in [Nat -> S] : \E k \in Nat : ~Related(chain[k + 1], R, chain[k])
 TransitiveClosureOn(R, S) ==
     LET closed == {C \in SUBSET Pairs(S) : IsTransitivelyClosedOn(C, S) /\ (R \cap Pairs(S)) \subseteq C}
@@ -42,20 +43,23 @@ THEOREM SetLessTransitive ==
         \A b \in S : \A a \in SetLessThan(b, R, S) : SetLessThan(a, R, S) \subseteq SetLessThan(b, R, S)
 THEOREM WFInduction ==
     ASSUME NEW P(_)
-    PROVE  \A R, S : IsWellFoundedOn(R, S) /\ (\A b \in S : P(b) \/ \E a \in SetLessThan(b, R, S) : ~P(a)) => \A b \in S : P(b)
+    PROVE  \A R, S : IsWellFoundedOn(R, S) /\ (\A b \in S : P(b) \/ \E a \in SetLessThan(b, R, S) : ~P(a)) =>
+               \A b \in S : P(b)
 
 THEOREM WFDefOnUnique ==
     ASSUME NEW Def(_, _) PROVE \A R, S : IsWellFoundedOn(R, S) /\ WFDefOn(R, S, Def) => WFInductiveUnique(S, Def)
 THEOREM WFInductiveDef ==
     ASSUME NEW Def(_, _)
-    PROVE  \A R, S, u : IsWellFoundedOn(R, S) /\ WFDefOn(R, S, Def) /\ OpDefinesFcn(u, S, Def) => WFInductiveDefines(u, S, Def)
+    PROVE  \A R, S, u : IsWellFoundedOn(R, S) /\ WFDefOn(R, S, Def) /\ OpDefinesFcn(u, S, Def) =>
+               WFInductiveDefines(u, S, Def)
 THEOREM WFInductiveDefLemma ==
     ASSUME NEW Def(_, _), NEW R, NEW S, IsTransitivelyClosedOn(R, S) /\ IsWellFoundedOn(R, S)
     PROVE  \A u : WFDefOn(R, S, Def) /\ OpDefinesFcn(u, S, Def) => WFInductiveDefines(u, S, Def)
 THEOREM WFInductiveDefType ==
     ASSUME NEW Def(_, _), NEW R, NEW S, IsWellFoundedOn(R, S) /\ WFDefOn(R, S, Def)
     PROVE  \A T, u :
-               T # {} /\ WFInductiveDefines(u, S, Def) /\ (\A v \in [S -> T], key \in S : Def(v, key) \in T) => u \in [S -> T]
+               T # {} /\ WFInductiveDefines(u, S, Def) /\ (\A v \in [S -> T], key \in S : Def(v, key) \in T) =>
+                   u \in [S -> T]
 
 THEOREM TransitiveClosureThm ==
     \A R, S : LET C == TransitiveClosureOn(R, S) IN (R \cap Pairs(S)) \subseteq C /\ IsTransitivelyClosedOn(C, S)
@@ -80,7 +84,8 @@ THEOREM PreImageWellFounded ==
     ASSUME NEW F(_)
     PROVE  \A R, S, T : IsWellFoundedOn(R, T) /\ {F(a) : a \in S} \subseteq T => IsWellFoundedOn(PreImage(F, S, R), S)
 THEOREM WFLexPairOrdering ==
-    \A Q, R, S, T : IsWellFoundedOn(Q, S) /\ IsWellFoundedOn(R, T) => IsWellFoundedOn(LexPairOrdering(Q, R, S, T), S \X T)
+    \A Q, R, S, T : IsWellFoundedOn(Q, S) /\ IsWellFoundedOn(R, T) =>
+        IsWellFoundedOn(LexPairOrdering(Q, R, S, T), S \X T)
 THEOREM WFLexProductOrdering ==
     \A R, S : IsWellFoundedOn(R, S) => \A n \in Nat : IsWellFoundedOn(LexProductOrdering(R, S, n), [1..n -> S])
 ====

@@ -129,16 +129,19 @@ impl<'a> Reader<'a> {
         self.follow_links();
     }
 
-    /// Checks that no module uses itself, and works out which are shared.
-    pub fn finish(mut self) -> Modules {
+    /// Checks that no module uses itself, and works out which are shared. `None` if there has been any error.
+    pub fn finish(mut self) -> Option<Modules> {
+        if self.diagnostics.iter().any(Diagnostic::is_error) {
+            return None;
+        }
         let mut heights = vec![None; self.modules.list.len()];
         for module in 0..heights.len() {
-            if let Err(error) = self.modules.analyse(module, &mut Vec::new(), &mut heights) {
-                self.diagnostics.push(*error);
-                break;
-            }
+            self.modules
+                .analyse(module, &mut Vec::new(), &mut heights)
+                .map_err(|error| self.diagnostics.push(*error))
+                .ok()?;
         }
-        self.modules
+        Some(self.modules)
     }
 
     fn parse(&mut self, file: FileId, name: &str) -> Option<(ast::Module, Vec<ConfigBlock>)> {

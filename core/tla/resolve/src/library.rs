@@ -1,4 +1,5 @@
-//! The built-in modules. To add one, write `library/Name.tla`, list it in [`MODULES`], and take it out of [`ELSEWHERE`].
+//! The built-in modules. To add one, write `library/Name.tla`, list it in [`MODULES`], and take it out of
+//! [`ELSEWHERE`].
 
 use alloc::vec::Vec;
 

@@ -39,10 +39,7 @@ fn build(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: &mu
     if let Some(span) = settings.first_expression() {
         library::FOR_VALUES.iter().for_each(|name| reader.also(name, span));
     }
-    let modules = reader.finish();
-    if diagnostics.iter().any(Diagnostic::is_error) {
-        return None;
-    }
+    let modules = reader.finish()?;
 
     let mut resolver = Resolver::new(sources, &modules, settings.replaced_names(), diagnostics);
     let root = resolver.top_level(0);

@@ -1,6 +1,7 @@
 //! Gives constants their values, and replaces definitions.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_tla_syntax::ast::{self, Assignment, AssignmentKind, Name};
@@ -231,7 +232,7 @@ impl<'a> Configurer<'a, '_> {
         resolver.spec.def_mut(def).body = body;
     }
 
-    fn describe(&self, lines: &[&Assignment]) -> (alloc::string::String, alloc::string::String) {
+    fn describe(&self, lines: &[&Assignment]) -> (String, String) {
         let sources = self.resolver.sources;
         let texts = lines.iter().map(|line| match &line.kind {
             AssignmentKind::Replacement(other) => &other.text,
@@ -294,5 +295,6 @@ fn is_path(name: &Name) -> bool {
 
 /// `a = a`
 fn names_itself(line: &Assignment) -> bool {
-    matches!(&line.kind, AssignmentKind::Value { value: ast::Expr { kind: ast::ExprKind::Apply(name, _), .. }, .. } if name.text == line.name.text)
+    let AssignmentKind::Value { value, .. } = &line.kind else { return false };
+    matches!(&value.kind, ast::ExprKind::Apply(name, _) if name.text == line.name.text)
 }

@@ -11,7 +11,7 @@ use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::{Diagnostic, Phase, Span};
+use ravel_base::{Diagnostic, Phase, Severity, Span};
 use ravel_tla_syntax::ast::{self, Name};
 
 use crate::levels::{self, Levels};
@@ -167,8 +167,11 @@ impl<'a> Configurer<'a, '_> {
                 }
                 _ => format!("is {}, so it", levels::describe(level)),
             };
+            // TLC objects to such a NEXT only once there is a state to apply it to, and so does evaluation here.
+            let severity = if keyword == "NEXT" { Severity::Warning } else { Severity::Error };
             let error = error("wrong-formula-level", span, format!("`{text}` {what} cannot be used as {keyword}"));
-            self.resolver.report(error.hint(hint).note(name.span, format!("it stands under {keyword} here")));
+            let error = error.hint(hint).note(name.span, format!("it stands under {keyword} here"));
+            self.resolver.report(Diagnostic { severity, ..error });
         }
         Some(Named { name: text.clone(), span, expr })
     }

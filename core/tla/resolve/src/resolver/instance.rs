@@ -82,8 +82,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// To TLC, what an INSTANCE passes on is a new definition: replacing it leaves the uses inside the module alone, and
-    /// the other way round. The difference shows only for a name that the configuration mentions.
+    /// To TLC, what an INSTANCE passes on is a new definition: replacing it leaves the uses inside the module alone,
+    /// and the other way round. The difference shows only for a name that the configuration mentions.
     fn separate(&mut self, name: &str, entry: &mut Entry<'a>, statement: Span, place: &Place) {
         let (&Symbol::Def(def), true) = (&entry.symbol, self.replaced.contains(name)) else { return };
         let copy = self.spec.add_def(self.spec[def].clone());

@@ -75,11 +75,9 @@ impl<'a> Resolver<'a> {
                 (own, &entry.symbol, entry.visibility)
             {
                 let native = self.spec[native].clone();
-                let arities = |params: &[crate::LocalId]| {
-                    params.iter().map(|&it| self.spec[it].arity).collect::<alloc::vec::Vec<_>>()
-                };
+
                 let outer = self.spec[own].instance_params as usize;
-                if arities(&self.spec[own].params[outer..]) == arities(&native.params) {
+                if self.arities(&self.spec[own].params[outer..]) == self.arities(&native.params) {
                     let own = self.spec.def_mut(own);
                     own.params.splice(outer.., native.params);
                     own.body = native.body;

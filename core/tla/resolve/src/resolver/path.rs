@@ -318,7 +318,8 @@ impl<'a> Resolver<'a> {
         if found.is_none() && !self.is_saturated() {
             let message = format!("the instance `{}` has no definition `{}`", name.text, member.text);
             let hint = suggest::did_you_mean(&member.text, instance.members.keys().copied());
-            let hint = hint.unwrap_or_else(|| "an instance has the definitions of its module, but not the LOCAL ones, the constants or the variables".into());
+            let hint =
+                hint.unwrap_or_else(|| "an instance has only the definitions of its module that are not LOCAL".into());
             self.report(error("unknown-name", member.span, message).hint(hint));
         }
         found

@@ -1,39 +1,15 @@
 //! Level checking. Each definition is summarised once, callees first: its own level, and what it does with each local.
 
-use alloc::format;
-use alloc::string::String;
+mod check;
+
 use alloc::vec;
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
-use ravel_base::{Diagnostic, Phase, Span};
 
 use crate::{Builtin, DefId, DefKind, ExprId, ExprKind, Level, LocalId, Spec, graph, walk};
 
-/// What the modules ask for beyond the levels within their definitions.
-#[derive(Default)]
-pub struct Obligations {
-    /// Expressions that are the body of no definition.
-    pub formulas: Vec<ExprId>,
-    pub demands: Vec<Demand>,
-    /// Operators that are declared RECURSIVE.
-    pub recursive: Vec<DefId>,
-    /// Substitutions for constant operators.
-    pub substituted: Vec<DefId>,
-    /// The levels that NEW gives.
-    pub local_levels: HashMap<LocalId, Level>,
-}
-
-pub struct Demand {
-    pub expr: ExprId,
-    pub most: Level,
-    pub reason: Reason,
-}
-
-pub enum Reason {
-    Assumption,
-    Substitution(DefId),
-}
+pub use check::{Demand, Obligations, Reason, check, describe};
 
 /// What an expression does with a local that it does not bind.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,14 +34,27 @@ const fn shifted(most: Level) -> Use {
     Use { counts: false, primed: true, ..plain(most) }
 }
 
+/// An argument of an operator parameter. Whether it fits shows only where an operator is passed for that parameter.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Handover {
+    operator: LocalId,
+    index: usize,
+    level: Level,
+    /// A local whose level counts towards the argument's.
+    from: Option<LocalId>,
+}
+
 #[derive(Clone, PartialEq, Eq)]
 struct Summary {
     level: Level,
     /// Sorted by local, one for each.
     uses: Vec<Use>,
+    handovers: Vec<Handover>,
 }
 
 impl Summary {
+    const EMPTY: Self = Self { level: Level::Constant, uses: Vec::new(), handovers: Vec::new() };
+
     fn of(&self, local: LocalId) -> Option<Use> {
         self.uses.binary_search_by_key(&local, |it| it.local).ok().map(|at| self.uses[at])
     }
@@ -76,8 +65,9 @@ pub struct Levels {
     local_levels: HashMap<LocalId, Level>,
     /// The uses in the expressions that are being visited, innermost last.
     uses: Vec<Use>,
-    /// The uses of the parameters of every LAMBDA.
-    lambda_params: Vec<Use>,
+    handovers: Vec<Handover>,
+    /// The use of each parameter of a LAMBDA.
+    lambda_params: HashMap<LocalId, Use>,
     recursive: Vec<DefId>,
     errors: Vec<Fault>,
 }
@@ -86,16 +76,8 @@ pub struct Levels {
 #[derive(Clone, Copy)]
 enum Fault {
     Operand { parent: ExprId, operand: ExprId, found: Level, most: Level },
+    Operator { operator: ExprId, found: Level },
     BareAction { parent: ExprId, operand: ExprId },
-}
-
-pub fn describe(level: Level) -> &'static str {
-    match level {
-        Level::Constant => "a constant expression",
-        Level::State => "an expression with variables",
-        Level::Action => "an action (it has primes or UNCHANGED)",
-        Level::Temporal => "a temporal formula",
-    }
 }
 
 /// The level that the operator has by itself, and what it does with the operand at `index`.
@@ -119,23 +101,23 @@ fn position(builtin: Builtin, index: usize) -> (Level, Use) {
 
 impl Levels {
     pub fn new(spec: &Spec, local_levels: HashMap<LocalId, Level>) -> Self {
-        let summaries = vec![Summary { level: Level::Constant, uses: Vec::new() }; spec.defs.len()];
+        let summaries = vec![Summary::EMPTY; spec.defs.len()];
         let mut levels = Self {
             summaries,
             local_levels,
             uses: Vec::new(),
-            lambda_params: Vec::new(),
+            handovers: Vec::new(),
+            lambda_params: HashMap::new(),
             recursive: Vec::new(),
             errors: Vec::new(),
         };
         for component in graph::components(spec) {
-            let (errors, lambda_params) = (levels.errors.len(), levels.lambda_params.len());
+            let errors = levels.errors.len();
             // Summaries only grow, so this ends. What the last round finds is what counts.
             while component.defs.iter().rev().fold(false, |changed, &def| levels.summarise(spec, def) | changed)
                 && component.recursive
             {
                 levels.errors.truncate(errors);
-                levels.lambda_params.truncate(lambda_params);
             }
             if component.recursive {
                 levels.recursive.extend(component.defs);
@@ -147,11 +129,12 @@ impl Levels {
     /// The level of an expression whose locals are constant. It may call definitions that are newer than `self`.
     pub fn of(&mut self, spec: &Spec, expr: ExprId) -> Level {
         for def in self.summaries.len()..spec.defs.len() {
-            self.summaries.push(Summary { level: Level::Constant, uses: Vec::new() });
+            self.summaries.push(Summary::EMPTY);
             self.summarise(spec, DefId(def as u32));
         }
         let level = self.visit(spec, expr);
         self.uses.clear();
+        self.handovers.clear();
         level
     }
 
@@ -163,13 +146,13 @@ impl Levels {
     /// Fills in [`crate::Local::primed`] and [`crate::Def::recursive`].
     pub fn annotate(&self, spec: &mut Spec) {
         // Which LAMBDA reaches which operator parameter is not tracked, since hardly any primes its parameter.
-        let handing_primes = self.lambda_params.iter().any(|it| it.primed);
+        let handing_primes = self.lambda_params.values().any(|it| it.primed);
         let params = spec
             .defs
             .iter()
             .zip(&self.summaries)
             .flat_map(|(def, summary)| def.params.iter().filter_map(|&it| summary.of(it)));
-        for used in params.chain(self.lambda_params.iter().copied()) {
+        for used in params.chain(self.lambda_params.values().copied()) {
             spec.locals[used.local.0 as usize].primed |= used.primed || used.handed && handing_primes;
         }
         self.recursive.iter().for_each(|&def| spec.def_mut(def).recursive = true);
@@ -179,7 +162,10 @@ impl Levels {
     fn summarise(&mut self, spec: &Spec, def: DefId) -> bool {
         let level = self.visit(spec, spec[def].body);
         self.merge_uses(0);
-        let summary = Summary { level, uses: self.uses.drain(..).collect() };
+        self.handovers.sort_unstable();
+        self.handovers.dedup();
+        let summary =
+            Summary { level, uses: self.uses.drain(..).collect(), handovers: self.handovers.drain(..).collect() };
         core::mem::replace(&mut self.summaries[def.0 as usize], summary) != self.summaries[def.0 as usize]
     }
 
@@ -245,27 +231,57 @@ impl Levels {
     #[inline(never)]
     fn local(&mut self, spec: &Spec, expr: ExprId, local: LocalId, args: &[ExprId]) -> Level {
         self.uses.push(Use { local, ..plain(Level::Temporal) });
-        let own = self.local_levels.get(&local).copied().unwrap_or(Level::Constant);
-        args.iter().fold(own, |level, &arg| {
-            level.max(self.operand(spec, expr, arg, Use { handed: true, ..plain(Level::Temporal) }))
-        })
+        let mut highest = self.local_levels.get(&local).copied().unwrap_or(Level::Constant);
+        for (index, &arg) in args.iter().enumerate() {
+            let start = self.uses.len();
+            let level = self.operand(spec, expr, arg, Use { handed: true, ..plain(Level::Temporal) });
+            let sources = self.uses[start..].iter().filter(|it| it.counts).map(|it| Some(it.local)).chain([None]);
+            self.handovers.extend(sources.map(|from| Handover { operator: local, index, level, from }));
+            highest = highest.max(level);
+        }
+        highest
     }
 
     #[inline(never)]
     fn call(&mut self, spec: &Spec, expr: ExprId, def: DefId, args: &[ExprId]) -> Level {
         let (params, index) = (&spec[def].params, def.0 as usize);
-        let mut level = self.summaries[index].level;
+        let (mut level, mut found) = (self.summaries[index].level, Vec::new());
         for (&param, &arg) in params.iter().zip(args) {
             // The configuration may put any operator in place of a declared one.
-            let unused = Use { counts: spec[def].kind == DefKind::Constant, ..plain(Level::Temporal) };
-            let position = self.summaries[index].of(param).unwrap_or(unused);
-            let found = self.operand(spec, expr, arg, position);
-            level = if position.counts { level.max(found) } else { level };
+            let declared = (spec[def].kind == DefKind::Constant).then_some(plain(Level::Temporal));
+            let (position, start) = (self.summaries[index].of(param).or(declared), self.uses.len());
+            let own = self.operand(spec, expr, arg, position.unwrap_or(plain(Level::Temporal)));
+            match position {
+                Some(Use { counts: true, .. }) => level = level.max(own),
+                Some(_) => {}
+                None => self.uses.truncate(start),
+            }
+            found.extend((!self.summaries[index].handovers.is_empty()).then_some(own));
         }
-        if spec[def].local {
-            self.uses.extend(self.summaries[index].uses.iter().filter(|it| !params.contains(&it.local)));
-        }
+        self.finish_call(spec, def, args, &found);
         level
+    }
+
+    /// Takes over what `def` does with the locals around its LET, and checks what it hands to its operator arguments.
+    #[inline(never)]
+    fn finish_call(&mut self, spec: &Spec, def: DefId, args: &[ExprId], levels: &[Level]) {
+        let (params, summary) = (&spec[def].params, &self.summaries[def.0 as usize]);
+        if spec[def].local {
+            self.uses.extend(summary.uses.iter().filter(|it| !params.contains(&it.local)));
+        }
+        let place = |local: LocalId| params.iter().position(|&param| param == local);
+        for &Handover { operator, index, level, from } in &summary.handovers {
+            let found = from.and_then(place).map_or(level, |from| level.max(levels[from]));
+            let handover = |operator| Handover { operator, index, level: found, from: None };
+            match place(operator).map(|at| (args[at], &spec[args[at]].kind)) {
+                Some((operator, ExprKind::Lambda(params, _))) => {
+                    let most = self.lambda_params.get(&params[index]).map_or(Level::Temporal, |it| it.most);
+                    self.errors.extend((found > most).then_some(Fault::Operator { operator, found }));
+                }
+                Some((_, &ExprKind::Local(outer, _))) => self.handovers.push(handover(outer)),
+                _ => self.handovers.push(handover(operator)),
+            }
+        }
     }
 
     #[inline(never)]
@@ -322,7 +338,7 @@ impl Levels {
         match kind {
             ExprKind::Lambda(params, _) => {
                 let uses = self.unbind(start, params);
-                self.lambda_params.extend(uses);
+                self.lambda_params.extend(uses.into_iter().map(|it| (it.local, it)));
             }
             ExprKind::TemporalQuantifier { locals, .. } => drop(self.unbind(start, locals)),
             ExprKind::Except(_, updates) => {
@@ -331,102 +347,5 @@ impl Levels {
             _ => {}
         }
         level
-    }
-}
-
-fn error(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(Phase::Semantic, code, span, message)
-}
-
-/// The level errors of the modules as they are written, before any configuration.
-pub fn check(spec: &Spec, obligations: Obligations) -> Vec<Diagnostic> {
-    let mut levels = Levels::new(spec, obligations.local_levels);
-    let mut errors = Vec::new();
-    for formula in obligations.formulas {
-        levels.of(spec, formula);
-    }
-    for Demand { expr, most, reason } in obligations.demands {
-        let (found, span) = (levels.of(spec, expr), spec[expr].span);
-        errors.extend((found > most).then(|| {
-            match reason {
-                Reason::Assumption => error(
-                    "assumption-not-constant",
-                    span,
-                    format!("an assumption must be constant, but this is {}", describe(found)),
-                )
-                .hint("make it a definition, and list that under INVARIANT or PROPERTY"),
-                Reason::Substitution(def) => {
-                    let (what, hint) = match most {
-                        Level::Constant => {
-                            ("constant", "substitute a constant expression, or declare it as a VARIABLE")
-                        }
-                        _ => ("variable", "substitute an expression without primes or temporal operators"),
-                    };
-                    let message = format!("the {what} `{}` is replaced by {}", spec[def].name, describe(found));
-                    error("substitution-level", span, message).hint(hint).note(spec[def].span, "it is declared here")
-                }
-            }
-        }));
-    }
-    let uses = |def: DefId| {
-        let summary = &levels.summaries[def.0 as usize];
-        spec[def].params[spec[def].instance_params as usize..].iter().filter_map(|&param| summary.of(param))
-    };
-    for def in obligations.substituted.into_iter().filter(|&def| uses(def).any(|it| it.primed)) {
-        let message = format!("the operator that replaces `{}` looks at an argument in another state", spec[def].name);
-        let hint = "substitute one that has no parameter under a prime, ENABLED or a temporal operator";
-        errors.push(error("substitution-level", spec[spec[def].body].span, message).hint(hint));
-    }
-    for def in obligations.recursive {
-        if let Some(used) = uses(def).find(|it| it.most < Level::Action) {
-            let message =
-                format!("the recursive operator `{}` primes its parameter `{}`", spec[def].name, spec[used.local].name);
-            errors.push(
-                error("recursive-primes-parameter", spec[def].span, message)
-                    .hint("pass the primed value as a further argument"),
-            );
-        }
-    }
-    errors.extend(levels.errors.iter().map(|&fault| explain(spec, fault)));
-    errors.sort_by_key(|error| error.span);
-    errors
-}
-
-fn explain(spec: &Spec, fault: Fault) -> Diagnostic {
-    match fault {
-        Fault::Operand { parent, operand, found, most } => {
-            let found = describe(found);
-            let message = match &spec[parent].kind {
-                ExprKind::Builtin(Builtin::Prime | Builtin::Unchanged, _) => {
-                    format!("this is {found}, and cannot be primed")
-                }
-                ExprKind::Call(def, _) if spec[*def].kind != DefKind::Hidden => {
-                    format!("this is {found}, which `{}` cannot take as this argument", spec[*def].name)
-                }
-                _ => format!("this is {found}, which cannot stand here"),
-            };
-            let hint = match most {
-                Level::Action => {
-                    "only /\\, \\/, ~, =>, <=>, IF, CASE, quantifiers and temporal operators take temporal formulas"
-                }
-                _ => "it gets a prime here, so write an expression without primes or temporal operators",
-            };
-            error("level-too-high", spec[operand].span, message).hint(hint)
-        }
-        Fault::BareAction { parent, operand } => {
-            let (message, hint) = match spec[parent].kind {
-                ExprKind::Builtin(Builtin::Always, _) => {
-                    ("an action after `[]` needs a subscript", "write `[][A]_vars`")
-                }
-                ExprKind::Builtin(Builtin::Eventually, _) => {
-                    ("an action after `<>` needs a subscript", "write `<><<A>>_vars`")
-                }
-                _ => (
-                    "an action cannot be part of a temporal formula by itself",
-                    "write `[][A]_vars` or `<><<A>>_vars`, or remove the primes",
-                ),
-            };
-            error("action-in-temporal-formula", spec[operand].span, message).hint(hint)
-        }
     }
 }

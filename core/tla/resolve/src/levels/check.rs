@@ -1,0 +1,146 @@
+//! The level rules that concern whole modules, and the wording of all level errors.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+use ravel_base::{Diagnostic, Phase, Span};
+
+use super::{Fault, Levels};
+use crate::{Builtin, DefId, DefKind, ExprId, ExprKind, Level, LocalId, Spec};
+
+/// What the modules ask for beyond the levels within their definitions.
+#[derive(Default)]
+pub struct Obligations {
+    /// Expressions that are the body of no definition.
+    pub formulas: Vec<ExprId>,
+    pub demands: Vec<Demand>,
+    /// Operators that are declared RECURSIVE.
+    pub recursive: Vec<DefId>,
+    /// Substitutions for constant operators.
+    pub substituted: Vec<DefId>,
+    /// The levels that NEW gives.
+    pub local_levels: HashMap<LocalId, Level>,
+}
+
+pub struct Demand {
+    pub expr: ExprId,
+    pub most: Level,
+    pub reason: Reason,
+}
+
+pub enum Reason {
+    Assumption,
+    Substitution(DefId),
+}
+
+pub fn describe(level: Level) -> &'static str {
+    match level {
+        Level::Constant => "a constant expression",
+        Level::State => "an expression with variables",
+        Level::Action => "an action (it has primes or UNCHANGED)",
+        Level::Temporal => "a temporal formula",
+    }
+}
+
+fn error(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Phase::Semantic, code, span, message)
+}
+
+/// The level errors of the modules as they are written, before any configuration.
+pub fn check(spec: &Spec, obligations: Obligations) -> Vec<Diagnostic> {
+    let mut levels = Levels::new(spec, obligations.local_levels);
+    let mut errors = Vec::new();
+    for formula in obligations.formulas {
+        levels.of(spec, formula);
+    }
+    for Demand { expr, most, reason } in obligations.demands {
+        let (found, span) = (levels.of(spec, expr), spec[expr].span);
+        errors.extend((found > most).then(|| {
+            match reason {
+                Reason::Assumption => error(
+                    "assumption-not-constant",
+                    span,
+                    format!("an assumption must be constant, but this is {}", describe(found)),
+                )
+                .hint("make it a definition, and list that under INVARIANT or PROPERTY"),
+                Reason::Substitution(def) => {
+                    let (what, hint) = match most {
+                        Level::Constant => {
+                            ("constant", "substitute a constant expression, or declare it as a VARIABLE")
+                        }
+                        _ => ("variable", "substitute an expression without primes or temporal operators"),
+                    };
+                    let message = format!("the {what} `{}` is replaced by {}", spec[def].name, describe(found));
+                    error("substitution-level", span, message).hint(hint).note(spec[def].span, "it is declared here")
+                }
+            }
+        }));
+    }
+    let uses = |def: DefId| {
+        let summary = &levels.summaries[def.0 as usize];
+        spec[def].params[spec[def].instance_params as usize..].iter().filter_map(|&param| summary.of(param))
+    };
+    for def in obligations.substituted.into_iter().filter(|&def| uses(def).any(|it| it.primed)) {
+        let message = format!("the operator that replaces `{}` looks at an argument in another state", spec[def].name);
+        let hint = "substitute one that has no parameter under a prime, ENABLED or a temporal operator";
+        errors.push(error("substitution-level", spec[spec[def].body].span, message).hint(hint));
+    }
+    for def in obligations.recursive {
+        if let Some(used) = uses(def).find(|it| it.most < Level::Action) {
+            let message =
+                format!("the recursive operator `{}` primes its parameter `{}`", spec[def].name, spec[used.local].name);
+            errors.push(
+                error("recursive-primes-parameter", spec[def].span, message)
+                    .hint("pass the primed value as a further argument"),
+            );
+        }
+    }
+    errors.extend(levels.errors.iter().map(|&fault| explain(spec, fault)));
+    errors.sort_by_key(|error| error.span);
+    errors
+}
+
+fn explain(spec: &Spec, fault: Fault) -> Diagnostic {
+    match fault {
+        Fault::Operand { parent, operand, found, most } => {
+            let found = describe(found);
+            let message = match &spec[parent].kind {
+                ExprKind::Builtin(Builtin::Prime | Builtin::Unchanged, _) => {
+                    format!("this is {found}, and cannot be primed")
+                }
+                ExprKind::Call(def, _) if spec[*def].kind != DefKind::Hidden => {
+                    format!("this is {found}, which `{}` cannot take as this argument", spec[*def].name)
+                }
+                _ => format!("this is {found}, which cannot stand here"),
+            };
+            let hint = match most {
+                Level::Action => {
+                    "only /\\, \\/, ~, =>, <=>, IF, CASE, quantifiers and temporal operators take temporal formulas"
+                }
+                _ => "it gets a prime here, so write an expression without primes or temporal operators",
+            };
+            error("level-too-high", spec[operand].span, message).hint(hint)
+        }
+        Fault::Operator { operator, found } => {
+            let message = format!("this operator is applied to {}, which it cannot take", describe(found));
+            error("level-too-high", spec[operator].span, message).hint("pass one that does not prime that argument")
+        }
+        Fault::BareAction { parent, operand } => {
+            let (message, hint) = match spec[parent].kind {
+                ExprKind::Builtin(Builtin::Always, _) => {
+                    ("an action after `[]` needs a subscript", "write `[][A]_vars`")
+                }
+                ExprKind::Builtin(Builtin::Eventually, _) => {
+                    ("an action after `<>` needs a subscript", "write `<><<A>>_vars`")
+                }
+                _ => (
+                    "an action cannot be part of a temporal formula by itself",
+                    "write `[][A]_vars` or `<><<A>>_vars`, or remove the primes",
+                ),
+            };
+            error("action-in-temporal-formula", spec[operand].span, message).hint(hint)
+        }
+    }
+}
