@@ -139,6 +139,20 @@ impl<'a> Evaluator<'a> {
 
     #[inline(never)]
     pub(crate) fn map(&mut self, bounds: &'a [Bound], body: ExprId, env: &Env) -> Fallible<Value> {
+        let mut elements = Growing::default();
+        for image in self.images(bounds, body, env)? {
+            elements.push(self.settle(image)?, &self.meter)?;
+        }
+        let mut elements = elements.values;
+        elements.sort();
+        elements.dedup();
+        check_distinct(&elements)?;
+        self.built(Value::Set(Items::values(elements)))
+    }
+
+    /// The value of `body` for each combination.
+    #[inline(never)]
+    pub(crate) fn images(&mut self, bounds: &'a [Bound], body: ExprId, env: &Env) -> Fallible<Vec<Value>> {
         let all = self.combinations(bounds, env)?;
         if all.len() > LISTED {
             let count = (all.len() < u64::MAX).then_some(all.len().into());
@@ -147,14 +161,9 @@ impl<'a> Evaluator<'a> {
         let mut images = Growing::default();
         for index in 0..all.len() {
             if let Some(inner) = self.combination(&all, index, env)? {
-                let image = self.settled(body, &inner)?;
-                images.push(image, &self.meter)?;
+                images.push(self.eval(body, &inner)?, &self.meter)?;
             }
         }
-        let mut images = images.values;
-        images.sort();
-        images.dedup();
-        check_distinct(&images)?;
-        self.built(Value::Set(Items::values(images)))
+        Ok(images.values)
     }
 }

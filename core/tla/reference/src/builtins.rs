@@ -23,7 +23,8 @@ impl<'a> Evaluator<'a> {
             Set | Booleans | Strings | Nat | Int | Any | Range | Powerset | Seq | Product | FunctionSet => {
                 self.set_constructor(op, args, env)
             }
-            Union | Intersection | Difference | Flatten | Cardinality | IsFiniteSet => self.set_operator(op, args, env),
+            Union | Intersection | Difference | Cardinality | IsFiniteSet => self.set_operator(op, args, env),
+            Flatten => self.flatten(args[0], env),
             In | NotIn | SubsetEq => self.set_relation(op, args, env),
             Fold => self.fold(args[0], args[1], args[2], env),
             Apply => self.application(args[0], args[1], env),

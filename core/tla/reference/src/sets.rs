@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use ravel_tla_resolve::{Builtin, ExprId, StringId};
+use ravel_tla_resolve::{Builtin, ExprId, ExprKind, StringId};
 
 use crate::binders::bind_argument;
 use crate::compare::{check_distinct, is_listed};
@@ -16,7 +16,7 @@ use crate::{Evaluator, Items, Symbolic, Value};
 
 /// A `\cup`, `\cap` or `\` of a symbolic set with more elements than this waits until its own elements are needed.
 /// Often it is only asked whether it has one.
-const LISTED_AT_ONCE: u128 = 100_000;
+const LISTED_AT_ONCE: u128 = 1024;
 
 fn is_at_hand(set: &Value) -> bool {
     matches!(set, Value::Set(_)) || Size::of(set).most <= LISTED_AT_ONCE
@@ -70,11 +70,7 @@ impl Evaluator<'_> {
     pub(crate) fn set_operator(&mut self, op: Builtin, args: &[ExprId], env: &Env) -> Fallible<Value> {
         let a = self.set(args[0], env)?;
         let Some(&second) = args.get(1) else {
-            return match op {
-                Builtin::Flatten => self.flatten(&a),
-                Builtin::Cardinality => self.cardinality(&a),
-                _ => is_finite(a),
-            };
+            return if op == Builtin::Cardinality { self.cardinality(&a) } else { is_finite(a) };
         };
         let b = self.set(second, env)?;
         if op == Builtin::Union { self.union(Vec::from([a, b])) } else { self.restrict(op, a, b) }
@@ -96,14 +92,20 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    fn flatten(&mut self, family: &Value) -> Fallible<Value> {
-        // The members of the family need not be distinct from each other.
-        let groups =
-            if let Value::Symbolic(parts, Symbolic::Union) = family { parts } else { core::slice::from_ref(family) };
-        let mut sets = Vec::new();
-        for group in groups {
-            sets.extend_from_slice(&self.list(group)?);
-        }
+    pub(crate) fn flatten(&mut self, family: ExprId, env: &Env) -> Fallible<Value> {
+        // The members are only joined, so they need be neither listed nor distinct from each other.
+        let sets = match &self.spec[family].kind {
+            ExprKind::Builtin(Builtin::Set, members) => {
+                members.iter().map(|&member| self.eval(member, env)).collect::<Fallible<_>>()?
+            }
+            ExprKind::Map(bounds, body) => self.images(bounds, *body, env)?,
+            _ => match self.set(family, env)? {
+                Value::Symbolic(groups, Symbolic::Union) => {
+                    groups.iter().map(|group| Ok(self.list(group)?.to_vec())).collect::<Fallible<Vec<_>>>()?.concat()
+                }
+                family => self.list(&family)?.to_vec(),
+            },
+        };
         match sets.iter().find(|set| !matches!(set, Value::Set(_) | Value::Symbolic(..))) {
             Some(other) => Err(Problem::Mismatch(Need::Family, other.clone()).into()),
             None => self.union(sets),

@@ -149,6 +149,7 @@ fn membership_follows_the_structure() {
         <<1..3 \subseteq Nat, {-1} \subseteq Nat>>  ==> <<TRUE, FALSE>>
         1 \in {n \in 0..1 : 1 \div n = 1}           ==> TRUE
         LET Big(k) == {n \in 0..9 : 9 \div n < k}  B == Big(2) IN <<5 \in B, 4 \in B>> ==> <<TRUE, FALSE>>
+        <<3, 9>> \in UNION {[1..n -> 1..10] : n \in 0..7} ==> TRUE
         Nat \in {Nat, Int}                          ==> TRUE
     "#,
     );
