@@ -58,14 +58,17 @@ pub fn apply<'a>(resolver: &mut Resolver<'a>, root: &Rc<Table<'a>>, settings: &'
 
 /// The symbol that a name such as `I!Op` has in `table`, or else the names that could have stood there.
 fn lookup<'a>(table: &Table<'a>, name: &str) -> Result<Symbol<'a>, Vec<&'a str>> {
-    let (mut names, mut parts) = (&table.names, name.split('!').peekable());
     // The name of an operator such as `!!` is no path.
-    if let Some(entry) = names.get(name) {
+    if let Some(entry) = table.names.get(name) {
         return Ok(entry.symbol.clone());
     }
+    let (mut names, mut parts) = (&table.names, name.split('!'));
+    let mut entry = parts.next().and_then(|first| table.path_start(first));
     loop {
-        match (parts.next().and_then(|part| names.get(part)).map(|entry| &entry.symbol), parts.peek()) {
-            (Some(Symbol::Instance(instance)), Some(_)) => names = &instance.members,
+        match (entry.map(|entry| &entry.symbol), parts.next()) {
+            (Some(Symbol::Instance(instance)), Some(part)) => {
+                (names, entry) = (&instance.members, instance.members.get(part))
+            }
             (Some(symbol), None) => return Ok(symbol.clone()),
             _ => return Err(names.keys().copied().collect()),
         }

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use ravel_base::{Diagnostic, Phase, Span};
 
 use super::{Fault, Levels};
@@ -20,6 +20,7 @@ pub struct Obligations {
     pub recursive: Vec<DefId>,
     /// Substitutions for constant operators.
     pub substituted: Vec<DefId>,
+    pub labelled: HashSet<ExprId>,
     /// The levels that NEW gives.
     pub local_levels: HashMap<LocalId, Level>,
 }
@@ -97,7 +98,13 @@ pub fn check(spec: &Spec, obligations: Obligations) -> Vec<Diagnostic> {
             );
         }
     }
-    errors.extend(levels.errors.iter().map(|&fault| explain(spec, fault)));
+    // SANY does not look behind a label or a LET for the subscript that `[]` and `<>` need.
+    let escapes = |fault: &&Fault| {
+        let &&Fault::BareAction { parent, operand } = fault else { return false };
+        matches!(spec[parent].kind, ExprKind::Builtin(Builtin::Always | Builtin::Eventually, _))
+            && (obligations.labelled.contains(&operand) || matches!(spec[operand].kind, ExprKind::Let(..)))
+    };
+    errors.extend(levels.errors.iter().filter(|fault| !escapes(fault)).map(|&fault| explain(spec, fault)));
     errors.sort_by_key(|error| error.span);
     errors
 }

@@ -294,12 +294,11 @@ impl Levels {
             action = action.or((found == Level::Action).then_some(arg));
         }
         if let (Some(operand), Level::Temporal) = (action, level) {
-            // As in SANY, a LET under `[]` or `<>` escapes this check.
             let allowed = matches!(
                 (builtin, &spec[operand].kind),
                 (Builtin::WeakFairness | Builtin::StrongFairness | Builtin::Print | Builtin::Assert, _)
-                    | (Builtin::Always, ExprKind::Builtin(Builtin::Square, _) | ExprKind::Let(..))
-                    | (Builtin::Eventually, ExprKind::Builtin(Builtin::Angle, _) | ExprKind::Let(..))
+                    | (Builtin::Always, ExprKind::Builtin(Builtin::Square, _))
+                    | (Builtin::Eventually, ExprKind::Builtin(Builtin::Angle, _))
             );
             self.errors.extend((!allowed).then_some(Fault::BareAction { parent: expr, operand }));
         }

@@ -96,12 +96,7 @@ impl<'a> Resolver<'a> {
             Syntax::Action { angle, action, subscript } => {
                 self.pair(if *angle { Builtin::Angle } else { Builtin::Square }, action, subscript, span)
             }
-            Syntax::Fairness { strong, subscript, action } => self.pair(
-                if *strong { Builtin::StrongFairness } else { Builtin::WeakFairness },
-                action,
-                subscript,
-                span,
-            ),
+            Syntax::Fairness { strong, subscript, action } => self.fairness(*strong, subscript, action, span),
             Syntax::Label(label) => self.label(label),
             Syntax::AssumeProve(statement) => self.assume_prove(statement, span),
             leaf => self.leaf(leaf, span),
@@ -158,6 +153,13 @@ impl<'a> Resolver<'a> {
     fn pair(&mut self, builtin: Builtin, first: &'a ast::Expr, second: &'a ast::Expr, span: Span) -> ExprId {
         let args = [self.expr(first), self.expr(second)];
         self.builtin(builtin, &args, span)
+    }
+
+    /// The subscript is resolved first, as the order of strings requires.
+    #[inline(never)]
+    fn fairness(&mut self, strong: bool, subscript: &'a ast::Expr, action: &'a ast::Expr, span: Span) -> ExprId {
+        let (subscript, action) = (self.expr(subscript), self.expr(action));
+        self.builtin(if strong { Builtin::StrongFairness } else { Builtin::WeakFairness }, &[action, subscript], span)
     }
 
     #[inline(never)]

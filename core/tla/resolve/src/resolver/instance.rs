@@ -11,7 +11,7 @@ use ravel_base::Span;
 use ravel_tla_syntax::ast::{self, Declaration, Name, UnitKind};
 
 use super::path::Open;
-use super::scope::{NamedInstance, Source, Visibility};
+use super::scope::{NamedInstance, Source, Visibility, ambiguous};
 use super::{Context, Entry, Place, Resolver, Symbol, error};
 use crate::levels::{Demand, Reason};
 use crate::{DefId, DefKind, ExprId, ExprKind, Instance, InstanceId, Level, Mapped, MappedId, suggest};
@@ -69,6 +69,17 @@ impl<'a> Resolver<'a> {
         for (name, entry) in &mut members {
             self.separate(name, entry, instance.span, &place);
         }
+        // To SANY, `I!F` is one name. So two instances may share `I`, and of two definitions `I!F` the first counts.
+        if let Some(Entry { symbol: Symbol::Instance(earlier), span, .. }) =
+            self.frame.table.path_start(&name.text).cloned()
+            && earlier.params.is_empty()
+            && params.is_empty()
+            && place.scope.is_none()
+        {
+            members.extend(earlier.members.clone());
+            self.frame.table.names.remove(&*name.text);
+            self.report(ambiguous(&name.text, name.span, span));
+        }
         self.declare(name, Symbol::Instance(Rc::new(NamedInstance { params, members })), visibility);
     }
 
@@ -78,7 +89,11 @@ impl<'a> Resolver<'a> {
             if local || matches!(entry.symbol, Symbol::Def(def) if !self.facts(def).fixed) {
                 self.separate(name, &mut entry, instance.span, place);
             }
-            self.merge(name, Entry { visibility: Visibility::of(local), ..entry }, instance.module.span);
+            entry.visibility = Visibility::of(local);
+            match entry.symbol {
+                Symbol::Instance(_) => drop(self.frame.table.prefixes.entry(name).or_insert(entry)),
+                _ => self.merge(name, entry, instance.module.span),
+            }
         }
     }
 
@@ -108,7 +123,13 @@ impl<'a> Resolver<'a> {
         let is_member = |entry: &Entry| {
             entry.visibility == Visibility::Exported && matches!(entry.symbol, Symbol::Def(_) | Symbol::Instance(_))
         };
-        table.names.iter().filter(|(_, entry)| is_member(entry)).map(|(name, entry)| (*name, entry.clone())).collect()
+        table
+            .prefixes
+            .iter()
+            .chain(&table.names)
+            .filter(|(_, entry)| is_member(entry))
+            .map(|(name, entry)| (*name, entry.clone()))
+            .collect()
     }
 
     /// Resolves a nested module with its parameters left open, so that its errors show even if nothing uses it.

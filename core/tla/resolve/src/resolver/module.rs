@@ -94,6 +94,9 @@ impl<'a> Resolver<'a> {
             self.merge(text, entry.clone(), name.span);
         }
         let own = &mut self.frame.table;
+        for (name, entry) in table.prefixes.iter().filter(|(_, entry)| entry.visibility == Visibility::Exported) {
+            own.prefixes.entry(name).or_insert_with(|| entry.clone());
+        }
         let exported = table.modules.iter().filter(|(_, (_, visibility))| *visibility == Visibility::Exported);
         own.modules.extend(exported.map(|(name, module)| (*name, module.clone())));
         let known: hashbrown::HashSet<Span> = own.assumptions.iter().map(|it| it.span).collect();
@@ -174,7 +177,11 @@ impl<'a> Resolver<'a> {
     fn nested(&mut self, tree: &'a ast::Module) {
         let mut outer = Table { assumptions: Default::default(), ..self.frame.table.clone() };
         self.spent += outer.names.len() + outer.modules.len();
-        outer.names.values_mut().for_each(|entry| entry.visibility = Visibility::Outer);
+        outer
+            .names
+            .values_mut()
+            .chain(outer.prefixes.values_mut())
+            .for_each(|entry| entry.visibility = Visibility::Outer);
         outer.modules.values_mut().for_each(|(_, visibility)| *visibility = Visibility::Outer);
         let source = Source { tree, top: self.frame.top, outer: Some(Rc::new(outer)) };
         if self.checked.insert(tree.name.span) {

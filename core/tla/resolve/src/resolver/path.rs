@@ -260,7 +260,7 @@ impl<'a> Resolver<'a> {
     #[inline(never)]
     pub(super) fn path(&mut self, selectors: &'a [Selector], span: Span, open: &mut Open) -> ExprId {
         let found = match selectors.first() {
-            Some(Selector::Name(name, args)) => match self.frame.table.names.get(&*name.text) {
+            Some(Selector::Name(name, args)) => match self.frame.table.path_start(&name.text) {
                 Some(entry) => self.reach(entry.symbol.clone(), selectors, open),
                 None => {
                     self.unknown_name(name, args.len());

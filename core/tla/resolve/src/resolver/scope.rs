@@ -64,9 +64,18 @@ pub struct Source<'a> {
 #[derive(Clone, Default)]
 pub struct Table<'a> {
     pub names: BTreeMap<&'a str, Entry<'a>>,
+    /// The named instances that an INSTANCE without a name has passed on. They can start a path, but take no name.
+    pub prefixes: BTreeMap<&'a str, Entry<'a>>,
     pub modules: BTreeMap<&'a str, (Source<'a>, Visibility)>,
     /// Its own and those of the modules that it extends. TLC checks neither axioms nor the assumptions of an instance.
     pub assumptions: Vec<Named>,
+}
+
+impl<'a> Table<'a> {
+    /// What `name` means before a `!`.
+    pub fn path_start(&self, name: &str) -> Option<&Entry<'a>> {
+        self.names.get(name).or_else(|| self.prefixes.get(name))
+    }
 }
 
 /// The operator of the language that `name` stands for, and the arity of each of its parameters.
@@ -103,6 +112,13 @@ pub fn language_operator(name: &str) -> Option<(Builtin, &'static [u32])> {
         "-+->" => binary(WhilePlus),
         _ => return None,
     })
+}
+
+pub fn ambiguous(name: &str, at: Span, first: Span) -> Diagnostic {
+    let message = format!("`{name}` is introduced twice, and the first counts");
+    Diagnostic::warning(Phase::Semantic, "ambiguous-name", at, message)
+        .hint("rename one of them, or give the INSTANCE another name")
+        .note(first, "this one counts")
 }
 
 impl<'a> Resolver<'a> {
@@ -148,11 +164,7 @@ impl<'a> Resolver<'a> {
             _ => false,
         };
         let diagnostic = if alike {
-            let message = format!("`{name}` is introduced twice, and the first counts");
-            Diagnostic::warning(Phase::Semantic, "ambiguous-name", at, message)
-                .hint("rename one of them, or give the INSTANCE a name")
-                .note(earlier.span, "this one counts")
-                .note(entry.span, "this one is ignored")
+            ambiguous(name, at, earlier.span).note(entry.span, "this one is ignored")
         } else {
             self.duplicate(name, at, earlier.span)
         };

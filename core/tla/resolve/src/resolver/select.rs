@@ -51,6 +51,7 @@ impl<'a> Resolver<'a> {
 
     #[inline(never)]
     fn record_label(&mut self, label: &'a ast::Label, body: ExprId) {
+        self.obligations.labelled.insert(body);
         let Owner { labels, under_new, .. } = self.frame.owners.pop().unwrap_or_default();
         let Some(owner) = self.frame.owners.last_mut() else { return };
         let name = &*label.name.text;

@@ -64,6 +64,15 @@ fn a_nested_module_sees_what_stands_above_it() {
 }
 
 #[test]
+fn an_instance_that_is_passed_on_takes_no_name() {
+    let modules = "@@@ M I == INSTANCE N @@@ N F == 1 @@@ O F == 2  G == 3";
+    assumes(&format!(r"INSTANCE M  ASSUME I!F = 1 /\ \A I \in {{1}} : I = 1 {modules}"), "");
+    let shared = spec(&format!("INSTANCE M  I == INSTANCE O  ASSUME <<I!F, I!G>> = <<1, 3>> {modules}"), "");
+    shared.assumptions_hold();
+    assert_eq!(shared.codes(), ["ambiguous-name"]);
+}
+
+#[test]
 fn the_assumptions_of_an_instance_are_not_checked() {
     assumes(
         "INSTANCE M WITH C <- 1\nINSTANCE N\nASSUME ~Wrong @@@ M CONSTANT C ASSUME Wrong == C = 2 @@@ N ASSUME FALSE",

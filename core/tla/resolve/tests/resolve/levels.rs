@@ -15,6 +15,8 @@ fn levels_that_fit() {
         "F == Primed(Same(x))",
         "Drop(e) == 1  F == Drop(Next)'",
         "F == LET A == Next IN x'",
+        "F == [](step:: Next)",
+        "Apply(Op(_), e) == Op(e)  F == Apply(Primed, x) /\\ Apply(Same, x')",
         "F == Same([]Init) /\\ Init /\\ <><<Next>>_x /\\ WF_x(Next)",
         "F == IF Init THEN []Init ELSE <>Init",
         r"F == \A i \in x : [](x = i)",

@@ -97,7 +97,7 @@ fn no_name_hides_another() {
     assert!(fails("EXTENDS Sequences\nHead == 1", "", "duplicate-name").contains("standard module Sequences"));
     fails("EXTENDS A, B @@@ A CONSTANT c @@@ B c == 1", "", "duplicate-name");
     fails("F == [a |-> 1, a |-> 2]", "", "duplicate-field");
-    assumes(r"F(F) == F  G == LET x == 1 IN x  x == 2  ASSUME F(G) # x", "");
+    assumes(r"F(a) == a  G == LET x == 1 IN x  x == 2  ASSUME F(G) # x", "");
 }
 
 #[test]
