@@ -98,13 +98,9 @@ impl<'a> Resolver<'a> {
         let Some(def) = self.awaited(name) else { return (self.new_def(name, kind, own, place), false) };
         let (declared, outer) = (self.spec[def].span, place.params.len());
         let promised = self.spec[def].params.len() - outer;
-        if promised != own.len() || own.iter().any(|&param| self.spec[param].arity > 0) {
-            let (message, hint) = if promised == own.len() {
-                (format!("the recursive operator `{}` takes an operator", name.text), "pass a function instead".into())
-            } else {
-                let message = format!("`{}` is declared with {}", name.text, suggest::count(promised, "parameter"));
-                (message, format!("declare it as `RECURSIVE {}`", suggest::signature(&name.text, own.len())))
-            };
+        if promised != own.len() {
+            let message = format!("`{}` is declared with {}", name.text, suggest::count(promised, "parameter"));
+            let hint = format!("declare it as `RECURSIVE {}`", suggest::signature(&name.text, own.len()));
             self.report(
                 error("recursive-mismatch", name.span, message).hint(hint).note(declared, "it is declared here"),
             );
