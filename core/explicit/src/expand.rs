@@ -5,6 +5,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use crate::model::append;
 use crate::path::Link;
 use crate::{Fingerprint, Model, Seen, Successors};
 
@@ -117,7 +118,7 @@ impl<M: Model> Hand<M> {
                 harvest.ending = Some(Ending::Fault { fault, parent: link.parent });
                 return;
             }
-            harvest.words.extend_from_slice(state);
+            append(&mut harvest.words, state);
             harvest.fingerprints.push(list[place].fingerprint);
             harvest.candidates.push(Candidate { link, cut: list[place].cut, generated: harvest.generated + 1 });
         }

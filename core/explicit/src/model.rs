@@ -35,13 +35,21 @@ impl<W: Copy> Successors<W> {
     #[inline]
     pub fn push(&mut self, successor: Successor, state: &[W]) {
         self.list.push(successor);
-        self.words.extend_from_slice(state);
+        append(&mut self.words, state);
     }
 
     pub fn clear(&mut self) {
         self.list.clear();
         self.words.clear();
     }
+}
+
+/// States are short, and calling `memcpy` costs more than copying them, above all on WebAssembly.
+#[inline(always)]
+pub(crate) fn append<W: Copy>(words: &mut Vec<W>, state: &[W]) {
+    let (fours, rest) = state.as_chunks::<4>();
+    fours.iter().for_each(|four| words.extend_from_slice(four));
+    rest.iter().for_each(|&word| words.push(word));
 }
 
 /// Takes the initial states, one at a time.

@@ -12,6 +12,7 @@ use ravel_base::{Budget, Meter, Step, Stop};
 
 use crate::blocks::Log;
 use crate::expand::{Candidate, Ending, Hand, Harvest};
+use crate::model::append;
 use crate::path::{Link, NO_PARENT};
 use crate::{Frontier, MemoryFrontier, MemorySeen, Model, Path, Seen, team};
 
@@ -150,7 +151,7 @@ impl<M: Model<Word: 'static>> Search<M> {
             let link = Link { parent: NO_PARENT, choice };
             open.candidates.push(Candidate { link, cut: successor.cut, generated: open.generated + 1 });
             open.fingerprints.push(successor.fingerprint);
-            open.words.extend_from_slice(state);
+            append(&mut open.words, state);
             open.generated += successor.ways;
             if open.candidates.len() == TASK {
                 harvests.push(core::mem::take(&mut open));
@@ -207,7 +208,11 @@ impl<M: Model<Word: 'static>> Search<M> {
         let (width, initial) = (model.width(), self.level == 0);
         let checked = team::share(&mut self.hands, tasks.len(), |hand, task| {
             let (start, candidates, words) = tasks[task];
-            let mut checked = Checked { states: Vec::with_capacity(candidates.len()), words: Vec::new(), fault: None };
+            let mut checked = Checked {
+                states: Vec::with_capacity(candidates.len()),
+                words: Vec::with_capacity(words.len()),
+                fault: None,
+            };
             for (at, state) in words.chunks_exact(width).enumerate().filter(|&(at, _)| new[start + at]) {
                 let admits = if candidates[at].cut { Ok(false) } else { model.admits(&mut hand.worker, state) };
                 let cut = !matches!(admits, Ok(true));
@@ -215,7 +220,7 @@ impl<M: Model<Word: 'static>> Search<M> {
                 checked.fault = admits.and_then(|_| model.check(&mut hand.worker, state, initial)).err();
                 model.release(&mut hand.worker);
                 if !cut {
-                    checked.words.extend_from_slice(state);
+                    append(&mut checked.words, state);
                 }
                 if checked.fault.is_some() {
                     return Break(checked);

@@ -35,6 +35,8 @@ pub(crate) struct Facts {
     pub branches: bool,
     /// A guess, in nanoseconds.
     pub cost: u32,
+    /// Roughly how much code it needs.
+    pub size: u16,
     /// How many frames of machine stack it may take, apart from calls.
     pub levels: usize,
 }
@@ -56,13 +58,14 @@ impl Facts {
     }
 
     pub fn of(ir: &Ir, op: &Op, args: &[NodeId]) -> Facts {
-        let mut facts = Facts::default();
+        let mut facts = Facts { size: 1, ..Facts::default() };
         let of = |id: &NodeId| &ir[*id].facts;
         for part in args.iter().map(of) {
             facts.absorb(part);
             facts.assigns |= part.assigns;
             facts.branches |= part.branches;
             facts.cost = facts.cost.saturating_add(part.cost);
+            facts.size = facts.size.saturating_add(part.size);
             // What follows an action runs inside it.
             let nests = *op == Op::Act(Act::Seq) && (part.assigns || part.branches);
             facts.levels = if nests { facts.levels + part.levels } else { facts.levels.max(part.levels) };
@@ -115,8 +118,14 @@ impl Facts {
         match op {
             Op::Act(Act::Branch | Act::Each(_)) => facts.branches = true,
             Op::Act(Act::AssignFrom(_) | Act::Run(_) | Act::Every(_)) => (facts.assigns, facts.branches) = (true, true),
-            Op::Act(Act::Assign(_) | Act::Keep(_) | Act::Label(_) | Act::Between(_)) => facts.assigns = true,
+            Op::Act(Act::Assign(_) | Act::Keep(_) | Act::Label(_) | Act::Between(_) | Act::Finally) => {
+                facts.assigns = true
+            }
             Op::Possible(_) => (facts.assigns, facts.branches) = (false, false),
+            Op::Let(lazies) => {
+                facts.size =
+                    lazies.iter().fold(facts.size, |size, &lazy| size.saturating_add(of(&ir.lazies[lazy].value).size));
+            }
             Op::Lazy(_) => facts.levels += of(&results[0]).levels,
             _ => {}
         }

@@ -99,6 +99,8 @@ pub(crate) enum Act {
     Seq,
     Branch,
     Guard,
+    /// A test that waits until the end of the way.
+    Finally,
     /// A number of ways, by which all that follows is multiplied.
     Weigh,
     /// Set, action.

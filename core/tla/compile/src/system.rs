@@ -7,7 +7,7 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use ravel_explicit::{Fingerprint, Model, Sink, Successor, Successors};
 
 use crate::program::{Failure, Program, Site};
-use crate::runtime::{Cache, Machine, Res};
+use crate::runtime::{Cache, Machine, Place, Res};
 use crate::value::{Arena, Facts, Hash, Space, Value};
 
 /// Lasting values are compacted when they take this much, or twice what the last compaction left.
@@ -25,11 +25,6 @@ impl System {
         System { program, compact_at: AtomicUsize::new(least_compacted), least_compacted }
     }
 
-    #[inline(always)]
-    fn load(m: &mut Machine, first: usize, state: &[Value]) {
-        m.registers()[first..first + state.len()].copy_from_slice(state);
-    }
-
     /// Whether constraints must be tested on every successor. Otherwise it is enough to test each new state.
     fn sorts_successors(&self) -> bool {
         self.program.view.is_some() || !self.program.action_constraints.is_empty()
@@ -44,13 +39,13 @@ impl System {
         successor: &mut Successor,
     ) -> Result<(), Failure> {
         let program = &self.program;
-        System::load(m, 0, state);
+        m.load(0, state);
         successor.cut = program.first_false(m, &program.constraints, Site::Constraint)?.is_some();
         if let Some(parent) = parent.filter(|_| !successor.cut && !program.action_constraints.is_empty()) {
-            System::load(m, 0, parent);
-            System::load(m, program.stride, state);
+            m.load(0, parent);
+            m.load(program.stride, state);
             successor.cut = program.first_false(m, &program.action_constraints, Site::ActionConstraint)?.is_some();
-            System::load(m, 0, state);
+            m.load(0, state);
         }
         let Fingerprint(first, second) = successor.fingerprint;
         let hash = match &program.view {
@@ -83,11 +78,11 @@ impl System {
             let mut result = Ok(());
             if self.sorts_successors() {
                 result = self.sort(m, Some(parent), state, &mut out.list[at]);
-                System::load(m, 0, parent);
+                m.load(0, parent);
             }
             if result.is_ok() {
                 kept += 1;
-                System::load(m, program.stride, state);
+                m.load(program.stride, state);
                 result = program.demand(m, &program.action_properties, Site::ActionProperty);
             }
             if let Err(failure) = result {
@@ -124,7 +119,7 @@ impl Model for System {
                 return m.error();
             }
             for (at, word) in state.iter_mut().enumerate() {
-                let value = m.registers()[self.program.stride + at];
+                let value = m.read(Place::register(self.program.stride + at));
                 *word = m.keep(value)?;
             }
             let mut successor =
@@ -151,8 +146,8 @@ impl Model for System {
     fn expand(&self, m: &mut Box<Machine>, state: &[Value], out: &mut Successors<Value>) -> Result<(), Failure> {
         let (program, m, first) = (&self.program, &mut **m, out.list.len());
         let Some((_, next)) = &program.behavior else { return Ok(()) };
-        System::load(m, 0, state);
-        System::load(m, program.stride, state);
+        m.load(0, state);
+        m.load(program.stride, state);
         m.fingerprint = Hash::default();
         for (at, (term, value)) in m.terms.iter_mut().zip(state).enumerate() {
             *term = value.hash().term(at);
@@ -171,12 +166,12 @@ impl Model for System {
         if self.sorts_successors() || self.program.constraints.is_empty() {
             return Ok(true);
         }
-        System::load(m, 0, state);
+        m.load(0, state);
         Ok(self.program.first_false(m, &self.program.constraints, Site::Constraint)?.is_none())
     }
 
     fn check(&self, m: &mut Box<Machine>, state: &[Value], initial: bool) -> Result<(), Failure> {
-        System::load(m, 0, state);
+        m.load(0, state);
         self.program.demand(m, &self.program.invariants, Site::Invariant)?;
         if initial { self.program.demand(m, &self.program.initial_properties, Site::InitialProperty) } else { Ok(()) }
     }

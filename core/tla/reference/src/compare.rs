@@ -2,9 +2,9 @@
 
 use alloc::vec;
 
-use crate::Value;
 use crate::problem::{Fallible, Problem};
 use crate::size::Size;
+use crate::{Symbolic, Value};
 
 #[inline(never)]
 pub fn equal(a: &Value, b: &Value) -> Fallible<bool> {
@@ -29,6 +29,8 @@ pub fn distinct(a: &Value, b: &Value) -> bool {
         (Value::Set(_), set @ Value::Symbolic(..)) | (set @ Value::Symbolic(..), Value::Set(_)) => {
             Size::of(set).is_infinite()
         }
+        (Value::Symbolic(_, Symbolic::Nat), Value::Symbolic(_, Symbolic::Int))
+        | (Value::Symbolic(_, Symbolic::Int), Value::Symbolic(_, Symbolic::Nat)) => true,
         (Value::Function(a), Value::Function(b)) => {
             let pairs = || a.iter().zip(b.iter());
             if a.len() != b.len() {
@@ -83,7 +85,9 @@ pub fn is_listed(x: &Value, set: &Value, elements: &[Value]) -> Fallible<bool> {
     let Err(place) = elements.binary_search(x) else { return Ok(true) };
     let neighbours = &elements[place.saturating_sub(1)..elements.len().min(place + 1)];
     let rivals = if x.is_concrete() && set.is_concrete() { neighbours } else { elements };
-    if rivals.iter().all(|rival| distinct(x, rival)) {
+    let is_like_the_last =
+        x.is_concrete() && set.is_concrete() && elements.last().is_some_and(|last| distinct(x, last));
+    if is_like_the_last || rivals.iter().all(|rival| distinct(x, rival)) {
         Ok(false)
     } else {
         Err(Problem::Membership { element: x.clone(), set: set.clone() }.into())

@@ -90,7 +90,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn possible(&mut self, action: NodeId) -> Get {
-        let action = self.link(action, &act(|_, _| Ok(false)));
+        let action = self.link(action, &act(|m, then| then(m)));
         run(move |m| Ok(Value::bool(!action(m, &|_| Ok(false))?)))
     }
 
@@ -130,7 +130,7 @@ impl Builder<'_> {
             Op::Act(A::Assign(register)) => self.assign(register, args[0], next),
             Op::Act(A::AssignFrom(register)) => self.assign_from(register, args[0], next),
             Op::Act(A::Keep(ref variables)) => self.keep(variables, next),
-            Op::Act(A::Run(_) | A::Every(_) | A::Between(_)) => self.link_nested(id, next),
+            Op::Act(A::Run(_) | A::Every(_) | A::Between(_) | A::Finally) => self.link_nested(id, next),
             Op::Act(A::Each(slot)) => {
                 let (set, body) = (self.value(args[0]), self.repeated(|this| this.link(args[1], &next)));
                 act(move |m, then| {
@@ -288,6 +288,13 @@ impl Builder<'_> {
                     let set = m.list(set)?;
                     let elements = m.need(set.elements())?;
                     every(m, &caller, elements, &|m| next(m, then))
+                })
+            }
+            Op::Act(A::Finally) => {
+                let test = self.value(args[0]);
+                act(move |m, then| {
+                    let here = m.frame();
+                    next(m, &|m| if m.in_frame(here, |m| test.test(m))? { then(m) } else { Ok(true) })
                 })
             }
             Op::Act(A::Between(ref bank)) => {

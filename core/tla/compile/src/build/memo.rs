@@ -11,8 +11,8 @@ use crate::runtime::{Machine, Place, Res};
 use crate::value::{Facts, Hash, Value};
 
 /// What a look-up costs, in the units of a node's cost: so much, and so much more for each input.
-const LOOK_UP: u32 = 14;
-const PER_INPUT: u32 = 6;
+const LOOK_UP: u32 = 30;
+const PER_INPUT: u32 = 5;
 
 pub(super) fn whole_state(ir: &Ir) -> Vec<Input> {
     (0..ir.variables).map(Input::Var).collect()
@@ -64,13 +64,13 @@ impl Builder<'_> {
                 Ok(m.once[site].unwrap_or(value))
             }));
         }
-        let (seed, worth) = (Hash::seed(1 << 32 | site as u64), (facts.cost / price).min(32) as i32);
+        let (seed, worth) = (Hash::seed(1 << 32 | site as u64), (facts.cost / price).min(16) as i32);
         Some(run(move |m| {
             if m.tallies[site].resting() {
                 return code.get(m);
             }
             let mut hash = seed;
-            for (at, key) in keys.iter().enumerate() {
+            for key in &keys {
                 let input = match *key {
                     Key::Place(place) => m.read(place),
                     Key::Slot { hops, index } => m.frame().up(hops).get(index),
@@ -78,7 +78,7 @@ impl Builder<'_> {
                 if input.as_pending().is_some() {
                     return code.get(m);
                 }
-                hash += input.hash().term(at);
+                hash = hash.chain(input.hash());
             }
             if let Some(value) = m.memo.get(hash) {
                 m.tallies[site].hit(worth);

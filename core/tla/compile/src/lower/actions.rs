@@ -59,6 +59,7 @@ impl Lowerer<'_> {
                 let right = self.value(args[1], env, view);
                 self.assignment(builtin, left, right, view)
             }
+            B::Apply if self.leads_to_function(args[0], env, view) => self.application(args, env, view, Mode::Action),
             B::Unchanged => self.lower(args[0], env, view, Mode::Unchanged),
             B::Square => {
                 let parts =
@@ -68,11 +69,16 @@ impl Lowerer<'_> {
             B::Angle => {
                 let (action, changed) =
                     (self.lower(args[0], env, view, Mode::Action), self.lower(args[1], env, view, Mode::Changed));
-                let changed = self.guard(changed);
+                // Under ENABLED, a variable that is open here may yet be assigned by a later conjunct.
+                let waits = view
+                    .next
+                    .is_some_and(|bank| bank.open && bank.own.is_some() && !self.middles.contains(&bank.first));
+                let changed = if waits { self.ir.add(Op::Act(Act::Finally), &[changed]) } else { self.guard(changed) };
                 self.seq(&[action, changed])
             }
             B::Compose => {
                 let middle = self.new_bank(self.spec[expr].instance);
+                self.middles.push(middle.first);
                 let first = self.lower(
                     args[0],
                     env,

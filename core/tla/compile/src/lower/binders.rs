@@ -2,18 +2,18 @@
 
 use alloc::vec::Vec;
 
-use ravel_tla_resolve::{Bound, Builtin as B, ExprId, ExprKind, Pattern};
+use ravel_tla_resolve::{Bound, Builtin as B, ExprId, Pattern};
 
 use super::env::Env;
 use super::{Lowerer, Mode, View};
 use crate::ir::{Act, Loop, NodeId, Op, Slot};
 use crate::value::Value;
 
-/// The most elements and the most work for which a loop is unrolled.
+/// The most elements and the most code for which a loop is unrolled.
 #[derive(Clone, Copy)]
-struct Allowance(usize, usize);
+pub(super) struct Allowance(usize, usize);
 
-const EXPRESSION: Allowance = Allowance(32, 4_000);
+pub(super) const EXPRESSION: Allowance = Allowance(32, 4_000);
 const ACTION: Allowance = Allowance(256, 40_000);
 /// Nothing is unrolled once lowering has taken this much work in all.
 const UNROLL_UNTIL: usize = 300_000;
@@ -23,7 +23,7 @@ const LIST_UP_TO: u64 = 1 << 12;
 type Body<'a, 'b> = &'b mut dyn FnMut(&mut Lowerer<'a>, NodeId) -> NodeId;
 
 /// A loop's body: once for each element, or once with a slot.
-enum Bodies {
+pub(super) enum Bodies {
     Unrolled(Vec<NodeId>, Vec<NodeId>),
     Looped(Slot, NodeId),
 }
@@ -53,7 +53,7 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    fn components(
+    pub(super) fn components(
         &mut self,
         tuple: NodeId,
         count: usize,
@@ -63,7 +63,7 @@ impl<'a> Lowerer<'a> {
         self.with_slots(&parts, &mut Vec::new(), body)
     }
 
-    fn matching(
+    pub(super) fn matching(
         &mut self,
         pattern: &Pattern,
         value: NodeId,
@@ -83,7 +83,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn matching_all(
+    pub(super) fn matching_all(
         &mut self,
         bounds: &[Bound],
         values: &[NodeId],
@@ -94,7 +94,7 @@ impl<'a> Lowerer<'a> {
         self.matching(&first.pattern, values[0], env, &mut |this, env| this.matching_all(rest, &values[1..], env, body))
     }
 
-    fn set_of(&mut self, bound: &Bound, env: &Env, view: View) -> NodeId {
+    pub(super) fn set_of(&mut self, bound: &Bound, env: &Env, view: View) -> NodeId {
         match bound.set {
             Some(set) => self.value(set, env, view),
             None => self.fail(None),
@@ -117,13 +117,18 @@ impl<'a> Lowerer<'a> {
         (slot, node)
     }
 
-    fn bodies(&mut self, set: NodeId, allowance: Allowance, body: Body<'a, '_>) -> Bodies {
+    pub(super) fn bodies(&mut self, set: NodeId, allowance: Allowance, body: Body<'a, '_>) -> Bodies {
         let elements = self.ir.constant(set).and_then(Value::elements);
         if let Some(elements) = elements.filter(|elements| elements.len() <= allowance.0 && self.work < UNROLL_UNTIL) {
             let elements: Vec<_> = elements.map(|element| self.constant(element)).collect();
-            let (start, mut nodes) = (self.work, Vec::new());
-            while nodes.len() < elements.len() && (self.work - start) * elements.len() <= allowance.1 * nodes.len() {
-                nodes.push(body(self, elements[nodes.len()]));
+            let (start, mut size, mut nodes) = (self.work, 0, Vec::new());
+            // Most of the work of lowering goes into constants, and leaves no code behind.
+            while nodes.len() < elements.len()
+                && size.max((self.work - start) / 16) * elements.len() <= allowance.1 * nodes.len()
+            {
+                let node = body(self, elements[nodes.len()]);
+                size += usize::from(self.ir[node].facts.size);
+                nodes.push(node);
             }
             if nodes.len() == elements.len() {
                 return Bodies::Unrolled(elements, nodes);
@@ -225,45 +230,6 @@ impl<'a> Lowerer<'a> {
             (Bodies::Looped(slot, node), _) => this.node(Op::Loop(kind, slot), &[set, node]),
         };
         self.nest(core::slice::from_ref(bound), env, view, &level, &|this, env| this.value(body, env, view))
-    }
-
-    fn domain_of(&mut self, bounds: &[Bound], env: &Env, view: View) -> NodeId {
-        let sets: Vec<_> = bounds.iter().map(|bound| self.set_of(bound, env, view)).collect();
-        if let [only] = sets[..] { only } else { self.tuple(&sets, true) }
-    }
-
-    fn value_at(&mut self, bounds: &[Bound], body: ExprId, key: NodeId, env: &Env, view: View) -> NodeId {
-        let mut body = |this: &mut Self, env: &Env| this.item(body, env, view);
-        match bounds {
-            [only] => self.matching(&only.pattern, key, env, &mut body),
-            _ => {
-                self.components(key, bounds.len(), &mut |this, parts| this.matching_all(bounds, parts, env, &mut body))
-            }
-        }
-    }
-
-    pub(super) fn function(&mut self, bounds: &[Bound], body: ExprId, env: &Env, view: View) -> NodeId {
-        let domain = self.domain_of(bounds, env, view);
-        let domain = self.listed(domain);
-        let bodies = self.bodies(domain, EXPRESSION, &mut |this, key| this.value_at(bounds, body, key, env, view));
-        match (bodies, self.ir.constant(domain)) {
-            (Bodies::Unrolled(_, nodes), Some(domain)) => self.node(Op::Table(domain), &nodes),
-            (Bodies::Unrolled(..), None) => self.fail(None),
-            (Bodies::Looped(slot, node), _) => self.node(Op::Loop(Loop::Function, slot), &[domain, node]),
-        }
-    }
-
-    /// One value of a function, or its domain.
-    pub(super) fn part_of_function(&mut self, expr: ExprId, env: &Env, view: View, mode: Mode) -> NodeId {
-        let ExprKind::Function(ref bounds, body) = self.spec[expr].kind else {
-            let function = self.expression(expr, env, view);
-            return self.in_mode(function, mode);
-        };
-        let domain = self.domain_of(bounds, env, view);
-        let Mode::At(key) = mode else { return domain };
-        let (inside, outside) = (self.builtin_node(B::In, &[key, domain]), self.fail(None));
-        let value = self.with_slot(key, |this, key| this.value_at(bounds, body, key, env, view));
-        self.node(Op::If, &[inside, value, outside])
     }
 
     pub(super) fn higher_order(&mut self, builtin: B, args: &[ExprId], env: &Env, view: View) -> NodeId {

@@ -10,9 +10,10 @@ use super::{Lowerer, Mode, View};
 use crate::ir::{Act, NodeId, Op, Procedure};
 use crate::runtime::Limit;
 
-/// An operator that once took more work than this to inline is called from then on.
+/// An operator that once took more work than this to inline is large.
 const INLINE_WORK: usize = 3_000;
-/// Actions gain more from inlining, so they are called only once all lowering has taken this much.
+/// Large operators are called once all lowering has taken this much work. Actions gain more from inlining.
+const INLINE_UNTIL: usize = 100_000;
 const INLINE_ACTIONS_UNTIL: usize = 400_000;
 /// How many calls of a recursion are inlined where constants decide its course.
 const UNROLLED_CALLS: usize = 40;
@@ -25,6 +26,8 @@ struct Signature {
     def: DefId,
     home: usize,
     view: View,
+    /// How many keys the result is applied to, and what is wanted then.
+    keys: usize,
     mode: Mode,
     /// For each argument that is built into the code, its expression and environment.
     fixed: Vec<Option<(ExprId, usize)>>,
@@ -61,7 +64,11 @@ impl Lowerer<'_> {
     pub(super) fn in_mode(&mut self, node: NodeId, mode: Mode) -> NodeId {
         match mode {
             Mode::Value => node,
-            Mode::At(key) => self.builtin_node(ravel_tla_resolve::Builtin::Apply, &[node, key]),
+            Mode::At { step, .. } => {
+                let (key, then) = self.keys[step];
+                let value = self.builtin_node(ravel_tla_resolve::Builtin::Apply, &[node, key]);
+                self.in_mode(value, then)
+            }
             Mode::Domain => self.builtin_node(ravel_tla_resolve::Builtin::Domain, &[node]),
             Mode::Same | Mode::Changed => self.boolean(mode == Mode::Same),
             Mode::Unchanged => self.seq(&[]),
@@ -145,7 +152,7 @@ impl Lowerer<'_> {
             return node;
         }
         let large = self.calls.work.get(&id).is_some_and(|&work| work > INLINE_WORK);
-        if large && (!mode.is_action() || self.work > INLINE_ACTIONS_UNTIL) {
+        if large && self.work > if mode.is_action() { INLINE_ACTIONS_UNTIL } else { INLINE_UNTIL } {
             return self.call_procedure(id, args, env, &home, view, mode);
         }
         let before = self.work;
@@ -209,20 +216,21 @@ impl Lowerer<'_> {
                 }
                 fixed.push(meaning);
             }
-            let mode = match wanted {
-                Mode::At(key) => {
-                    passed.push(key);
-                    Mode::At(NodeId(0))
-                }
-                Mode::Step(_) => Mode::Action,
-                other => other,
-            };
+            let (keys, mode) = this.keys_of(wanted);
+            let mode = if let Mode::Step(_) = mode { Mode::Action } else { mode };
+            passed.extend(&keys);
             let identity = |meaning: &Option<Meaning>| match meaning.as_ref()? {
                 Meaning::Deferred(Deferred { expr, env, .. }) | Meaning::Operator(expr, env) => Some((*expr, env.id())),
                 Meaning::Node(_) => None,
             };
-            let signature =
-                Signature { def: id, home: home.id(), view, mode, fixed: fixed.iter().map(identity).collect() };
+            let signature = Signature {
+                def: id,
+                home: home.id(),
+                view,
+                keys: keys.len(),
+                mode,
+                fixed: fixed.iter().map(identity).collect(),
+            };
             let stands_alone = home.id() == 0
                 && fixed.iter().flatten().all(|meaning| matches!(meaning, Meaning::Operator(_, env) if env.id() == 0));
             let parent = (!stands_alone).then_some(this.frame);
@@ -240,7 +248,8 @@ impl Lowerer<'_> {
                         let meaning = meaning.or_else(|| params.next().map(Meaning::Node));
                         meaning.map_or(env.clone(), |meaning| this.link(&env, Entry::Local(param, meaning)))
                     });
-                    this.lower(def.body, &env, view, params.next().map_or(mode, Mode::At))
+                    let mode = params.rfold(mode, |then, key| this.at(key, then));
+                    this.lower(def.body, &env, view, mode)
                 })
             });
             this.node(if mode.is_action() { Op::Act(Act::Run(procedure)) } else { Op::Call(procedure) }, &passed)
@@ -301,40 +310,5 @@ impl Lowerer<'_> {
             self.ir.close_procedures(id, since);
         }
         id
-    }
-
-    /// Whether the expression is a function constructor, seen through definitions, arguments and LET.
-    pub(super) fn leads_to_function(&mut self, mut expr: ExprId, env: &Env, view: View) -> bool {
-        let mut env = Some(env);
-        for _ in 0..64 {
-            expr = match self.spec[expr].kind {
-                ExprKind::Function(..) => return true,
-                ExprKind::Call(id, ref args) => {
-                    let def = &self.spec[id];
-                    if args.is_empty()
-                        && !def.local
-                        && !def.recursive
-                        && matches!(self.spec[def.body].kind, ExprKind::Function(..))
-                    {
-                        // A constant table is quicker to look up.
-                        let whole = self.value(expr, &Env::default(), view);
-                        return self.ir.constant(whole).is_none();
-                    }
-                    env = env.filter(|_| args.is_empty()).and_then(|env| Some(env.home(id)?.0));
-                    def.body
-                }
-                ExprKind::Local(local, _) => match env.and_then(|env| env.meaning(local)) {
-                    Some(Meaning::Deferred(deferred)) => {
-                        env = Some(&deferred.env);
-                        deferred.expr
-                    }
-                    _ => return false,
-                },
-                ExprKind::Mapped { var, value } if !self.has_own_register(var, view, Mode::Value) => value,
-                ExprKind::Let(_, body) => body,
-                _ => return false,
-            };
-        }
-        false
     }
 }

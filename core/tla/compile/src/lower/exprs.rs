@@ -128,13 +128,8 @@ impl Lowerer<'_> {
                 }
                 self.builtin_node(builtin, &parts)
             }
-            B::Apply | B::Domain if self.leads_to_function(args[0], env, view) => match args.get(1) {
-                Some(&key) => {
-                    let key = self.item(key, env, view);
-                    self.with_slot(key, |this, key| this.lower(args[0], env, view, Mode::At(key)))
-                }
-                None => self.lower(args[0], env, view, Mode::Domain),
-            },
+            B::Apply if self.leads_to_function(args[0], env, view) => self.application(args, env, view, Mode::Value),
+            B::Domain if self.leads_to_function(args[0], env, view) => self.lower(args[0], env, view, Mode::Domain),
             B::Prime => self.value(args[0], env, view.primed()),
             B::Unchanged => self.lower(args[0], env, view, Mode::Same),
             B::Square | B::Angle => {

@@ -7,6 +7,7 @@ mod binders;
 mod calls;
 mod env;
 mod exprs;
+mod functions;
 mod simplify;
 mod ways;
 
@@ -58,8 +59,11 @@ impl View {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Mode {
     Value,
-    /// The value of a function constructor at one key, and its domain, without tabulating it.
-    At(NodeId),
+    /// A function's value at one key, without tabulating it. The key, and what is wanted of the value, are in `keys`.
+    At {
+        step: usize,
+        is_action: bool,
+    },
     Domain,
     /// `e' = e`
     Same,
@@ -74,7 +78,7 @@ enum Mode {
 
 impl Mode {
     fn is_action(self) -> bool {
-        matches!(self, Mode::Action | Mode::Step(_) | Mode::Unchanged)
+        matches!(self, Mode::Action | Mode::Step(_) | Mode::Unchanged | Mode::At { is_action: true, .. })
     }
 }
 
@@ -106,6 +110,9 @@ pub(crate) struct Lowerer<'a> {
     deferred: HashMap<(usize, ExprId, View), NodeId>,
     constants: HashMap<ExprId, NodeId>,
     calls: calls::Calls,
+    keys: Vec<(NodeId, Mode)>,
+    /// The banks that hold the state between the two steps of a composition.
+    middles: Vec<usize>,
     links: usize,
     work: usize,
     /// How many more levels lowering may descend, and how many in all.
@@ -134,6 +141,8 @@ impl<'a> Lowerer<'a> {
             deferred: HashMap::new(),
             constants: HashMap::new(),
             calls: calls::Calls::default(),
+            keys: Vec::new(),
+            middles: Vec::new(),
             links: 0,
             work: 0,
             levels,
@@ -209,7 +218,7 @@ impl<'a> Lowerer<'a> {
     fn leaf(&mut self, expr: ExprId, env: &Env, view: View, mode: Mode) -> NodeId {
         match mode {
             Mode::Value => self.expression(expr, env, view),
-            Mode::At(_) | Mode::Domain => self.part_of_function(expr, env, view, mode),
+            Mode::At { .. } | Mode::Domain => self.part_of_function(expr, env, view, mode),
             Mode::Same | Mode::Changed | Mode::Unchanged => self.frame_condition(expr, env, view, mode),
             Mode::Action | Mode::Step(_) => self.action(expr, env, view, mode),
         }

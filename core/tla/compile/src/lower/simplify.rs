@@ -85,17 +85,50 @@ impl Lowerer<'_> {
                 Some(self.node(if builtin == B::Union { Op::Insert } else { Op::Remove }, &[set, element]))
             }
             // Membership needs no union and no filtered set to be built.
-            Op::Builtin(B::In) => match (&self.ir[args[1]].op, &self.ir[args[1]].args[..]) {
-                (Op::Builtin(B::Union), &[a, b]) => Some(self.node(Op::InAny, &[args[0], a, b])),
-                (&Op::Loop(Loop::Filter, slot), &[set, fits]) => {
-                    let element = self.ir.add(Op::Slot(slot), &[]);
-                    let inside = self.builtin_node(B::In, &[element, set]);
-                    let both = self.builtin_node(B::And, &[inside, fits]);
-                    Some(self.node(Op::Bind(slot), &[args[0], both]))
-                }
-                _ => None,
-            },
+            Op::Builtin(B::In) => self.membership(args[0], args[1]),
             _ => None,
+        }
+    }
+
+    fn membership(&mut self, x: NodeId, set: NodeId) -> Option<NodeId> {
+        match (&self.ir[set].op, &self.ir[set].args[..]) {
+            (Op::Builtin(B::Union), &[a, b]) => Some(self.node(Op::InAny, &[x, a, b])),
+            (&Op::Loop(Loop::Filter, slot), &[set, fits]) => {
+                let element = self.ir.add(Op::Slot(slot), &[]);
+                let inside = self.builtin_node(B::In, &[element, set]);
+                let both = self.builtin_node(B::And, &[inside, fits]);
+                Some(self.node(Op::Bind(slot), &[x, both]))
+            }
+            (&Op::Pick(listed), conditions) => {
+                let (conditions, set) = (conditions.to_vec(), self.constant(listed));
+                Some(self.with_slot(x, |this, x| {
+                    let mut arms = Vec::new();
+                    for (element, fits) in listed.elements().into_iter().flatten().zip(conditions) {
+                        let element = this.constant(element);
+                        let same = this.builtin_node(B::Equal, &[x, element]);
+                        arms.push(this.builtin_node(B::And, &[same, fits]));
+                    }
+                    let parts = [this.builtin_node(B::In, &[x, set]), this.builtin_node(B::Or, &arms)];
+                    this.builtin_node(B::And, &parts)
+                }))
+            }
+            (Op::Let(lazies), &[body]) => {
+                let op = Op::Let(lazies.clone());
+                let inside = self.membership(x, body)?;
+                Some(self.node(op, &[inside]))
+            }
+            (&Op::Lazy(lazy), _) if self.ir.lazies[lazy].slot.frame == self.frame && self.is_filter(set) => {
+                self.membership(x, self.ir.lazies[lazy].value)
+            }
+            _ => None,
+        }
+    }
+
+    fn is_filter(&self, set: NodeId) -> bool {
+        match self.ir[set].op {
+            Op::Lazy(lazy) => self.is_filter(self.ir.lazies[lazy].value),
+            Op::Let(_) => self.is_filter(self.ir[set].args[0]),
+            ref op => matches!(op, Op::Pick(_) | Op::Loop(Loop::Filter, _)) && !self.ir[set].facts.effects,
         }
     }
 

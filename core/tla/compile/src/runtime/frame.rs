@@ -11,7 +11,7 @@ use core::ptr::{self, NonNull};
 
 use super::{Limit, Machine, Res, Trouble};
 use crate::build::Get;
-use crate::value::Value;
+use crate::value::{Value, copy_values};
 
 /// The words before a frame's slots.
 #[derive(Clone, Copy)]
@@ -153,11 +153,12 @@ impl Machine {
         self.bases[Base::Registers as usize] = self.registers.as_mut_ptr().expose_provenance();
     }
 
+    /// Puts a state in the registers from `first` on.
     #[inline(always)]
-    pub(crate) fn registers(&mut self) -> &mut [Value] {
-        let first = ptr::with_exposed_provenance_mut(self.bases[Base::Registers as usize]);
-        // SAFETY: these are the vector's elements, reached through the same address as places use.
-        unsafe { core::slice::from_raw_parts_mut(first, self.registers.len()) }
+    pub(crate) fn load(&mut self, first: usize, state: &[Value]) {
+        assert!(first + state.len() <= self.registers.len());
+        // SAFETY: they fit, as just checked, and the state is not borrowed from the machine.
+        unsafe { copy_values(state, Frame(self.bases[Base::Registers as usize]).slot(first)) };
     }
 
     /// A place that holds `value` for as long as this machine's lasting values live.

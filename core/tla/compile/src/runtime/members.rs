@@ -7,21 +7,26 @@ use super::{Machine, Res, Trouble};
 use crate::value::{Class, Facts, Hash, Kind, Object, Value, distinct, order};
 
 pub(super) const GUESSES: usize = 1 << 12;
+/// Up to this length, looking at every hash is quicker than a few comparisons of whole values.
+const SCANNED: usize = 64;
 
 impl Machine {
-    /// Finds `value` in a listed set, or the place for it. The flag says whether a comparison was doubtful.
+    /// The place of `value` in a listed set. Where it was last time is tried first.
     #[inline(always)]
-    pub(crate) fn search(&mut self, list: Object, value: Value) -> (Result<usize, usize>, bool) {
-        let mixed = (list.hash().0 ^ value.hash().0).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let guess = &mut self.guesses[(mixed >> 40) as usize % GUESSES];
-        if list.items().get(*guess as usize).is_some_and(|held| held.same(value)) {
-            return (Ok(*guess as usize), false);
+    pub(crate) fn find(&mut self, list: Object, value: Value) -> Option<usize> {
+        let (items, hash) = (list.items(), value.hash());
+        let guess =
+            &mut self.guesses[((list.hash().0 ^ hash.0).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % GUESSES];
+        if items.get(*guess as usize).is_some_and(|held| held.same(value)) {
+            return Some(*guess as usize);
         }
-        let found = bisect(list.items(), value);
-        if let (Ok(at), _) = found {
-            *guess = at as u32;
-        }
-        found
+        let at = match items.len() {
+            ..=SCANNED if value.is_inline() => items.iter().position(|&held| held == value),
+            ..=SCANNED => items.iter().position(|held| held.object().is_some_and(|held| held.hash() == hash)),
+            _ => bisect(items, value).0.ok(),
+        }?;
+        *guess = at as u32;
+        Some(at)
     }
 
     /// `element` has been through [`Machine::settle`].
@@ -42,13 +47,11 @@ impl Machine {
             };
         };
         match object.kind() {
-            Kind::Set => match self.search(object, element) {
-                (Err(at), true) => {
-                    let around = &object.items()[at.saturating_sub(1)..object.items().len().min(at + 1)];
-                    let unclear = around.iter().find(|&&held| !distinct(held, element));
-                    unclear.map_or(Ok(false), |&held| self.incomparable(held, element))
-                }
-                (found, _) => Ok(found.is_ok()),
+            Kind::Set if self.find(object, element).is_some() => Ok(true),
+            Kind::Set => match object.items().last() {
+                _ if (object.facts().flags | element.facts().flags) != 0 => self.apart(object.items(), element),
+                Some(&last) if !last.alike(element) && !distinct(last, element) => self.absent(object, element),
+                _ => Ok(false),
             },
             Kind::Nat | Kind::Int | Kind::Range => {
                 let Some(number) = element.as_int() else { return self.outsider(element) };
@@ -59,7 +62,7 @@ impl Machine {
             }
             // A type invariant asks the same of most parts in one state after another.
             _ if !element.is_inline() && object.facts().flags & Facts::FRAMED == 0 => {
-                let key = element.hash().term(0) + object.hash() + Hash::seed(u64::MAX);
+                let key = Hash::seed(u64::MAX).chain(object.hash()).chain(element.hash());
                 if let Some(known) = self.memo.get(key) {
                     return Ok(known == Value::TRUE);
                 }
@@ -69,6 +72,19 @@ impl Machine {
             }
             _ => self.member_by_structure(element, object),
         }
+    }
+
+    /// The answer for a value that is not in a list, and that cannot be compared with its last element.
+    #[cold]
+    fn absent(&mut self, list: Object, element: Value) -> Res<bool> {
+        let (Ok(at) | Err(at), _) = bisect(list.items(), element);
+        self.apart(&list.items()[at.saturating_sub(1)..list.items().len().min(at + 1)], element)
+    }
+
+    /// False if `element` is distinct from all these others.
+    fn apart(&mut self, others: &[Value], element: Value) -> Res<bool> {
+        let unclear = others.iter().find(|&&held| !distinct(held, element));
+        unclear.map_or(Ok(false), |&held| self.incomparable(held, element))
     }
 
     /// The answer for an element of the wrong kind.
@@ -178,7 +194,8 @@ impl Machine {
     }
 }
 
-fn bisect(list: &[Value], value: Value) -> (Result<usize, usize>, bool) {
+/// Finds `value` in an ascending list, or the place for it. The flag says whether a comparison was doubtful.
+pub(super) fn bisect(list: &[Value], value: Value) -> (Result<usize, usize>, bool) {
     let (mut low, mut high, mut doubtful) = (0, list.len(), false);
     while low < high {
         let middle = (low + high) / 2;

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 use super::make::mask_of;
+use super::members::bisect;
 use super::{Machine, Res};
 use crate::value::{Kind, Object, Value, distinct, order};
 
@@ -50,7 +51,9 @@ impl Machine {
     #[cold]
     fn vet(&mut self, set: Value) -> Res {
         let elements = set.object().map_or(&[][..], Object::items);
-        if elements.windows(2).all(|pair| distinct(pair[0], pair[1])) {
+        // Where something is symbolic, the order says nothing about which elements may be the same.
+        let reach = if set.facts().flags == 0 { 1 } else { elements.len() };
+        if elements.iter().enumerate().all(|(at, &a)| elements[at + 1..].iter().take(reach).all(|&b| distinct(a, b))) {
             return Ok(set);
         }
         let parts = elements.iter().map(|&element| self.singleton(element)).collect::<Res<Vec<_>>>()?;
@@ -89,7 +92,7 @@ impl Machine {
 
     fn insert_in_list(&mut self, set: Value, element: Value) -> Res {
         if let Some(list) = set.of_kind(Kind::Set) {
-            match self.search(list, element) {
+            match self.find(list, element).map_or_else(|| bisect(list.items(), element), |at| (Ok(at), false)) {
                 (Ok(_), _) => return Ok(set),
                 (Err(at), false) => {
                     let (before, after) = list.items().split_at(at);
@@ -118,22 +121,16 @@ impl Machine {
     }
 
     fn remove_from_list(&mut self, set: Value, element: Value) -> Res {
-        if let Some(list) = set.of_kind(Kind::Set).filter(|list| list.facts().flags == 0) {
-            match self.search(list, element) {
-                (Ok(at), _) => {
-                    let mut draft = self.draft_list(list.items().len() - 1)?;
-                    draft.extend(&list.items()[..at]);
-                    draft.extend(&list.items()[at + 1..]);
-                    let hash = list.hash() - element.hash().term(0);
-                    return mask_of(draft.items())
-                        .map_or_else(|| self.seal_as(draft, Kind::Set, list.facts(), hash), Ok);
-                }
-                (Err(_), false) => return Ok(set),
-                (Err(_), true) => {}
-            }
-        }
-        let singleton = self.singleton(element)?;
-        self.difference(set, singleton)
+        let list = set.of_kind(Kind::Set).filter(|list| list.facts().flags == 0);
+        let Some((list, at)) = list.and_then(|list| Some((list, self.find(list, element)?))) else {
+            let singleton = self.singleton(element)?;
+            return self.difference(set, singleton);
+        };
+        let mut draft = self.draft_list(list.items().len() - 1)?;
+        draft.extend(&list.items()[..at]);
+        draft.extend(&list.items()[at + 1..]);
+        let hash = list.hash() - element.hash().term(0);
+        mask_of(draft.items()).map_or_else(|| self.seal_as(draft, Kind::Set, list.facts(), hash), Ok)
     }
 
     #[inline(always)]

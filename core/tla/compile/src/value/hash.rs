@@ -28,6 +28,14 @@ impl Hash {
         )
     }
 
+    /// Adds one more input to a cache key. Keys are never summed, so one round of mixing is enough.
+    #[inline(always)]
+    pub fn chain(self, input: Hash) -> Hash {
+        let first = (self.0 ^ input.0).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let second = (self.1 ^ input.1).wrapping_mul(0xff51_afd7_ed55_8ccd);
+        Hash(first ^ first >> 32, second ^ second >> 29)
+    }
+
     /// A starting point for sums, unrelated to any term of a value.
     #[inline(always)]
     pub fn seed(number: u64) -> Hash {

@@ -18,7 +18,7 @@ use core::num::NonZeroU64;
 
 pub(crate) use arena::Arena;
 pub(crate) use hash::Hash;
-pub(crate) use object::{Draft, Facts, Kind, Object, Space};
+pub(crate) use object::{Draft, Facts, Kind, Object, Space, copy_values};
 pub(crate) use order::{distinct, order};
 
 const INT: u64 = 1;

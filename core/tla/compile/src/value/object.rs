@@ -164,6 +164,23 @@ impl Object {
     }
 }
 
+/// Copies a few values without calling `memcpy`, which costs more than they do, above all on WebAssembly.
+///
+/// # Safety
+/// There must be room for them at `to`, apart from `values`.
+#[inline(always)]
+pub(crate) unsafe fn copy_values(values: &[Value], to: *mut Value) {
+    // SAFETY: as the caller promises. Volatile writes keep the compiler from turning the loop into that call.
+    unsafe {
+        match values.len() {
+            0 => {}
+            1 => to.write(values[0]),
+            2..=16 => values.iter().enumerate().for_each(|(at, &value)| to.add(at).write_volatile(value)),
+            len => to.copy_from_nonoverlapping(values.as_ptr(), len),
+        }
+    }
+}
+
 /// An object whose items are still being written.
 pub(crate) struct Draft {
     header: NonNull<Header>,
@@ -186,14 +203,7 @@ impl Draft {
     pub fn extend(&mut self, items: &[Value]) {
         assert!(items.len() <= self.room - self.len);
         // SAFETY: there is room, as just checked, in memory that nothing else refers to yet.
-        unsafe {
-            self.header
-                .add(1)
-                .cast::<Value>()
-                .add(self.len)
-                .as_ptr()
-                .copy_from_nonoverlapping(items.as_ptr(), items.len())
-        };
+        unsafe { copy_values(items, self.header.add(1).cast::<Value>().add(self.len).as_ptr()) };
         self.len += items.len();
     }
 

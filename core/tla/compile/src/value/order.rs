@@ -94,7 +94,7 @@ pub(crate) fn distinct(a: Value, b: Value) -> bool {
         (Some(a), Some(b)) => has_stranger(a, b) || has_stranger(b, a),
         (Some(_), None) => b.is_infinite(),
         (None, Some(_)) => a.is_infinite(),
-        (None, None) => false,
+        (None, None) => [(a, b), (b, a)].iter().any(|(a, b)| a.of_kind(Kind::Nat).and(b.of_kind(Kind::Int)).is_some()),
     }
 }
 
