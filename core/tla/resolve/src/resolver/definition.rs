@@ -104,6 +104,13 @@ impl<'a> Resolver<'a> {
             self.report(
                 error("recursive-mismatch", name.span, message).hint(hint).note(declared, "it is declared here"),
             );
+        } else if own.iter().any(|&param| self.spec[param].arity > 0)
+            && let Some(call) =
+                self.spec.exprs.iter().find(|it| matches!(it.kind, ExprKind::Call(callee, _) if callee == def))
+        {
+            // RECURSIVE cannot declare an operator parameter, so a call above the definition has passed a value for it.
+            let message = format!("`{}` takes an operator, so it cannot be called above its definition", name.text);
+            self.report(error("recursive-mismatch", call.span, message).hint("move its definition above this call"));
         }
         let entry = Entry { symbol: Symbol::Def(def), span: name.span, visibility: Visibility::of(definition.local) };
         self.frame.table.names.insert(&name.text, entry);

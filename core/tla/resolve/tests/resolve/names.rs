@@ -114,5 +114,7 @@ fn arities() {
         fails(&format!(r"C == 1  F(x) == x  H(G(_)) == G(1)  f[a, b \in {{}}] == a  Bad == {call}"), "", "wrong-arity");
     }
     fails("RECURSIVE F(_)\nF(a, b) == a", "", "recursive-mismatch");
+    fails("RECURSIVE F(_, _)\nEarly == F(1, 2)\nF(G(_), a) == G(a)", "", "recursive-mismatch");
+    assumes("RECURSIVE F(_, _)\nF(G(_), a) == IF a THEN F(G, FALSE) ELSE G(a)\nASSUME F(LAMBDA b : ~b, TRUE)", "");
     fails("RECURSIVE F(_)", "", "recursive-not-defined");
 }
