@@ -2,6 +2,7 @@
 
 #![cfg(target_arch = "wasm32")]
 
+mod heap;
 mod host;
 
 use std::sync::Arc;
