@@ -44,7 +44,7 @@ export function probe(fault = "") {
     let inPool = false, reported = false;
     WebAssembly.Instance = function (module, imports) {
       const { exports } = new Instance(module, imports);
-      const join = (receiver) => ((inPool = true), exports.wbg_rayon_start_worker(receiver));
+      const join = (receiver) => ((inPool = true), (reported = false), exports.wbg_rayon_start_worker(receiver));
       return { exports: { ...exports, wbg_rayon_start_worker: join } };
     };
     Atomics.load = (...operands) => {

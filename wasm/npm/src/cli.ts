@@ -9,6 +9,8 @@ import { Runner } from "./runner.js";
 
 const EXIT_CODES: Record<Verdict, number> = { holds: 0, violated: 1, error: 2, unknown: 3 };
 
+const SIGNALS = ["SIGINT", "SIGTERM"];
+
 /** A check that ends sooner than this shows no progress. */
 const QUIET_SECONDS = 0.3;
 
@@ -57,7 +59,7 @@ function text(report: Report, color: boolean): string {
 
 async function check({ request, format, colors }: Extract<Invocation, { kind: "check" }>): Promise<never> {
   const interrupt = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) {
+  for (const signal of SIGNALS) {
     process.on(signal, () => {
       interrupt.abort();
     });
@@ -72,6 +74,8 @@ async function check({ request, format, colors }: Extract<Invocation, { kind: "c
       onPrint: (line) => stderr.write(afterProgress(`${command.escapeLines(line)}\n`)),
     },
   );
+  // Exiting waits for the workers, and one may be stuck reading a pipe. Another Ctrl-C then has to work.
+  for (const signal of SIGNALS) process.removeAllListeners(signal);
   const output = format === "json" ? `${command.escapeJson(JSON.stringify(report))}\n` : text(report, colors.stdout);
   return exit(output, "", EXIT_CODES[report.verdict]);
 }

@@ -112,6 +112,6 @@ fn constants(scope: &Scope) -> String {
 
 fn counts(stats: &Stats) -> String {
     let (distinct, generated, depth) = (grouped(stats.distinct), grouped(stats.generated), grouped(stats.depth));
-    let queued = if stats.queued > 0 { format!(", {} not yet explored", grouped(stats.queued)) } else { String::new() };
+    let queued = if stats.queued > 0 { format!(", {} queued", grouped(stats.queued)) } else { String::new() };
     format!("{distinct} distinct, {generated} generated{queued}, depth {depth}")
 }
