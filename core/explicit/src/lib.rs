@@ -12,6 +12,7 @@ mod search;
 mod seen;
 mod store;
 mod team;
+pub mod temporal;
 
 pub use model::{Fingerprint, Model, Sink, Successor, Successors};
 pub use path::Path;

@@ -1,0 +1,156 @@
+//! The graph of states, with the truth of every atom on every edge.
+
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use ravel_base::{Meter, Stop};
+
+use super::NONE;
+use super::list::{List, Pace};
+use super::rows::{self, Rows};
+use crate::blocks::{Block, Log};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edge {
+    pub target: u32,
+    /// A number that [`Graph::label`] gave.
+    pub label: u32,
+}
+
+/// The edges in a block, unless one node has more.
+const BLOCK: usize = 1 << 13;
+
+/// Where the edges of a node are.
+#[derive(Clone, Copy)]
+struct Place {
+    block: u32,
+    start: u32,
+    end: u32,
+}
+
+/// A graph that grows node by node. An edge to a node that is not there yet is a dead end.
+pub struct Graph {
+    labels: Rows,
+    places: Log<Place>,
+    blocks: Vec<Block<Edge>>,
+    atoms: usize,
+    len: usize,
+    initial: u32,
+    /// Set when a label could not be stored, after which no node is accepted.
+    stopped: Option<Stop>,
+    meter: Arc<Meter>,
+}
+
+impl Graph {
+    pub fn new(atoms: usize, meter: &Arc<Meter>) -> Self {
+        Self {
+            labels: Rows::new(rows::width(atoms), meter),
+            places: Log::new(meter),
+            blocks: Vec::new(),
+            atoms,
+            len: 0,
+            initial: 0,
+            stopped: None,
+            meter: meter.clone(),
+        }
+    }
+
+    /// The number of a valuation of `atoms.div_ceil(64).max(1)` words, in which atom `a` is bit `a % 64` of word
+    /// `a / 64`. If memory runs out, the next [`Graph::push_node`] says so.
+    #[inline]
+    pub fn label(&mut self, bits: &[u64]) -> u32 {
+        self.labels.intern(bits).unwrap_or_else(|stop| {
+            self.stopped = Some(stop);
+            0
+        })
+    }
+
+    /// The valuation that `label` stands for.
+    pub fn bits(&self, label: u32) -> &[u64] {
+        self.labels.get(label)
+    }
+
+    /// How many distinct valuations there are.
+    pub fn labels(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// Adds the node whose number is [`Graph::len`].
+    pub fn push_node(&mut self, edges: &[Edge]) -> Result<(), Stop> {
+        if let Some(stop) = self.stopped {
+            return Err(stop);
+        }
+        if self.len.max(edges.len()) >= NONE as usize - 1 {
+            return Err(Stop::States);
+        }
+        if self.blocks.last().is_none_or(|block| block.items.capacity() - block.items.len() < edges.len()) {
+            self.blocks.push(Block::new(&self.meter, BLOCK.max(edges.len()))?);
+        }
+        let block = self.blocks.len() - 1;
+        let items = &mut self.blocks[block].items;
+        let (start, end) = (items.len() as u32, (items.len() + edges.len()) as u32);
+        self.places.push(Place { block: block as u32, start, end })?;
+        items.extend_from_slice(edges);
+        self.len += 1;
+        Ok(())
+    }
+
+    /// Makes the first `count` nodes initial.
+    pub fn set_initial(&mut self, count: u32) {
+        self.initial = count;
+    }
+
+    /// How many of the initial nodes are there.
+    pub(super) fn initial(&self) -> u32 {
+        self.initial.min(self.len as u32)
+    }
+
+    /// The edges that leave `node`: none, if it is not there yet.
+    #[inline]
+    pub fn edges(&self, node: u32) -> &[Edge] {
+        if node as usize >= self.len {
+            return &[];
+        }
+        let place = self.places.get(node as usize);
+        &self.blocks[place.block as usize].items[place.start as usize..place.end as usize]
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// A row of `tests` bits for each label. `test(i, atoms)` decides bit `i` for 64 labels at once, given a word for
+    /// each atom.
+    pub(super) fn tabulate(
+        &self,
+        tests: usize,
+        meter: &Arc<Meter>,
+        test: impl Fn(usize, &[u64]) -> u64,
+    ) -> Result<List<u64>, Stop> {
+        let width = rows::width(tests);
+        let mut table = List::filled(meter, self.labels().saturating_mul(width), 0)?;
+        let mut atoms = vec![0; rows::width(self.atoms) * 64];
+        let mut pace = Pace::new(meter);
+        for (batch, table) in table.chunks_mut(64 * width).enumerate() {
+            pace.spend(64 * (tests + 1))?;
+            let count = table.len() / width;
+            atoms.fill(0);
+            for lane in 0..count {
+                for (at, &word) in self.bits((batch * 64 + lane) as u32).iter().enumerate() {
+                    rows::ones(word).for_each(|bit| atoms[at * 64 + bit] |= 1 << lane);
+                }
+            }
+            for bit in 0..tests {
+                for lane in rows::ones(test(bit, &atoms) & u64::MAX >> (64 - count)) {
+                    rows::set(&mut table[lane * width..], bit);
+                }
+            }
+        }
+        Ok(table)
+    }
+}
