@@ -11,7 +11,15 @@ pub enum ReadError {
     Other(String),
 }
 
-/// `read` is called only on the thread that starts a check. The other methods may be called on any worker.
+/// What a command left behind.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Execution {
+    pub exit_code: i32,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+/// Any method may be called on any worker. Where one fails with a text, that text is the reason, for the user.
 pub trait Host: Send + Sync {
     /// The bytes of a file. A host may stop reading once it has more than [`crate::limits::FILE_BYTES`].
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
@@ -27,6 +35,28 @@ pub trait Host: Send + Sync {
 
     /// How many bytes of machine stack the calling thread and every worker have. Recursion limits follow from it.
     fn stack_bytes(&self) -> usize;
+
+    /// The name and the value of each environment variable.
+    fn environment(&self) -> Result<Vec<(String, String)>, String> {
+        Err("there are no environment variables here".into())
+    }
+
+    /// Replaces a file or adds to its end, and makes the file and its folders if need be. The core asks only if the user
+    /// has allowed it.
+    fn write(&self, _path: &str, _bytes: &[u8], _append: bool) -> Result<(), String> {
+        Err("files cannot be written here".into())
+    }
+
+    /// Runs a program with its arguments, without a shell, in `folder` (the current one if that is empty), and waits for
+    /// it. `environment` adds to the host's own. The core asks only if the user has allowed it.
+    fn execute(
+        &self,
+        _command: &[String],
+        _environment: &[(String, String)],
+        _folder: &str,
+    ) -> Result<Execution, String> {
+        Err("commands cannot be run here".into())
+    }
 }
 
 /// A host with files in memory, a clock that stands still and no output.

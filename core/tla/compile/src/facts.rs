@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
-use ravel_tla_resolve::Builtin as B;
+use ravel_tla_resolve::{Builtin as B, Effect, Native};
 
 use crate::ir::{Act, Ir, Loop, NodeId, Op, Slot};
 
@@ -82,6 +82,7 @@ impl Facts {
             Op::Lazy(lazy) => (ir[ir.lazies[*lazy].value].facts.cost, 0),
             Op::Loop(..) | Op::Fold(..) | Op::Act(Act::Each(_) | Act::All(_)) => (20, 5),
             Op::Call(_) | Op::Act(Act::Run(_) | Act::Every(_)) => (300, 0),
+            Op::Builtin(B::Native(_)) => (40, 0),
             Op::Builtin(
                 B::Union | B::Intersection | B::Difference | B::Flatten | B::Merge | B::Concat | B::SubsetEq,
             ) => (25, 0),
@@ -106,7 +107,7 @@ impl Facts {
         };
         facts.symbolic = match op {
             Op::Const(value) => value.is_symbolic(),
-            Op::Builtin(B::Intersection | B::Difference | B::Print) | Op::Remove => {
+            Op::Builtin(B::Intersection | B::Difference | B::Print | B::Native(Native::Fixed)) | Op::Remove => {
                 args.iter().any(|arg| of(arg).symbolic)
             }
             Op::Loop(Loop::Filter, _) => of(&args[0]).symbolic,
@@ -167,6 +168,8 @@ impl Facts {
                 self.absorb(&body);
             }
             Op::Builtin(B::Print) => self.effects = true,
+            Op::Builtin(B::Native(Native::Fixed)) => self.effects = false,
+            Op::Builtin(B::Native(native)) => self.effects |= native.effect() != Effect::None,
             _ => {}
         }
     }

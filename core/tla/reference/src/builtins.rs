@@ -38,8 +38,8 @@ impl<'a> Evaluator<'a> {
             Len | Concat | Append | Head | Tail | SubSeq => self.sequence_operator(op, args, env),
             SelectSeq => self.select(args[0], args[1], env),
             Print | Assert | ToString | Eval => self.tool(op, args, env),
-            Always | Eventually | LeadsTo | WhilePlus | WeakFairness | StrongFairness => refuse(true),
-            RandomElement | TlcGet | TlcSet | JavaTime => refuse(false),
+            Always | Eventually | LeadsTo | WhilePlus | WeakFairness | StrongFairness => refuse_temporal(),
+            Native(native) => self.native(native, args, env),
         }
     }
 
@@ -145,6 +145,6 @@ impl<'a> Evaluator<'a> {
 
 #[cold]
 #[inline(never)]
-fn refuse(temporal: bool) -> Fallible<Value> {
-    Err(if temporal { Problem::Temporal } else { Problem::Unsupported }.into())
+fn refuse_temporal() -> Fallible<Value> {
+    Err(Problem::Temporal.into())
 }

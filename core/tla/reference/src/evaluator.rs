@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use ravel_base::{Meter, Sources};
-use ravel_tla_resolve::{Bound, ExprId, Model, Named, Spec, StringId, VarId};
+use ravel_tla_resolve::{Bound, Effect, ExprId, Model, Named, Spec, StringId, VarId};
 
 use crate::binders::bind_argument;
 use crate::explain::explain;
@@ -18,21 +18,22 @@ use crate::problem::{Fallible, Fault, Problem};
 use crate::scope::{Env, Scope};
 use crate::states::{StateId, States};
 use crate::walk::{Aim, Route, Walk};
-use crate::{Error, Label, RuleId, Value};
+use crate::{Context, Error, Label, RuleId, Value};
 
 /// Takes a state, with the label of the way that made it.
 pub type Visit<'v> = dyn FnMut(Vec<Value>, Label) -> ControlFlow<()> + 'v;
 
 pub struct Evaluator<'a> {
     model: &'a Model,
+    pub context: Context,
     pub(crate) spec: &'a Spec,
     pub(crate) sources: &'a Sources,
     pub(crate) meter: Arc<Meter>,
     pub(crate) guard: Guard,
     pub(crate) printing: bool,
     pub(crate) strings: Vec<Value>,
-    /// By `DefId`. A LET keeps its own in the scope.
-    pub(crate) definitions: Vec<Rc<Memory>>,
+    /// By `DefId`. A LET keeps its own in the scope, and a definition with effects is evaluated at each use.
+    pub(crate) definitions: Vec<Option<Rc<Memory>>>,
     pub(crate) states: States,
     pub(crate) reads: Reads,
     /// Whether an error would only lead to a lazier evaluation of something further out.
@@ -63,13 +64,14 @@ impl<'a> Evaluator<'a> {
             |(rank, text): (u32, &String)| Value::String { rank: Some(StringId(rank)), text: text.as_str().into() };
         Self {
             model,
+            context: Context::default(),
             spec,
             sources,
             guard: Guard::new(meter.host().stack_bytes()),
             meter,
             printing: false,
             strings: (0..).zip(&spec.strings).map(string).collect(),
-            definitions: spec.defs.iter().map(|_| Rc::default()).collect(),
+            definitions: spec.effects().into_iter().map(|effect| (effect == Effect::None).then(Rc::default)).collect(),
             states: States::default(),
             reads: Reads::default(),
             attempting: false,

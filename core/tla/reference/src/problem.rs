@@ -108,8 +108,20 @@ pub enum Problem {
     Opaque,
     Number,
     Unsupported,
+    /// What a library operator needs, in words, and what it got.
+    Argument(&'static str, Value),
+    /// A library operator cannot do as it is asked.
+    Refused(Refusal),
     Assertion(Value),
     Stopped(Stop),
+}
+
+#[derive(Debug)]
+pub struct Refusal {
+    pub kind: ErrorKind,
+    pub code: &'static str,
+    pub message: String,
+    pub hint: &'static str,
 }
 
 /// A problem on its way up. It is one pointer, which keeps the frames of the recursion small.
@@ -124,6 +136,18 @@ pub struct Located {
 pub type Fallible<T> = Result<T, Fault>;
 
 impl Fault {
+    /// The spec is at fault.
+    #[cold]
+    pub fn error(code: &'static str, message: String, hint: &'static str) -> Fault {
+        Problem::Refused(Refusal { kind: ErrorKind::Evaluation, code, message, hint }).into()
+    }
+
+    /// Ravel is at fault.
+    #[cold]
+    pub fn limit(code: &'static str, message: String, hint: &'static str) -> Fault {
+        Problem::Refused(Refusal { kind: ErrorKind::Limit, code, message, hint }).into()
+    }
+
     /// Gives the fault a place, unless it has one.
     #[cold]
     #[inline(never)]

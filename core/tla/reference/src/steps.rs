@@ -73,7 +73,7 @@ impl Listing {
 }
 
 /// Smaller subsets come first, and among those of one size, those with the least elements.
-fn subset(elements: &[Value], mut index: u64) -> Value {
+pub fn subset(elements: &[Value], mut index: u64) -> Value {
     let choose = |n: usize, k: usize| (0..k).fold(1, |ways, i| ways * n.saturating_sub(i) as u64 / (i as u64 + 1));
     let mut size = 0;
     while index >= choose(elements.len(), size) {

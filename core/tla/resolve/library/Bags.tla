@@ -5,7 +5,7 @@ LOCAL INSTANCE Naturals
 
 LOCAL Total(Count(_), S) == NativeFold(LAMBDA x, sum : sum + Count(x), 0, S)
 
-IsABag(B) == \A e \in DOMAIN B : B[e] \in Nat /\ B[e] > 0
+IsABag(B) == NativeIsABag(B)
 BagToSet(B) == DOMAIN B
 SetToBag(S) == [e \in S |-> 1]
 BagIn(e, B) == e \in DOMAIN B

@@ -13,10 +13,8 @@ TLCSet(i, v) == NativeTlcSet(i, v)
 d :> e == NativeMapsTo(d, e)
 f @@ g == NativeMerge(f, g)
 
-\* The one-to-one functions from S onto itself. Each element in turn is sent to every image that is still free.
-Permutations(S) ==
-    LET Extend(x, partial) == UNION {{p @@ (x :> y) : y \in S \ {p[k] : k \in DOMAIN p}} : p \in partial}
-    IN  NativeFold(Extend, {<<>>}, S)
+\* The one-to-one functions from S onto itself.
+Permutations(S) == NativePermutations(S)
 
 \* Insertion sort. Op(a, b) says that a goes before b. With a strict order, ties keep their places.
 SortSeq(s, Op(_, _)) ==

@@ -1,5 +1,7 @@
 //! The operators that each evaluator implements itself. All others are written in TLA+, in the library.
 
+use crate::Native;
+
 /// The operators of the language appear directly. Those of a library module are the body of an ordinary definition, so
 /// that a configuration can replace them. Arguments are in the order of the source unless a comment says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,8 +105,5 @@ pub enum Builtin {
     Any,
     /// `TLCEval(e)`: `e`, with a set listed and a function tabulated.
     Eval,
-    RandomElement,
-    TlcGet,
-    TlcSet,
-    JavaTime,
+    Native(Native),
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use ravel_base::Sources;
 use ravel_tla_syntax::ast::UnitKind;
 
-use crate::Builtin;
+use crate::{Builtin, Native};
 
 pub struct Module {
     pub name: &'static str,
@@ -109,15 +109,15 @@ pub fn native(name: &str) -> Option<(Builtin, &'static [u32])> {
         ($($arities:expr => $($builtin:ident)*;)*) => {
             match name.strip_prefix("Native")? {
                 $($(stringify!($builtin) => Some((Builtin::$builtin, &$arities)),)*)*
-                _ => None,
+                name => Native::named(name).map(|native| (Builtin::Native(native), &[0; 4][..native.arity()])),
             }
         };
     }
     by_name! {
-        [] => Nat Int Any JavaTime;
-        [0] => Negate Seq Len Head Tail Cardinality IsFiniteSet ToString Eval RandomElement TlcGet;
+        [] => Nat Int Any;
+        [0] => Negate Seq Len Head Tail Cardinality IsFiniteSet ToString Eval;
         [0, 0] => Add Subtract Multiply Divide Modulo Power Less LessEq Greater GreaterEq Range;
-        [0, 0] => Concat Append MapsTo Merge Print Assert TlcSet;
+        [0, 0] => Concat Append MapsTo Merge Print Assert;
         [0, 0, 0] => SubSeq;
         [0, 1] => SelectSeq;
         [2, 0, 0] => Fold;

@@ -8,7 +8,7 @@ use ravel_base::{Diagnostic, Host, Sources};
 
 use crate::files::Reader;
 use crate::resolver::Resolver;
-use crate::{Model, config, levels, library};
+use crate::{Model, config, effects, levels, library};
 
 /// What to load. Paths are the host's.
 #[derive(Clone, Copy, Debug)]
@@ -52,5 +52,6 @@ fn build(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: &mu
     let mut model = config::apply(&mut resolver, &root, &settings)?;
     model.spec = resolver.spec;
     resolver.atoms.rank(&mut model.spec, &modules, sources);
+    effects::prepare(&mut model.spec);
     Some(model)
 }

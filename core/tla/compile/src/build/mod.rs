@@ -4,6 +4,7 @@ mod actions;
 mod binders;
 mod calls;
 mod memo;
+mod natives;
 mod operators;
 
 use alloc::boxed::Box;

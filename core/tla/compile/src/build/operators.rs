@@ -64,6 +64,7 @@ impl Builder<'_> {
             (Op::Builtin(B::Set), &[only]) => unary(self.value(only), Machine::singleton),
             (Op::Builtin(B::Set), _) => stacked(self.values(args), Machine::pop_set),
             (Op::Builtin(builtin @ (B::Equal | B::NotEqual)), &[a, b]) => self.equality(a, b, *builtin == B::Equal),
+            (&Op::Builtin(B::Native(native)), _) => super::natives::native(native, self.values(args)),
             (Op::Builtin(builtin), &[a]) => unary_builtin(*builtin, self.value(a)),
             (Op::Builtin(builtin), &[a, b]) => binary_builtin(*builtin, self.value(a), self.value(b)),
             (Op::Insert, &[set, element]) => binary(self.value(set), self.value(element), Machine::insert),

@@ -150,6 +150,7 @@ impl Lowerer<'_> {
             B::Equal | B::NotEqual | B::Set | B::Tuple | B::MapsTo | B::Eval | B::ToString => true,
             B::In | B::NotIn | B::Print => at == 0,
             B::Apply | B::Append => at == 1,
+            B::Native(native) => native.settles(at),
             _ => false,
         };
         let lower = |(at, &arg): (usize, &ExprId)| {
@@ -187,7 +188,6 @@ impl Lowerer<'_> {
             B::Always | B::Eventually | B::LeadsTo | B::WhilePlus | B::WeakFairness | B::StrongFairness => {
                 self.fail(None)
             }
-            B::RandomElement | B::TlcGet | B::TlcSet | B::JavaTime => self.fail(Some(Limit::Unsupported)),
             _ => self.builtin_node(builtin, args),
         }
     }

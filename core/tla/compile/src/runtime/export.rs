@@ -1,12 +1,12 @@
-//! Values in the reference evaluator's form, for traces and for printing.
+//! Values in the reference evaluator's form, for traces, for printing and for its native operators.
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use ravel_tla_reference::Value as Plain;
-use ravel_tla_resolve::{ModelValueId, StringId};
+use ravel_tla_reference::{Caller, ErrorKind, Symbolic, Value as Plain, unlisted};
+use ravel_tla_resolve::{ModelValueId, Native, StringId};
 
-use super::{Machine, Res};
+use super::{Limit, Machine, Res, Trouble};
 use crate::value::{Class, Kind, Value};
 
 impl Machine {
@@ -31,6 +31,75 @@ impl Machine {
             }
             Class::SymbolicSet | Class::Rule => return self.too_large(),
         })
+    }
+
+    /// A set to draw from, which stays unlisted where a draw can do without the list.
+    fn export_drawable(&mut self, set: Value) -> Res<Plain> {
+        self.need_set(set)?;
+        if set.is_infinite() {
+            return self.error();
+        }
+        let (domain, ranges) = match set.object().filter(|_| set.size() > 0).map(|set| (set.kind(), set.items())) {
+            Some((Kind::Range, ends)) => return Ok(unlisted(Symbolic::Range, self.export_state(ends)?)),
+            Some((Kind::Subsets, &[of])) => {
+                let of = self.list(of)?;
+                return Ok(unlisted(Symbolic::Powerset, self.export_state(&[of])?));
+            }
+            Some((Kind::Functions | Kind::Choices, [domain, ranges @ ..])) => (self.list(*domain)?, ranges),
+            _ => return self.list(set).and_then(|set| self.export(set)),
+        };
+        let mut parts = Vec::new();
+        // A set of functions has one range for all its keys.
+        for (key, &range) in self.need(domain.elements())?.zip(ranges.iter().cycle()) {
+            parts.extend([self.export(key)?, self.export_drawable(range)?]);
+        }
+        Ok(unlisted(Symbolic::Records, parts))
+    }
+
+    /// Fails for a value with anything symbolic in it.
+    pub(crate) fn import(&mut self, value: &Plain) -> Res {
+        self.spend(1)?;
+        match value {
+            Plain::Model { id, .. } => Ok(Value::model(id.0)),
+            Plain::Bool(truth) => Ok(Value::bool(*truth)),
+            Plain::Int(number) => self.int(*number),
+            Plain::String { rank: Some(rank), .. } => Ok(Value::string(rank.0)),
+            Plain::String { text, .. } => self.string(text),
+            Plain::Set(elements) => {
+                let base = self.push_imported(elements.iter())?;
+                self.pop_sorted_set(base)
+            }
+            Plain::Function(pairs) => {
+                let base = self.push_imported(pairs.iter().map(|pair| &pair.0))?;
+                let domain = self.pop_sorted_set(base)?;
+                let base = self.push_imported(pairs.iter().map(|pair| &pair.1))?;
+                self.pop_function(domain, base)
+            }
+            Plain::Symbolic(..) | Plain::Rule(_) => self.too_large(),
+        }
+    }
+
+    /// Gives the height that the stack had before.
+    fn push_imported<'v>(&mut self, values: impl Iterator<Item = &'v Plain>) -> Res<usize> {
+        let base = self.stack.len();
+        for value in values {
+            let value = self.import(value).inspect_err(|_| self.stack.truncate(base))?;
+            self.stack.push(value);
+        }
+        Ok(base)
+    }
+
+    pub(crate) fn call_native(&mut self, native: Native, args: &[Value]) -> Res {
+        let export = |(at, &arg)| if native.settles(at) { self.export(arg) } else { self.export_drawable(arg) };
+        let args = args.iter().enumerate().map(export).collect::<Res<Vec<_>>>()?;
+        let mut caller =
+            Caller { spec: &self.names.spec, sources: None, meter: &self.meter, context: &mut self.context };
+        match caller.call(native, &args) {
+            Ok(value) => self.import(&value),
+            Err(ErrorKind::Stopped(stop)) => self.fail(Trouble::Stopped(stop)),
+            Err(ErrorKind::Limit) => self.fail(Trouble::Limit(Limit::Unsupported)),
+            Err(ErrorKind::Evaluation | ErrorKind::Assertion(_)) => self.error(),
+        }
     }
 
     pub(crate) fn export_state(&mut self, state: &[Value]) -> Res<Vec<Plain>> {

@@ -21,6 +21,7 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 use ravel_base::{Lease, Meter, Stop};
 use ravel_explicit::{Successor, Successors};
+use ravel_tla_reference::Context;
 use ravel_tla_resolve::Spec;
 
 pub(crate) use cache::{Cache, Tally};
@@ -62,7 +63,7 @@ pub enum Trouble {
 
 /// The texts of a spec's strings and model values.
 pub(crate) struct Names {
-    /// A spec with nothing but those texts.
+    /// A spec with nothing but those texts and the variables.
     pub spec: Spec,
     ranks: HashMap<String, u32>,
 }
@@ -71,7 +72,7 @@ impl Names {
     pub fn new(spec: &Spec) -> Names {
         let ranks = spec.strings.iter().cloned().zip(0..).collect();
         let (strings, model_values) = (spec.strings.clone(), spec.model_values.clone());
-        Names { spec: Spec { strings, model_values, ..Spec::default() }, ranks }
+        Names { spec: Spec { strings, model_values, variables: spec.variables.clone(), ..Spec::default() }, ranks }
     }
 }
 
@@ -119,6 +120,7 @@ pub struct Machine {
     /// Where a value was last found in a set. A guess is always checked.
     guesses: Vec<u32>,
 
+    pub(crate) context: Context,
     pub(crate) trouble: Trouble,
     /// Whether to leave out what the spec prints.
     pub(crate) quiet: bool,
@@ -155,6 +157,7 @@ impl Machine {
             tallies: Vec::new(),
             once: Vec::new(),
             guesses: vec![0; members::GUESSES],
+            context: Context::default(),
             trouble: Trouble::Error,
             quiet: false,
             names: names.clone(),

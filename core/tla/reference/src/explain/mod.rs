@@ -15,7 +15,7 @@ use ravel_tla_resolve::{Builtin, DefKind, ExprId, ExprKind, Spec};
 use self::place::Place;
 use self::values::brief;
 use crate::guard::CALLS;
-use crate::problem::{Fault, Located, Problem};
+use crate::problem::{Fault, Located, Problem, Refusal};
 use crate::{Error, ErrorKind, Symbolic, Value};
 
 /// The most bytes of an assertion's message that are kept.
@@ -61,6 +61,18 @@ pub fn explain(spec: &Spec, sources: &Sources, fault: Fault, root: ExprId) -> Er
     }
     diagnostic.notes.extend(visible.chain());
     Error { kind: wording.kind, diagnostic: Box::new(diagnostic) }
+}
+
+/// The kind of a problem that a native operator can have.
+pub fn kind_of(problem: &Problem) -> ErrorKind {
+    match problem {
+        Problem::Refused(refusal) => refusal.kind.clone(),
+        Problem::Stopped(stop) => ErrorKind::Stopped(*stop),
+        Problem::TooMany { .. } | Problem::ValueTooDeep | Problem::Untabulated(_) | Problem::Unsupported => {
+            ErrorKind::Limit
+        }
+        _ => ErrorKind::Evaluation,
+    }
 }
 
 fn word(problem: Problem, place: &Place) -> Wording {
@@ -160,6 +172,14 @@ fn word(problem: Problem, place: &Place) -> Wording {
             let name = place.library_operator().map_or("this operator".into(), |def| format!("`{}`", def.name));
             Wording::limit("unsupported-operator", format!("{name} is not supported"))
                 .hint("replace it in the configuration with a definition of your own, as in `CONSTANT Op <- MyOp`")
+        }
+        Problem::Argument(wanted, found) => {
+            let name = place.library_operator().map_or("this operator".into(), |def| format!("`{}`", def.name));
+            Wording::error("wrong-argument", format!("{name} needs {wanted}, but was given {}", brief(&found)))
+                .hint("check the kind and the order of the arguments")
+        }
+        Problem::Refused(Refusal { kind, code, message, hint }) => {
+            Wording { kind, ..Wording::error(code, message).hint(hint) }
         }
         Problem::Assertion(message) => {
             let text = match &message {

@@ -211,7 +211,7 @@ fn operators_and_the_tlc_module() {
         Cardinality(Permutations(1..4))             ==> 24
         <<Print(1, 2), Assert(TRUE, 1 \div 0), TLCEval(1..2)>> ==> <<2, TRUE, {1, 2}>>
         Assert(FALSE, "no")                         ==> assertion-failed
-        RandomElement({1})                          ==> unsupported-operator
+        TLCGet("coverage")                          ==> unsupported-key
     "#,
     );
 }

@@ -284,7 +284,8 @@ impl<'a> Configurer<'a, '_> {
         exprs.any(|expr| {
             let ExprKind::Call(callee, args) = &spec[expr].kind else { return false };
             let is_key = |&arg: &ExprId| matches!(spec[arg].kind, ExprKind::String(key) if keys.contains(&Some(key)));
-            matches!(spec[spec[*callee].body].kind, ExprKind::Builtin(Builtin::TlcGet, _)) && args.iter().any(is_key)
+            matches!(spec[spec[*callee].body].kind, ExprKind::Builtin(Builtin::Native(crate::Native::TlcGet), _))
+                && args.iter().any(is_key)
         })
     }
 }

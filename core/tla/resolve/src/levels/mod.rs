@@ -92,7 +92,7 @@ fn position(builtin: Builtin, index: usize) -> (Level, Use) {
         WeakFairness | StrongFairness => (Level::Temporal, subscripted),
         Always | Eventually | LeadsTo | WhilePlus => (Level::Temporal, shifted(Level::Temporal)),
         // In the standard modules these ignore an argument, and so put no bound on it.
-        And | Or | Not | Implies | Equivalent | Print | Assert | TlcSet | Eval => {
+        And | Or | Not | Implies | Equivalent | Print | Assert | Eval | Native(crate::Native::TlcSet) => {
             (Level::Constant, plain(Level::Temporal))
         }
         _ => (Level::Constant, plain(Level::Action)),

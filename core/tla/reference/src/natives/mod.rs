@@ -1,0 +1,165 @@
+//! The library operators that are written in Rust. The fast evaluator calls them too.
+
+mod draws;
+mod records;
+mod registers;
+mod sets;
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use ravel_base::limits::VALUE_DEPTH;
+use ravel_base::{Meter, Sources};
+use ravel_tla_resolve::{ExprId, ModelValueId, Native, Spec};
+
+pub use self::draws::unlisted;
+pub use self::records::counterexample;
+use crate::explain::kind_of;
+use crate::problem::{Fallible, Fault, Problem};
+use crate::scope::Env;
+use crate::steps::too_many;
+use crate::{Context, ErrorKind, Evaluator, Value};
+
+/// What a native needs of the evaluator that calls it.
+pub struct Caller<'a> {
+    /// Only its strings, model values and variables are read.
+    pub spec: &'a Spec,
+    /// Without them, an action is known only by its name.
+    pub sources: Option<&'a Sources>,
+    pub meter: &'a Arc<Meter>,
+    pub context: &'a mut Context,
+}
+
+impl Caller<'_> {
+    /// The arguments are settled, except for the set of a draw, which is listed or made by [`unlisted`].
+    pub fn call(&mut self, native: Native, args: &[Value]) -> Result<Value, ErrorKind> {
+        self.apply(native, args).map_err(|fault| kind_of(&fault.0.problem))
+    }
+
+    fn apply(&mut self, native: Native, args: &[Value]) -> Fallible<Value> {
+        let value = match native {
+            Native::Fixed => args[1].clone(),
+            Native::IsABag => sets::is_a_bag(&args[0])?,
+            Native::IsString => Value::Bool(matches!(args[0], Value::String { .. })),
+            Native::SetToSeq => Value::tuple(elements(&args[0])?.iter().cloned()),
+            Native::Orderings => self.arrangements(&args[0], (1..).map(Value::Int))?,
+            Native::Permutations => self.arrangements(&args[0], elements(&args[0])?.iter().cloned())?,
+            Native::SubsetsOfSize => self.subsets_of_size(integer(&args[0])?, &args[1])?,
+            Native::BitAnd => Value::Int(integer(&args[0])? & integer(&args[1])?),
+            Native::BitOr => Value::Int(integer(&args[0])? | integer(&args[1])?),
+            Native::BitXor => Value::Int(integer(&args[0])? ^ integer(&args[1])?),
+            Native::ModelValue => self.model_value(text(&args[0])?)?,
+            Native::Fingerprint => Value::Int(i64::from(digest(concrete(&args[0])?) as i32)),
+            Native::RandomElement => self.random_element(&args[0])?,
+            Native::RandomSubset => self.random_subset(&args[0], &args[1])?,
+            Native::RandomSubsets => self.random_subsets(&args[0], &args[1], &args[2])?,
+            Native::TlcGet => self.get(&args[0])?,
+            Native::TlcGetOr => self.register(&args[0]).unwrap_or_else(|| args[1].clone()),
+            Native::TlcSet => self.set(&args[0], concrete(&args[1])?)?,
+            Native::JavaTime => Value::Int(self.meter.host().now() as i64),
+            Native::Trace => self.trace()?,
+            Native::CounterExample => self.counterexample(),
+        };
+        if value.depth() > VALUE_DEPTH { Err(Problem::ValueTooDeep.into()) } else { Ok(value) }
+    }
+
+    fn string(&self, text: &str) -> Value {
+        Value::string(self.spec, text)
+    }
+
+    fn model_value(&self, name: &str) -> Fallible<Value> {
+        let id = self.spec.model_values.iter().position(|known| known == name).ok_or_else(|| {
+            Fault::limit(
+                "unsupported-operator",
+                alloc::format!("Ravel cannot make the model value {name:?} from a computed name"),
+                "write the name as a string literal, or give the model value in the configuration",
+            )
+        })?;
+        Ok(Value::model(self.spec, ModelValueId(id as u32)))
+    }
+}
+
+impl Evaluator<'_> {
+    #[inline(never)]
+    pub(crate) fn native(&mut self, native: Native, args: &[ExprId], env: &Env) -> Fallible<Value> {
+        if native == Native::Fixed {
+            let key = self.settled(args[0], env)?;
+            let outer = self.context.begin_fixed(&key);
+            let value = self.settled(args[1], env);
+            self.context.end_fixed(outer);
+            return value;
+        }
+        let mut values = Vec::with_capacity(args.len());
+        for (index, &arg) in args.iter().enumerate() {
+            values.push(if native.settles(index) {
+                self.settled(arg, env)?
+            } else {
+                let set = self.set(arg, env)?;
+                self.drawable(&set)?
+            });
+        }
+        let (spec, sources) = (self.spec, Some(self.sources));
+        Caller { spec, sources, meter: &self.meter, context: &mut self.context }.apply(native, &values)
+    }
+}
+
+fn wrong(wanted: &'static str, found: &Value) -> Fault {
+    Problem::Argument(wanted, found.clone()).into()
+}
+
+fn integer(value: &Value) -> Fallible<i64> {
+    if let Value::Int(number) = value { Ok(*number) } else { Err(wrong("an integer", value)) }
+}
+
+fn natural(value: &Value) -> Fallible<u64> {
+    integer(value)?.try_into().map_err(|_| wrong("a natural number", value))
+}
+
+fn text(value: &Value) -> Fallible<&str> {
+    if let Value::String { text, .. } = value { Ok(text) } else { Err(wrong("a string", value)) }
+}
+
+fn elements(value: &Value) -> Fallible<&[Value]> {
+    match value {
+        Value::Set(elements) => concrete(value).map(|_| &elements[..]),
+        Value::Symbolic(..) => Err(too_many(value, ravel_base::limits::LISTED)),
+        _ => Err(wrong("a set", value)),
+    }
+}
+
+fn concrete(value: &Value) -> Fallible<&Value> {
+    if value.is_concrete() {
+        return Ok(value);
+    }
+    Err(Fault::limit(
+        "undecided",
+        "this value holds a set or a function that cannot be listed, but all of it is needed here".into(),
+        "build the value from small finite sets, such as `0..10` in place of `Nat`",
+    ))
+}
+
+fn count(number: u64) -> Value {
+    Value::Int(number.try_into().unwrap_or(i64::MAX))
+}
+
+fn record<'n>(spec: &Spec, fields: impl IntoIterator<Item = (&'n str, Value)>) -> Value {
+    Value::function(fields.into_iter().map(|(name, value)| (Value::string(spec, name), value)).collect())
+}
+
+pub(crate) fn mix(a: u64, b: u64) -> u64 {
+    fastrand::Rng::with_seed(fastrand::Rng::with_seed(a).u64(..) ^ b).u64(..)
+}
+
+/// A hash that is the same on every platform.
+pub(crate) fn digest(value: &Value) -> u64 {
+    let of_text = |kind, text: &str| text.bytes().fold(kind, |hash, byte| mix(hash, byte.into()));
+    match value {
+        Value::Model { name, .. } => of_text(1, name),
+        Value::Bool(truth) => mix(2, (*truth).into()),
+        Value::Int(number) => mix(3, *number as u64),
+        Value::String { text, .. } => of_text(4, text),
+        Value::Set(parts) | Value::Symbolic(parts, _) => parts.iter().map(digest).fold(5, mix),
+        Value::Function(pairs) => pairs.iter().map(|(key, value)| mix(digest(key), digest(value))).fold(6, mix),
+        Value::Rule(rule) => mix(7, digest(&rule.domain)),
+    }
+}

@@ -1,0 +1,135 @@
+//! Which definitions have effects, and the constants that must have one value in spite of theirs.
+
+use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::levels::Levels;
+use crate::{Builtin, DefId, Effect, ExprId, ExprKind, Level, Native, Spec, graph};
+
+impl Spec {
+    /// The strongest effect that each definition can have, by `DefId`.
+    pub fn effects(&self) -> Vec<Effect> {
+        let mut effects = vec![Effect::None; self.defs.len()];
+        for component in graph::components(self) {
+            let effect = self.joint_effect(&component.defs, &effects);
+            component.defs.iter().for_each(|def| effects[def.0 as usize] = effect);
+        }
+        effects
+    }
+
+    fn joint_effect(&self, defs: &[DefId], effects: &[Effect]) -> Effect {
+        defs.iter().map(|&def| self.effect(self[def].body, effects)).max().unwrap_or(Effect::None)
+    }
+
+    fn effect(&self, root: ExprId, effects: &[Effect]) -> Effect {
+        let (mut effect, mut waiting) = (Effect::None, vec![root]);
+        while let Some(expr) = waiting.pop() {
+            match self[expr].kind {
+                ExprKind::Builtin(Builtin::Native(Native::Fixed), _) => continue,
+                ExprKind::Builtin(Builtin::Native(native), _) => effect = effect.max(native.effect()),
+                ExprKind::Call(def, _) => effect = effect.max(effects[def.0 as usize]),
+                _ => {}
+            }
+            // Bounds that share a set would otherwise double the work at each level of nesting.
+            let mut last = None;
+            self[expr]
+                .kind
+                .for_each_child(|child| waiting.extend((last.replace(child) != Some(child)).then_some(child)));
+        }
+        effect
+    }
+
+    /// The built-in operator that is the whole body of `def`.
+    fn builtin_of(&self, def: DefId) -> Option<Builtin> {
+        match self[self[def].body].kind {
+            ExprKind::Builtin(builtin, _) => Some(builtin),
+            _ => None,
+        }
+    }
+
+    /// Whether `root` binds all the locals and LET definitions that it mentions.
+    fn is_closed(&self, root: ExprId) -> bool {
+        let (mut locals, mut defs, mut roots) = (HashSet::new(), HashSet::new(), vec![root]);
+        while let Some(root) = roots.pop() {
+            for expr in self.subexpressions(root) {
+                let kind = &self[expr].kind;
+                locals.extend(kind.binder().iter().flat_map(|it| it.0).flat_map(|it| it.pattern.locals()).copied());
+                match kind {
+                    ExprKind::Lambda(params, _) => locals.extend(params.iter().copied()),
+                    ExprKind::Except(_, updates) => locals.extend(updates.iter().map(|update| update.at)),
+                    ExprKind::Let(inner, _) => {
+                        defs.extend(inner.iter().copied());
+                        locals.extend(inner.iter().flat_map(|&def| &self[def].params).copied());
+                        roots.extend(inner.iter().map(|&def| self[def].body));
+                    }
+                    ExprKind::Local(local, _) if !locals.contains(local) => return false,
+                    ExprKind::Call(def, _) if self[*def].local && !defs.contains(def) => return false,
+                    _ => {}
+                }
+            }
+        }
+        true
+    }
+
+    /// `value`, with draws that depend on nothing but where it stands and `key`.
+    fn fixed(&mut self, value: ExprId, key: Option<ExprId>) -> ExprId {
+        let site = self.add_expr_at(ExprKind::Int(value.0.into()), value);
+        let key = self.add_expr_at(ExprKind::Builtin(Builtin::Tuple, [site].into_iter().chain(key).collect()), value);
+        self.add_expr_at(ExprKind::Builtin(Builtin::Native(Native::Fixed), Box::new([key, value])), value)
+    }
+}
+
+pub(crate) fn prepare(spec: &mut Spec) {
+    add_model_values(spec);
+    let draws = |def| matches!(spec.builtin_of(def), Some(Builtin::Native(it)) if it.effect() == Effect::Draw);
+    if spec.exprs.iter().any(|expr| matches!(expr.kind, ExprKind::Call(def, _) if draws(def))) {
+        fix_constants(spec);
+    }
+}
+
+/// `TLCModelValue("a")` makes a model value that the configuration need not name.
+fn add_model_values(spec: &mut Spec) {
+    for expr in &spec.exprs {
+        if let ExprKind::Call(def, args) = &expr.kind
+            && spec.builtin_of(*def) == Some(Builtin::Native(Native::ModelValue))
+            && let Some(&ExprKind::String(name)) = args.last().map(|&name| &spec[name].kind)
+            && !spec.model_values.contains(&spec[name])
+        {
+            spec.model_values.push(spec[name].clone());
+        }
+    }
+}
+
+/// TLC evaluates a constant definition once, and likewise a constant under `TLCEval` or `TLCCache`.
+fn fix_constants(spec: &mut Spec) {
+    let mut levels = Levels::new(spec, HashMap::new());
+    let mut effects = vec![Effect::None; spec.defs.len()];
+    for component in graph::components(spec) {
+        let mut is_constant_draw =
+            |spec: &Spec, expr| spec.effect(expr, &effects) == Effect::Draw && levels.of(spec, expr) == Level::Constant;
+        for &def in &component.defs {
+            for expr in spec.subexpressions(spec[def].body).collect::<Vec<_>>() {
+                let ExprKind::Call(callee, ref args) = spec[expr].kind else { continue };
+                let at = spec[callee].instance_params as usize;
+                if spec.builtin_of(callee) == Some(Builtin::Eval)
+                    && let (Some(&value), key) = (args.get(at), args.get(at + 1).copied())
+                    && is_constant_draw(spec, value)
+                    && (key.is_some() || spec.is_closed(value))
+                {
+                    let mut args = args.clone();
+                    args[at] = spec.fixed(value, key);
+                    spec.exprs[expr.0 as usize].kind = ExprKind::Call(callee, args);
+                }
+            }
+            let body = spec[def].body;
+            if !component.recursive && !spec[def].local && spec[def].params.is_empty() && is_constant_draw(spec, body) {
+                spec.def_mut(def).body = spec.fixed(body, None);
+            }
+        }
+        let effect = spec.joint_effect(&component.defs, &effects);
+        component.defs.iter().for_each(|def| effects[def.0 as usize] = effect);
+    }
+}
