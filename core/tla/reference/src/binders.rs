@@ -22,6 +22,11 @@ impl Combinations<'_> {
     pub fn len(&self) -> u64 {
         self.0.iter().fold(1, |count, (_, steps)| count.saturating_mul(steps.len()))
     }
+
+    /// The first bound that has no index at all.
+    pub fn empty_bound(&self) -> Option<usize> {
+        self.0.iter().position(|(_, steps)| steps.len() == 0)
+    }
 }
 
 fn components(value: &Value, count: usize) -> Fallible<impl Iterator<Item = &Value>> {

@@ -8,6 +8,7 @@ extern crate alloc;
 
 mod arithmetic;
 mod binders;
+mod blocked;
 mod builtins;
 mod calls;
 mod compare;
@@ -31,10 +32,12 @@ mod sets;
 mod size;
 mod states;
 mod steps;
+mod temporal;
 mod value;
 mod walk;
 mod ways;
 
+pub use blocked::Blocked;
 pub use context::{Context, Interrupted, RunFacts, SearchCounts};
 pub use evaluator::{Evaluator, Visit};
 pub use explore::{Exploration, Outcome, explore};

@@ -5,6 +5,7 @@ use core::ops::{Index, IndexMut};
 
 use ravel_tla_resolve::{ExprId, InstanceId, MappedId, Spec, VarId};
 
+use crate::blocked::Obstacle;
 use crate::problem::{Fallible, Problem};
 use crate::scope::{Env, Scope};
 use crate::{Evaluator, Value};
@@ -57,6 +58,8 @@ pub struct States {
     stack: Vec<State>,
     variables: usize,
     versions: u64,
+    /// While [`Evaluator::blocked`] is at work, what keeps the next state from being reached.
+    pub obstacles: Option<Vec<Obstacle>>,
 }
 
 impl Index<StateId> for States {

@@ -28,6 +28,8 @@ pub enum Task<'a> {
     /// Gives a variable each element from an index on.
     Assign(Slot, Rc<Steps>, u64),
     Unchanged,
+    /// The ways of the expression that change this subscript.
+    Changing(ExprId),
     Changed,
     /// The same, once it is known which variables stay open.
     ChangedInTheEnd,
@@ -80,6 +82,10 @@ pub struct Route {
     pub named: bool,
     /// The last alternative that it took.
     pub branch: Option<ExprId>,
+    /// The last conjunct in the user's text that it came to, or else the body of the action.
+    pub conjunct: Option<ExprId>,
+    /// How many goals it has met.
+    pub progress: usize,
 }
 
 /// A branch not yet tried, and all that is needed to go back to it.
@@ -114,6 +120,10 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(formula: ExprId, env: &Env, aim: Aim, states: &States) -> Box<Self> {
+        Self::towards(Goal { task: Task::Formula, expr: formula, env: env.clone() }, aim, states)
+    }
+
+    pub fn towards(goal: Goal<'a>, aim: Aim, states: &States) -> Box<Self> {
         let mut walk = Walk {
             aim,
             rest: Goals::default(),
@@ -122,7 +132,7 @@ impl<'a> Walk<'a> {
             branches: Vec::new(),
             assigned: Vec::new(),
         };
-        walk.branch(Goal { task: Task::Formula, expr: formula, env: env.clone() }, states);
+        walk.branch(goal, states);
         Box::new(walk)
     }
 
@@ -136,6 +146,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn proceed(&mut self) -> Option<Goal<'a>> {
+        self.route.progress += 1;
         self.rest.pop().or_else(|| self.last.pop())
     }
 

@@ -37,6 +37,9 @@ impl<'a> Evaluator<'a> {
                 },
             };
             then = self.nested(|this| this.pursue(&goal, walk)).map_err(|fault| blame(fault, &goal))?;
+            if matches!(then, Then::Failed) && walk.aim == Aim::Step && self.states.obstacles.is_some() {
+                self.note_obstacle(&goal, &walk.route)?;
+            }
         }
     }
 
@@ -48,9 +51,32 @@ impl<'a> Evaluator<'a> {
         second: Option<ExprId>,
         env: &Env,
     ) -> Fallible<bool> {
+        self.has_witness(binder, Task::Formula, action, second, env)
+    }
+
+    /// `ENABLED <<action>>_subscript`, for the WF or SF at `binder`.
+    pub(crate) fn can_change(
+        &mut self,
+        binder: ExprId,
+        action: ExprId,
+        subscript: ExprId,
+        env: &Env,
+    ) -> Fallible<bool> {
+        self.has_witness(binder, Task::Changing(subscript), action, None, env)
+    }
+
+    fn has_witness(
+        &mut self,
+        binder: ExprId,
+        task: Task<'a>,
+        action: ExprId,
+        second: Option<ExprId>,
+        env: &Env,
+    ) -> Fallible<bool> {
         let (outer, height) = (self.reads, self.states.height());
         let bound = self.bound_state(binder, env);
-        let mut walk = Walk::new(action, &env.between(env.current, bound), Aim::Witness, &self.states);
+        let goal = Goal { task, expr: action, env: env.between(env.current, bound) };
+        let mut walk = Walk::towards(goal, Aim::Witness, &self.states);
         let found = self.nested(|this| {
             while this.next_way(&mut walk)? {
                 match second {
@@ -67,6 +93,9 @@ impl<'a> Evaluator<'a> {
 
     fn pursue(&mut self, goal: &Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then<'a>> {
         let env = &goal.env;
+        if matches!(goal.task, Task::Conjunct) && !self.sources[self.spec[goal.expr].span.file].built_in {
+            walk.route.conjunct = Some(goal.expr);
+        }
         Ok(match &goal.task {
             Task::Conjunct if self.states[walk.target(env)].open == 0 => test(self.boolean(goal.expr, env)?),
             Task::Conjunct | Task::Formula => self.formula(goal, walk)?,
@@ -102,6 +131,10 @@ impl<'a> Evaluator<'a> {
                 }
             }
             Task::Unchanged => self.keep_unchanged(goal, walk)?,
+            Task::Changing(subscript) => {
+                walk.rest.push(goal.with(Task::Changed, *subscript));
+                Then::Pursue(goal.with(Task::Formula, goal.expr))
+            }
             Task::Changed if walk.aim == Aim::Witness && self.has_open_part(goal.expr, env)? => {
                 walk.last.push(goal.with(Task::ChangedInTheEnd, goal.expr));
                 Then::Met
@@ -122,7 +155,7 @@ impl<'a> Evaluator<'a> {
                 && spec[*def].kind != DefKind::Hidden
                 && !self.sources[spec[*def].span.file].built_in
             {
-                walk.route = Route { action: inner.env.scope.clone(), named: false, branch: None };
+                walk.route = Route { action: inner.env.scope.clone(), conjunct: Some(inner.expr), ..Route::default() };
             }
             return Ok(Then::Pursue(inner));
         }
@@ -163,10 +196,7 @@ impl<'a> Evaluator<'a> {
                 walk.branch(goal.with(Task::Unchanged, args[1]), &self.states);
                 goal.with(Task::Formula, args[0])
             }
-            Builtin::Angle if walk.aim != Aim::Initial => {
-                walk.rest.push(goal.with(Task::Changed, args[1]));
-                goal.with(Task::Formula, args[0])
-            }
+            Builtin::Angle if walk.aim != Aim::Initial => goal.with(Task::Changing(args[1]), args[0]),
             Builtin::Compose if walk.aim != Aim::Initial => {
                 let middle = self.bound_state(goal.expr, env);
                 walk.rest.push(Goal { task: Task::Conjunct, expr: args[1], env: env.between(middle, env.next) });
