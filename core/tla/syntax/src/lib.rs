@@ -14,6 +14,7 @@ mod operator;
 mod parser;
 mod spelling;
 mod token;
+pub mod walk;
 
 use alloc::vec::Vec;
 
@@ -55,4 +56,9 @@ pub fn whole_file(sources: &Sources, file: FileId) -> Span {
 /// The identifiers, keywords and string literals at `span`, as in [`ast::Module::words`].
 pub fn words(sources: &Sources, span: Span) -> Vec<Span> {
     lexer::lex(&sources[span.file].text, span, Until::End).words
+}
+
+/// The length of the longest operator symbol or punctuation mark at the start of the text.
+pub fn symbol_length(text: &str) -> Option<usize> {
+    token::Kind::longest_at(text.as_bytes()).map(|(_, length)| length)
 }

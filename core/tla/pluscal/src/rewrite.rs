@@ -1,0 +1,97 @@
+//! Translates a file in place, as `pcal.trans` does.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use ravel_base::{Diagnostic, FileId, Phase, Sources, Span};
+
+use crate::options::Options;
+use crate::{Fallible, fail, locate, translate};
+
+/// The translator owns what stands before this line of a configuration.
+const CONFIG_DIVIDER: &str = "\\* Add statements after this line.";
+
+#[derive(Clone, Debug)]
+pub struct Rewritten {
+    /// The whole new file, with `\n` as its line ending.
+    pub text: String,
+    /// The `.cfg` file to write. Absent with `-nocfg`.
+    pub config: Option<String>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// `flags` are those of `pcal.trans`, without the file's name. `old_config` is the text of the `.cfg` file, if any.
+pub fn rewrite(
+    sources: &Sources,
+    file: FileId,
+    flags: &[String],
+    old_config: Option<&str>,
+) -> Result<Rewritten, Vec<Diagnostic>> {
+    let (old, mut warnings) = (&sources[file].text, Vec::new());
+    let mut options = Options::from_flags(flags).map_err(|error| vec![*error])?;
+    options.read_file(old, file, &mut warnings);
+    let (keyword, before, after) = surroundings(old, file).map_err(|error| vec![*error])?;
+    let translation = translate(sources, keyword, &options).map_err(|errors| [warnings.clone(), errors].concat())?;
+    for label in translation.added_labels.iter().filter(|_| options.report_labels) {
+        let message = format!("the label `{}` was added here", label.text);
+        let warning = Diagnostic::warning(Phase::Syntax, "added-label", label.span, message);
+        warnings.push(warning.hint("write a label of your own to choose its name"));
+    }
+    let config = options.config.then(|| config(old_config.unwrap_or(""), options.termination, translation.has_default));
+    Ok(Rewritten { text: before + &translation.output.text + &after, config, warnings })
+}
+
+/// The algorithm's keyword, and the text that comes before and after its translation.
+fn surroundings(text: &str, file: FileId) -> Fallible<(Span, String, String)> {
+    let Some(locate::Found { keyword, .. }) = locate::algorithm(text, file) else {
+        let hint = "write one in a comment, as in `(* --algorithm Name ... *)`";
+        return fail("no-algorithm", locate::span(file, 0..0), "this file holds no PlusCal algorithm", hint);
+    };
+    if let Some(markers) = locate::markers(text, file)? {
+        if markers.between().contains(&(keyword.start as usize)) {
+            let message = "the algorithm stands where its translation would overwrite it";
+            return fail("misplaced-translation", keyword, message, "move the `BEGIN TRANSLATION` line below it");
+        }
+        let before = format!("{}{}\n", &text[..markers.begin.start], without_checksums(&text[markers.begin.clone()]));
+        return Ok((keyword, before, text[markers.end.start..].into()));
+    }
+    let close = locate::after_comment(text, keyword)?;
+    let end = locate::line_end(text, close);
+    let rest = text[close..end].trim();
+    if !rest.is_empty() && !rest.starts_with("\\*") {
+        let message = "the translation belongs right after the algorithm's comment, where this text stands";
+        return fail("misplaced-translation", locate::span(file, close..end), message, "move it to a line of its own");
+    }
+    Ok((keyword, format!("{}\n\\* BEGIN TRANSLATION\n", &text[..end]), format!("\\* END TRANSLATION{}", &text[end..])))
+}
+
+/// Old checksums would make the TLA+ tools warn, and a line without any is fine by them.
+fn without_checksums(line: &str) -> String {
+    match (line.find('('), line.rfind(')')) {
+        (Some(open), Some(close))
+            if open < close && line.contains('"') && line.to_ascii_lowercase().contains("ksum(") =>
+        {
+            format!("{}{}", line[..open].trim_end(), &line[close + 1..])
+        }
+        _ => line.into(),
+    }
+}
+
+fn config(old: &str, termination: bool, has_default: bool) -> String {
+    let lines: Vec<_> = old.lines().collect();
+    let kept = match lines.iter().position(|line| line.contains(CONFIG_DIVIDER)) {
+        Some(divider) => lines[divider..].into(),
+        None => [&[CONFIG_DIVIDER], &lines[..]].concat(),
+    };
+    let code = kept.iter().map(|line| line.split_once("\\*").map_or(*line, |(code, _)| code));
+    let has = |word: &str| code.clone().flat_map(|line| line.split([' ', '\t', '=', '<'])).any(|it| it == word);
+    let own = [
+        (!has("SPECIFICATION") && !has("INIT"), "SPECIFICATION Spec"),
+        (termination, "PROPERTY Termination"),
+        (has_default && !has("defaultInitValue"), "CONSTANT defaultInitValue = defaultInitValue"),
+    ];
+    let own = own.into_iter().filter_map(|(wanted, line)| wanted.then_some(line));
+    own.chain(kept.iter().copied()).flat_map(|line| [line, "\n"]).collect()
+}
