@@ -30,7 +30,7 @@ impl Case {
 
     fn load(&self) -> (Model, Sources, Arc<Meter>) {
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-        let input = Input { spec: "T.tla", config: None, library: &[], constants: &[] };
+        let input = Input { spec: "T.tla", ..Input::default() };
         let model = ravel_tla_resolve::load(&*self.host, &mut sources, &input, &mut diagnostics);
         (
             model.unwrap_or_else(|| panic!("{diagnostics:?}\n{}", self.text)),

@@ -25,8 +25,8 @@ impl Token {
     /// 1 for a bracket that opens, -1 for one that closes, and otherwise 0.
     pub fn bracket(&self) -> i32 {
         match &*self.text {
-            "(" | "[" | "{" | "<<" | "⟨" | "〈" => 1,
-            ")" | "]" | "]_" | "}" | ">>" | ">>_" | "⟩" | "⟩_" | "〉" | "〉_" => -1,
+            "(" | "[" | "{" | "<<" | "⟨" => 1,
+            ")" | "]" | "]_" | "}" | ">>" | ">>_" | "⟩" | "⟩_" => -1,
             _ => 0,
         }
     }

@@ -42,11 +42,16 @@ enum Target {
     Other,
 }
 
+impl Target {
+    fn module(self) -> Option<usize> {
+        if let Target::Module(module) = self { Some(module) } else { None }
+    }
+}
+
 impl Module {
     fn uses(&self) -> impl Iterator<Item = (usize, Span)> {
         let links = self.extends.iter().chain(&self.instances);
-        links
-            .filter_map(|link| if let Target::Module(used) = link.target { Some((used, link.name.span)) } else { None })
+        links.filter_map(|link| Some((link.target.module()?, link.name.span)))
     }
 }
 
@@ -65,6 +70,8 @@ pub struct Reader<'a> {
     host: &'a dyn Host,
     pub sources: &'a mut Sources,
     pub diagnostics: &'a mut Vec<Diagnostic>,
+    /// As in [`crate::Input`].
+    translate: bool,
     folders: Vec<String>,
     /// Modules that follow another in a file, and that nothing has used yet.
     spare: Vec<ast::Module>,
@@ -79,9 +86,23 @@ pub fn split(path: &str) -> (&str, &str) {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(host: &'a dyn Host, sources: &'a mut Sources, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+    pub fn new(
+        host: &'a dyn Host,
+        sources: &'a mut Sources,
+        translate: bool,
+        diagnostics: &'a mut Vec<Diagnostic>,
+    ) -> Self {
         let modules = Modules::default();
-        Self { host, sources, diagnostics, folders: Vec::new(), spare: Vec::new(), nested: Vec::new(), modules }
+        Self {
+            host,
+            sources,
+            diagnostics,
+            translate,
+            folders: Vec::new(),
+            spare: Vec::new(),
+            nested: Vec::new(),
+            modules,
+        }
     }
 
     /// `Ok(None)` if there is no such file. `wanted` is the place that asks for it.
@@ -145,7 +166,11 @@ impl<'a> Reader<'a> {
     }
 
     fn parse(&mut self, file: FileId, name: &str) -> Option<(ast::Module, Vec<ConfigBlock>)> {
-        let ast::File { mut modules, configs } = ravel_tla_syntax::parse_file(self.sources, file, self.diagnostics);
+        let ast::File { mut modules, configs } = if self.sources[file].built_in {
+            ravel_tla_syntax::parse_file(self.sources, file, self.diagnostics)
+        } else {
+            ravel_tla_pluscal::parse_file(self.sources, file, self.translate, self.diagnostics)
+        };
         let Some(at) = modules.iter().position(|module| module.name.text == name) else {
             let path = &self.sources[file].path;
             if let Some(Name { text, span }) = modules.first().map(|module| &module.name) {
@@ -188,8 +213,8 @@ impl<'a> Reader<'a> {
             target: if nested.contains(&name.text) { Target::Other } else { Target::Unknown },
             name,
         };
-        let binds_primes = tree.words.iter().any(|&word| text(word) == "ENABLED")
-            || ["WF_", "SF_", r"\cdot", "⋅"].iter().any(|symbol| text(tree.span).contains(symbol));
+        let binds_primes = tree.words.iter().any(|&word| matches!(text(word), "ENABLED" | "WF_" | "SF_"))
+            || [r"\cdot", "⋅"].iter().any(|symbol| text(tree.span).contains(symbol));
         let (extends, instances) = (extends.into_iter().map(link).collect(), instances.map(link).collect());
         self.nested.extend(nested);
         self.modules.list.push(Module {
@@ -278,6 +303,28 @@ impl<'a> Reader<'a> {
 }
 
 impl Modules {
+    /// The constant `defaultInitValue`, if the root has it from an algorithm that was translated as it was read.
+    pub fn default_init_value(&self, sources: &Sources) -> Option<&Name> {
+        let (mut seen, mut waiting) = (vec![false; self.list.len()], vec![0]);
+        while let Some(id) = waiting.pop() {
+            if core::mem::replace(&mut seen[id], true) {
+                continue;
+            }
+            let module = &self.list[id];
+            for unit in &module.tree.units {
+                if let UnitKind::Constants(list) = &unit.kind
+                    && let [ast::Declaration { name, .. }] = &list[..]
+                    && name.text == "defaultInitValue"
+                    && sources.text(name.span) != name.text
+                {
+                    return Some(name);
+                }
+            }
+            waiting.extend(module.extends.iter().filter_map(|link| link.target.module()));
+        }
+        None
+    }
+
     /// A module and a name that it uses, which is the next to look up. TLC takes every EXTENDS that it can reach before
     /// any INSTANCE, and all those of one module before it goes deeper.
     fn next_link(&self) -> Option<(usize, Name)> {

@@ -5,13 +5,14 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Host, Sources};
+use ravel_tla_syntax::ast::{Assignment, AssignmentKind, Expr, ExprKind};
 
 use crate::files::Reader;
 use crate::resolver::Resolver;
 use crate::{Model, config, effects, levels, library};
 
 /// What to load. Paths are the host's.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Input<'a> {
     /// The root module's file, with or without `.tla`.
     pub spec: &'a str,
@@ -21,6 +22,8 @@ pub struct Input<'a> {
     pub library: &'a [String],
     /// Each is `Name=expression`, and overrides the configuration.
     pub constants: &'a [String],
+    /// Whether to check PlusCal algorithms even where a translation is stored.
+    pub translate: bool,
 }
 
 /// Reads a spec and its configuration. Appends errors and warnings to `diagnostics`, and gives `None` after any error.
@@ -33,13 +36,21 @@ pub fn load(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: 
 
 fn build(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Option<Model> {
     let stem = input.spec.strip_suffix(".tla").unwrap_or(input.spec);
-    let mut reader = Reader::new(host, sources, diagnostics);
+    let mut reader = Reader::new(host, sources, input.translate, diagnostics);
     let blocks = reader.root(&format!("{stem}.tla"), input.library)?;
-    let settings = config::read(&mut reader, input, stem, &blocks);
+    let mut settings = config::read(&mut reader, input, stem, &blocks);
     if let Some(span) = settings.first_expression() {
         library::FOR_VALUES.iter().for_each(|name| reader.also(name, span));
     }
     let modules = reader.finish()?;
+    // A translator would have written this line into the configuration.
+    if let Some(name) = modules.default_init_value(sources)
+        && !settings.replaced_names().contains(&*name.text)
+    {
+        let value = Expr { kind: ExprKind::Apply(name.clone(), Vec::new()), span: name.span };
+        let kind = AssignmentKind::Value { arguments: Vec::new(), value };
+        settings.overrides.push(Assignment { name: name.clone(), module: None, kind, span: name.span });
+    }
 
     let mut resolver = Resolver::new(sources, &modules, settings.replaced_names(), diagnostics);
     let root = resolver.top_level(0);

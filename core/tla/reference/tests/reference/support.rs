@@ -50,7 +50,7 @@ impl Loaded {
         let text = format!("---- MODULE Test ----\nEXTENDS Integers, Sequences, FiniteSets, TLC\n{body}\n====");
         let host = MemoryHost::new(&[("Test.tla", &text), ("Test.cfg", config)]);
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-        let input = Input { spec: "Test.tla", config: None, library: &[], constants: &[] };
+        let input = Input { spec: "Test.tla", ..Input::default() };
         let model = load(&host, &mut sources, &input, &mut diagnostics);
         let model = model.unwrap_or_else(|| panic!("{text}\n{diagnostics:#?}"));
         Loaded { model, sources, meter: Meter::new(Arc::new(host), None, None) }

@@ -4,7 +4,7 @@ use ravel_base::{Diagnostic, MemoryHost, Meter, Sources};
 use ravel_tla_reference::{Evaluator, Value};
 use ravel_tla_resolve::{Def, ExprId, Input, Model, load};
 
-pub const INPUT: Input = Input { spec: "T.tla", config: None, library: &[], constants: &[] };
+pub const INPUT: Input = Input { spec: "T.tla", config: None, library: &[], constants: &[], translate: false };
 
 pub struct Loaded {
     pub model: Option<Model>,
