@@ -83,18 +83,18 @@ describe("in Chromium", { timeout: 600_000 }, () => {
     });
   }
 
-  const wide = { ...fixture("Endless"), workers: 2, maxStates: 500_000 };
+  const wide = { ...fixture("Busy"), workers: 2 };
 
   test("with isolation, both threads search", async (context) => {
     const { run, page } = await openFor(context, { isolated: true, prelude: probe() });
-    assertUnknown((await run(wide)).report, /state/);
+    assert.equal((await run(wide)).report.verdict, "holds");
     assert.equal((await page.evaluate(() => window.threads)).filter((thread) => thread === "pool").length, 2);
   });
 
   test("without isolation, one worker searches, and serves the next check too", async (context) => {
     const { run, page } = await openFor(context, { isolated: false, prelude: probe() });
-    assertUnknown((await run(wide)).report, /state/);
-    assert.equal((await run(example("TicketLock"))).report.verdict, "holds");
+    assert.equal((await run(wide)).report.verdict, "holds");
+    assert.equal((await run(wide)).report.verdict, "holds");
     assert.deepEqual(await page.evaluate(() => window.threads), ["leader"]);
   });
 

@@ -45,7 +45,7 @@ test("an invalid option and a throwing callback reject", async () => {
   await assert.rejects(check({ ...fixture("Endless"), onProgress: () => assert.fail("mine") }), /mine/);
 });
 
-/** Checks Endless on two probed threads, in a process that has to exit by itself afterwards. */
+/** Checks Busy on two probed threads, in a process that has to exit by itself afterwards. */
 function probed(fault) {
   const preload = join(project, "probe.cjs");
   writeFileSync(preload, `if (!require("node:worker_threads").isMainThread) ${probe(fault)}`);
@@ -53,7 +53,7 @@ function probed(fault) {
     import { check } from "ravel-check";
     const channel = new BroadcastChannel("probe"), threads = [];
     channel.onmessage = ({ data }) => threads.push(data);
-    const report = await check(${JSON.stringify({ ...fixture("Endless"), workers: 2, maxStates: 500_000 })});
+    const report = await check(${JSON.stringify({ ...fixture("Busy"), workers: 2 })});
     channel.close();
     console.log(JSON.stringify({ report, threads }));`;
   const options = { cwd: project, env: { ...process.env, NODE_OPTIONS: `--require "${preload}"` }, timeout: 120_000 };
@@ -62,7 +62,7 @@ function probed(fault) {
 
 test("both threads search", () => {
   const { report, threads } = probed();
-  assertUnknown(report, /state/);
+  assert.equal(report.verdict, "holds");
   assert.equal(threads.filter((thread) => thread === "pool").length, 2);
 });
 

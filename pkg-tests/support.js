@@ -34,22 +34,21 @@ export function evaluating(expression, definitions = "") {
 }
 
 /**
- * Code to run in each worker before the package's own. It reports on a BroadcastChannel when the engine first asks
- * that thread whether to stop, which only a thread that is searching does. A pool thread can be made to fail there.
+ * Code to run in each worker before the package's own. It reports on a BroadcastChannel once the engine has asked that
+ * thread a hundred times whether to stop, which takes millions of steps. A pool thread can be made to fail there.
  */
 export function probe(fault = "") {
   return `{
     const load = Atomics.load, { Instance } = WebAssembly, channel = new BroadcastChannel("probe");
     channel.unref?.();
-    let inPool = false, reported = false;
+    let inPool = false, polls = 0;
     WebAssembly.Instance = function (module, imports) {
       const { exports } = new Instance(module, imports);
-      const join = (receiver) => ((inPool = true), (reported = false), exports.wbg_rayon_start_worker(receiver));
+      const join = (receiver) => ((inPool = true), (polls = 0), exports.wbg_rayon_start_worker(receiver));
       return { exports: { ...exports, wbg_rayon_start_worker: join } };
     };
     Atomics.load = (...operands) => {
-      if (!reported) channel.postMessage(inPool ? "pool" : "leader");
-      reported = true;
+      if (++polls === 100) channel.postMessage(inPool ? "pool" : "leader");
       if (inPool) { ${fault} }
       return load(...operands);
     };
