@@ -30,6 +30,7 @@ pub enum Stop {
 /// The limits of one run, shared by all of its workers.
 pub struct Meter {
     host: Arc<dyn Host>,
+    started: f64,
     deadline: f64,
     memory: usize,
     used: AtomicUsize,
@@ -37,12 +38,18 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(host: Arc<dyn Host>, seconds: Option<f64>, memory: Option<usize>) -> Arc<Self> {
-        let deadline = seconds.map_or(f64::INFINITY, |seconds| host.now() + seconds);
-        Arc::new(Self { host, deadline, memory: memory.unwrap_or(usize::MAX), used: AtomicUsize::new(0) })
+        let started = host.now();
+        let deadline = started + seconds.unwrap_or(f64::INFINITY);
+        Arc::new(Self { host, started, deadline, memory: memory.unwrap_or(usize::MAX), used: AtomicUsize::new(0) })
     }
 
     pub fn host(&self) -> &dyn Host {
         &*self.host
+    }
+
+    /// How long the run has taken so far.
+    pub fn seconds(&self) -> f64 {
+        self.host.now() - self.started
     }
 
     /// Reads the clock, so loops call it once in some thousands of steps.

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use crate::model::append;
 use crate::path::Link;
+use crate::record::Steps;
 use crate::{Fingerprint, Model, Seen, Successors};
 
 /// Successors are looked up this many at a time, so that their cache misses overlap.
@@ -18,6 +19,7 @@ const RECENT: usize = 1 << 14;
 pub(crate) struct Candidate {
     pub link: Link,
     pub cut: bool,
+    pub action: u32,
     /// How many states its task had generated when it appeared, itself included.
     pub generated: u64,
 }
@@ -33,12 +35,20 @@ pub(crate) struct Harvest<M: Model> {
     pub fingerprints: Vec<Fingerprint>,
     pub words: Vec<M::Word>,
     pub generated: u64,
+    pub steps: Steps,
     pub ending: Option<Ending<M::Fault>>,
 }
 
 impl<M: Model> Default for Harvest<M> {
     fn default() -> Self {
-        Self { candidates: Vec::new(), fingerprints: Vec::new(), words: Vec::new(), generated: 0, ending: None }
+        Self {
+            candidates: Vec::new(),
+            fingerprints: Vec::new(),
+            words: Vec::new(),
+            generated: 0,
+            steps: Steps::default(),
+            ending: None,
+        }
     }
 }
 
@@ -89,6 +99,9 @@ impl<M: Model> Hand<M> {
 
     fn gather(&mut self, model: &M, seen: &dyn Seen, first: u32, harvest: &mut Harvest<M>) {
         let list = &self.out.list;
+        if !self.out.labels.is_empty() && harvest.ending.is_none() {
+            harvest.steps.add(&self.out, &self.ends);
+        }
         self.fingerprints.clear();
         self.fingerprints.extend(list.iter().map(|successor| successor.fingerprint));
         self.places.resize(list.len(), 0);
@@ -120,7 +133,12 @@ impl<M: Model> Hand<M> {
             }
             append(&mut harvest.words, state);
             harvest.fingerprints.push(list[place].fingerprint);
-            harvest.candidates.push(Candidate { link, cut: list[place].cut, generated: harvest.generated + 1 });
+            harvest.candidates.push(Candidate {
+                link,
+                cut: list[place].cut,
+                action: list[place].action,
+                generated: harvest.generated + 1,
+            });
         }
         harvest.generated += ways(counted..list.len());
     }

@@ -5,6 +5,8 @@ use core::ops::ControlFlow;
 
 use ravel_base::Stop;
 
+use crate::Counts;
+
 /// A well-mixed hash of a state's content. Two states with one fingerprint are taken to be the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fingerprint(pub u64, pub u64);
@@ -16,6 +18,8 @@ pub struct Successor {
     pub ways: u64,
     /// A cut state is checked but not explored. Its fingerprint must differ from that of the same state uncut.
     pub cut: bool,
+    /// Which action made it, for coverage.
+    pub action: u32,
 }
 
 /// States in the order in which they were generated. `words` holds them end to end.
@@ -23,11 +27,18 @@ pub struct Successor {
 pub struct Successors<W> {
     pub list: Vec<Successor>,
     pub words: Vec<W>,
+    /// If the model has atoms, which are true of each step, in [`label_words`] words apiece. After the labels of one
+    /// state's successors comes that of its stuttering step.
+    pub labels: Vec<u64>,
+}
+
+pub fn label_words(atoms: usize) -> usize {
+    atoms.div_ceil(64).max(1)
 }
 
 impl<W> Default for Successors<W> {
     fn default() -> Self {
-        Self { list: Vec::new(), words: Vec::new() }
+        Self { list: Vec::new(), words: Vec::new(), labels: Vec::new() }
     }
 }
 
@@ -41,6 +52,7 @@ impl<W: Copy> Successors<W> {
     pub fn clear(&mut self) {
         self.list.clear();
         self.words.clear();
+        self.labels.clear();
     }
 }
 
@@ -71,6 +83,19 @@ pub trait Model: Sync {
     fn width(&self) -> usize;
 
     fn worker(&self) -> Self::Worker;
+
+    /// A worker that computes states again, to trace them, and so must not repeat their side effects.
+    fn replayer(&self) -> Self::Worker {
+        self.worker()
+    }
+
+    /// If steps are labelled for temporal questions, the number of atoms.
+    fn atoms(&self) -> Option<usize> {
+        None
+    }
+
+    /// Says that the worker's next states, to expand or to check, lie at this depth, counted from 1.
+    fn locate(&self, _worker: &mut Self::Worker, _level: u64, _counts: &Counts) {}
 
     /// Gives each initial state to `sink`, already lasting.
     fn initial(&self, worker: &mut Self::Worker, sink: &mut Sink<Self::Word>) -> Result<(), Self::Fault>;

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use crate::blocks::Log;
-use crate::{Model, Successors};
+use crate::{Counts, Model, Successors};
 
 /// How a state was first reached: as successor number `choice` of the state with rank `parent`.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +21,9 @@ pub(crate) const NO_PARENT: u32 = u32::MAX;
 pub struct Path(pub Vec<u32>);
 
 impl Path {
+    /// The choice of the step that changes nothing.
+    pub const STUTTER: u32 = u32::MAX;
+
     pub(crate) fn to(last: Link, links: &Log<Link>) -> Path {
         let back = |link: &Link| (link.parent != NO_PARENT).then(|| links.get(link.parent as usize));
         let mut choices: Vec<_> = core::iter::successors(Some(last), back).map(|link| link.choice).collect();
@@ -33,6 +36,7 @@ impl Path {
         let Some((&first, steps)) = self.0.split_first() else { return Some(Vec::new()) };
         let (mut states, mut passed) = (Vec::new(), 0);
         // A fault after the wanted state is of no interest, here or below: it may be the very one that is being traced.
+        model.locate(worker, 0, &Counts::default());
         let _ = model.initial(worker, &mut |_, state| {
             if passed == first {
                 states.push(state.to_vec());
@@ -43,6 +47,11 @@ impl Path {
         });
         let mut out = Successors::default();
         for &choice in steps {
+            if choice == Path::STUTTER {
+                states.push(states.last()?.clone());
+                continue;
+            }
+            model.locate(worker, states.len() as u64, &Counts::default());
             let _ = model.expand(worker, states.last()?, &mut out);
             let mut state = out.words.chunks_exact(model.width()).nth(choice as usize)?.to_vec();
             model.keep(worker, &mut state).ok()?;

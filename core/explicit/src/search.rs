@@ -13,41 +13,19 @@ use ravel_base::{Budget, Meter, Step, Stop};
 use crate::blocks::Log;
 use crate::expand::{Candidate, Ending, Hand, Harvest};
 use crate::model::append;
+use crate::outcome::stopped;
 use crate::path::{Link, NO_PARENT};
-use crate::{Frontier, MemoryFrontier, MemorySeen, Model, Path, Seen, team};
+use crate::record::{self, Record};
+use crate::temporal::Question;
+use crate::{
+    Counts, Cycle, Fingerprint, Frontier, MemoryFrontier, MemorySeen, Model, Outcome, Path, Seen, Settings, team,
+};
 
 /// The most states in a task, and the most tasks for each worker in a batch.
 const TASK: usize = 128;
 const TASKS: usize = 64;
 /// A batch should last about this long: enough to hide its barriers, and short enough to pause on time.
 const BATCH_SECONDS: f64 = 0.02;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    pub workers: usize,
-    /// Whether a state without successors ends the search.
-    pub deadlock: bool,
-    pub max_states: Option<u64>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
-    pub distinct: u64,
-    pub generated: u64,
-    pub depth: u64,
-    pub queued: u64,
-    /// Distinct states that were checked but not explored.
-    pub cut: u64,
-}
-
-#[derive(Debug)]
-pub enum Outcome<F> {
-    Complete,
-    Deadlock(Path),
-    /// Checking or expanding the last state of the path failed. If the path is empty, making the initial states did.
-    Failed(F, Path),
-    Stopped(Stop),
-}
 
 pub struct Search<M: Model> {
     settings: Settings,
@@ -60,7 +38,10 @@ pub struct Search<M: Model> {
     seen: Box<dyn Seen>,
     frontier: Box<dyn Frontier<M::Word>>,
     links: Log<Link>,
+    record: Option<Record>,
     counts: Counts,
+    /// For each action, how many distinct states it reached first.
+    discoveries: Vec<u64>,
     /// The level that is being expanded, counted from 1, and the rank at which the next one starts.
     level: u64,
     level_end: u64,
@@ -69,26 +50,25 @@ pub struct Search<M: Model> {
 
 type Flow<M> = ControlFlow<Outcome<<M as Model>::Fault>>;
 
-fn stopped<T, F>(result: Result<T, Stop>) -> ControlFlow<Outcome<F>, T> {
-    result.map_or_else(|stop| Break(Outcome::Stopped(stop)), Continue)
-}
-
 fn flow<T>(result: T, stop: bool) -> ControlFlow<T, T> {
     if stop { Break(result) } else { Continue(result) }
 }
 
 impl<M: Model<Word: 'static>> Search<M> {
-    pub fn new(model: &M, settings: Settings, meter: &Arc<Meter>) -> Result<Self, Stop> {
+    /// The questions are asked only of a model that has atoms.
+    pub fn new(model: &M, settings: Settings, questions: Vec<Question>, meter: &Arc<Meter>) -> Result<Self, Stop> {
         Ok(Self {
             settings,
             meter: meter.clone(),
-            hands: (0..settings.workers.max(1)).map(|_| Hand::new(model)).collect(),
+            hands: (0..if settings.in_order { 1 } else { settings.workers.max(1) }).map(|_| Hand::new(model)).collect(),
             founder: Some(model.worker()),
             retired: None,
             seen: Box::new(MemorySeen::new(meter)?),
             frontier: Box::new(MemoryFrontier::new(model.width(), meter)),
             links: Log::new(meter),
+            record: model.atoms().map(|atoms| Record::new(atoms, questions, meter)),
             counts: Counts::default(),
+            discoveries: Vec::new(),
             level: 0,
             level_end: 0,
             batch: TASK,
@@ -106,11 +86,18 @@ impl<M: Model<Word: 'static>> Search<M> {
     }
 
     pub fn workers(&self) -> impl Iterator<Item = &M::Worker> {
-        self.hands.iter().map(|hand| &hand.worker)
+        self.hands.iter().map(|hand| &hand.worker).chain(&self.retired)
+    }
+
+    pub fn discoveries(&self) -> &[u64] {
+        &self.discoveries
     }
 
     pub fn run(&mut self, model: &M, budget: Budget) -> Step<Outcome<M::Fault>> {
         match self.advance(model, budget) {
+            Break(Outcome::Stopped(Stop::States)) => {
+                Step::Done(self.look_for_cycle(model).break_value().unwrap_or(Outcome::Stopped(Stop::States)))
+            }
             Break(outcome) => Step::Done(outcome),
             Continue(()) => Step::Paused,
         }
@@ -122,10 +109,17 @@ impl<M: Model<Word: 'static>> Search<M> {
         if let Some(mut founder) = self.founder.take() {
             let flow = self.found(model, &mut founder);
             self.retired = Some(founder);
+            self.counts.initial = self.counts.distinct;
             flow?;
         }
         let mut states = Vec::new();
         loop {
+            let between_levels = self.counts.distinct - self.counts.queued == self.level_end;
+            if self.counts.queued == 0
+                || between_levels && self.record.as_mut().is_some_and(|record| record.is_due(&self.counts))
+            {
+                self.look_for_cycle(model)?;
+            }
             if self.counts.queued == 0 {
                 return Break(Outcome::Complete);
             }
@@ -144,12 +138,27 @@ impl<M: Model<Word: 'static>> Search<M> {
         }
     }
 
+    fn look_for_cycle(&mut self, model: &M) -> Flow<M> {
+        let Some(record) = &mut self.record else { return Continue(()) };
+        record.graph.set_initial(self.counts.initial as u32);
+        let found = stopped(record::first_violation(&record.questions, &record.graph, &self.meter))?;
+        let Some((question, lasso)) = found else { return Continue(()) };
+        let start = Path::to(self.links.get(lasso.nodes[0] as usize), &self.links);
+        let path = record::follow(model, &mut model.replayer(), &*self.seen, start, &lasso);
+        Break(Outcome::Cycle(path.map(|path| Cycle { question, path, loop_start: lasso.loop_start })))
+    }
+
     fn found(&mut self, model: &M, founder: &mut M::Worker) -> Flow<M> {
         let (mut harvests, mut open) = (Vec::new(), Harvest::<M>::default());
         let (mut choice, mut flow) = (0u32, Continue(()));
         let result = model.initial(founder, &mut |successor, state| {
             let link = Link { parent: NO_PARENT, choice };
-            open.candidates.push(Candidate { link, cut: successor.cut, generated: open.generated + 1 });
+            open.candidates.push(Candidate {
+                link,
+                cut: successor.cut,
+                action: successor.action,
+                generated: open.generated + 1,
+            });
             open.fingerprints.push(successor.fingerprint);
             append(&mut open.words, state);
             open.generated += successor.ways;
@@ -177,7 +186,7 @@ impl<M: Model<Word: 'static>> Search<M> {
             self.level += 1;
             self.level_end = self.counts.distinct;
         }
-        let count = (self.level_end - first).min(self.batch as u64) as usize;
+        let count = (self.level_end - first).min(if self.settings.in_order { 1 } else { self.batch as u64 }) as usize;
         let width = model.width();
         states.clear();
         self.frontier.pop(count * width, states);
@@ -186,6 +195,7 @@ impl<M: Model<Word: 'static>> Search<M> {
         let (seen, deadlock) = (&*self.seen, self.settings.deadlock);
         let harvests = team::share(&mut self.hands, count.div_ceil(size), |hand, task| {
             let states = &states[task * size * width..count.min((task + 1) * size) * width];
+            model.locate(&mut hand.worker, self.level, &self.counts);
             let harvest = hand.expand(model, seen, states, first as u32 + (task * size) as u32, deadlock);
             let ended = harvest.ending.is_some();
             flow(harvest, ended)
@@ -208,9 +218,11 @@ impl<M: Model<Word: 'static>> Search<M> {
         let (width, initial) = (model.width(), self.level == 0);
         let checked = team::share(&mut self.hands, tasks.len(), |hand, task| {
             let (start, candidates, words) = tasks[task];
+            model.locate(&mut hand.worker, self.level + 1, &self.counts);
             let mut checked = Checked {
                 states: Vec::with_capacity(candidates.len()),
                 words: Vec::with_capacity(words.len()),
+                fingerprints: Vec::new(),
                 fault: None,
             };
             for (at, state) in words.chunks_exact(width).enumerate().filter(|&(at, _)| new[start + at]) {
@@ -221,6 +233,7 @@ impl<M: Model<Word: 'static>> Search<M> {
                 model.release(&mut hand.worker);
                 if !cut {
                     append(&mut checked.words, state);
+                    checked.fingerprints.extend(self.record.is_some().then(|| fingerprints[start + at]));
                 }
                 if checked.fault.is_some() {
                     return Break(checked);
@@ -232,13 +245,22 @@ impl<M: Model<Word: 'static>> Search<M> {
             self.commit(checked, harvest.generated)?;
         }
         match ending {
-            None => Continue(()),
+            None => stopped(self.record_steps(&harvests)),
             Some(Ending::Deadlock { parent }) => Break(Outcome::Deadlock(self.end_at(parent))),
             Some(Ending::Fault { fault, parent }) => Break(Outcome::Failed(fault, self.end_at(parent))),
         }
     }
 
+    fn record_steps(&mut self, harvests: &[Harvest<M>]) -> Result<(), Stop> {
+        let Some(record) = &mut self.record else { return Ok(()) };
+        let steps: Vec<_> = harvests.iter().map(|harvest| &harvest.steps).collect();
+        let ranks =
+            team::share(&mut self.hands, steps.len(), |_, task| Continue(self.seen.ranks(&steps[task].targets)));
+        steps.iter().zip(ranks).try_for_each(|(steps, ranks)| steps.push_to(&mut record.graph, record.atoms, &ranks))
+    }
+
     fn commit(&mut self, checked: Checked<M>, generated: u64) -> Flow<M> {
+        stopped(self.seen.number(&checked.fingerprints, self.counts.distinct as u32))?;
         let most = self.settings.max_states.unwrap_or(u64::MAX).min(u64::from(NO_PARENT));
         for state in &checked.states {
             if state.cut {
@@ -251,6 +273,11 @@ impl<M: Model<Word: 'static>> Search<M> {
                 return Break(Outcome::Stopped(Stop::States));
             }
             stopped(self.links.push(state.link))?;
+            if state.link.parent != NO_PARENT {
+                let action = state.action as usize;
+                self.discoveries.resize(self.discoveries.len().max(action + 1), 0);
+                self.discoveries[action] += 1;
+            }
             self.counts.distinct += 1;
             self.counts.queued += 1;
             self.counts.depth = self.level + 1;
@@ -302,5 +329,7 @@ struct Checked<M: Model> {
     states: Vec<Candidate>,
     /// Those that are not cut.
     words: Vec<M::Word>,
+    /// Theirs, if the graph is recorded.
+    fingerprints: Vec<Fingerprint>,
     fault: Option<M::Fault>,
 }

@@ -11,6 +11,7 @@ use ravel_base::{Meter, Stop};
 use crate::blocks::Block;
 use crate::{Fingerprint, Seen, team};
 
+const NO_RANK: u32 = u32::MAX;
 const SHARD_BITS: u32 = 6;
 /// Below this many insertions, waking a second thread costs more than it saves.
 const WORTH_SHARING: usize = 512;
@@ -35,6 +36,8 @@ fn shard_of(fingerprint: Fingerprint) -> usize {
 
 struct Shard {
     entries: Block<Entry>,
+    /// For each entry, its rank if it has one. Only a search that records its graph needs them.
+    ranks: Option<Block<u32>>,
     len: usize,
 }
 
@@ -42,7 +45,7 @@ impl Shard {
     fn new(meter: &Arc<Meter>, capacity: usize) -> Result<Self, Stop> {
         let mut entries = Block::new(meter, capacity)?;
         entries.items.resize(capacity, Entry::default());
-        Ok(Shard { entries, len: 0 })
+        Ok(Shard { entries, ranks: None, len: 0 })
     }
 
     /// Homes rise with the entry's value, so growing reads and writes both tables from front to back.
@@ -74,12 +77,26 @@ impl Shard {
         true
     }
 
+    fn set_rank(&mut self, meter: &Arc<Meter>, entry: Entry, rank: u32) -> Result<(), Stop> {
+        if self.ranks.is_none() {
+            let capacity = self.entries.items.len();
+            self.ranks.insert(Block::new(meter, capacity)?).items.resize(capacity, NO_RANK);
+        }
+        if let (Ok(at), Some(ranks)) = (self.find(entry), &mut self.ranks) {
+            ranks.items[at] = rank;
+        }
+        Ok(())
+    }
+
     fn make_room(&mut self, meter: &Arc<Meter>) -> Result<(), Stop> {
         let capacity = self.entries.items.len();
         if self.len >= capacity / 10 * 7 {
             let mut grown = Shard::new(meter, capacity.saturating_mul(2))?;
-            for &entry in self.entries.items.iter().filter(|entry| entry.first != 0) {
+            for (at, &entry) in self.entries.items.iter().enumerate().filter(|(_, entry)| entry.first != 0) {
                 grown.insert(entry);
+                if let Some(ranks) = &self.ranks {
+                    grown.set_rank(meter, entry, ranks.items[at])?;
+                }
             }
             *self = grown;
         }
@@ -148,6 +165,21 @@ impl Seen for MemorySeen {
             repeats?.into_iter().for_each(|at| new[at] = false);
         }
         Ok(new)
+    }
+
+    fn number(&mut self, fingerprints: &[Fingerprint], first: u32) -> Result<(), Stop> {
+        let mut ranked = fingerprints.iter().zip(first..);
+        ranked.try_for_each(|(&fingerprint, rank)| {
+            self.shards[shard_of(fingerprint)].set_rank(&self.meter, Entry::of(fingerprint), rank)
+        })
+    }
+
+    fn ranks(&self, fingerprints: &[Fingerprint]) -> Vec<Option<u32>> {
+        let rank = |&fingerprint: &Fingerprint| {
+            let shard = &self.shards[shard_of(fingerprint)];
+            Some(shard.ranks.as_ref()?.items[shard.find(Entry::of(fingerprint)).ok()?]).filter(|&rank| rank != NO_RANK)
+        };
+        fingerprints.iter().map(rank).collect()
     }
 
     fn bits(&self) -> u32 {

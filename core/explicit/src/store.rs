@@ -17,6 +17,12 @@ pub trait Seen: Send + Sync {
     /// Inserts in order, on up to `workers` threads, and says of each fingerprint whether it was new.
     fn insert(&mut self, fingerprints: &[Fingerprint], workers: usize) -> Result<Vec<bool>, Stop>;
 
+    /// Records the ranks of states that have been inserted, counting up from `first`.
+    fn number(&mut self, fingerprints: &[Fingerprint], first: u32) -> Result<(), Stop>;
+
+    /// The recorded rank of each state.
+    fn ranks(&self, fingerprints: &[Fingerprint]) -> Vec<Option<u32>>;
+
     /// How many bits of a fingerprint are kept.
     fn bits(&self) -> u32;
 }

@@ -21,6 +21,9 @@ pub struct Report {
     pub stats: Stats,
     pub trace: Option<Trace>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The violations after the first: with `keep_going`, or of a postcondition.
+    pub further: Vec<Finding>,
+    pub coverage: Option<Coverage>,
 }
 
 impl Report {
@@ -54,6 +57,8 @@ impl Report {
             stats: Stats::default(),
             trace: None,
             diagnostics: Vec::new(),
+            further: Vec::new(),
+            coverage: None,
         }
     }
 }
@@ -88,6 +93,10 @@ pub struct Violation {
     pub message: Option<String>,
     /// Where the formula that failed stands.
     pub location: Option<Location>,
+    /// For a behaviour that just stops, what would make it go on.
+    pub hint: Option<String>,
+    /// For a deadlock, the guard of each action that is false.
+    pub notes: Vec<Note>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,6 +126,10 @@ pub struct Scope {
     pub checked: Vec<String>,
     /// Whether a state without successors counts as a violation.
     pub deadlock: bool,
+    /// Whether the verdict is about a PlusCal translation that no longer matches its algorithm.
+    pub stale_translation: bool,
+    /// Whether SYMMETRY was kept on beside a temporal property.
+    pub unsound_symmetry: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -129,6 +142,10 @@ pub struct Stats {
     pub depth: u64,
     /// States that were found but not yet explored.
     pub queued: u64,
+    /// Distinct initial states.
+    pub initial: u64,
+    /// The random walks that a simulation has taken.
+    pub walks: u64,
     pub seconds: f64,
     /// The chance that two different states were taken for one.
     pub collision_probability: f64,
@@ -233,4 +250,38 @@ pub enum Phase {
     Semantic,
     Config,
     Evaluation,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Finding {
+    pub violation: Violation,
+    pub trace: Option<Trace>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Coverage {
+    pub actions: Vec<ActionCoverage>,
+    /// In the order of the source. What is constant has no count.
+    pub expressions: Vec<ExpressionCoverage>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ActionCoverage {
+    pub name: String,
+    pub location: Location,
+    /// Whether this is the initial predicate.
+    pub initial: bool,
+    /// The states that it reached first.
+    pub distinct: u64,
+    pub generated: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ExpressionCoverage {
+    pub location: Location,
+    pub evaluations: u64,
 }

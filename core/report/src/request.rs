@@ -29,4 +29,33 @@ pub struct CheckRequest {
     pub max_states: Option<u64>,
     /// Give up when states and values take this many bytes.
     pub memory: Option<u64>,
+    /// Go on after a violation, and report the first one of each formula.
+    pub keep_going: bool,
+    /// Check the PlusCal algorithm, and not the translation that is stored beside it.
+    pub translate: bool,
+    /// Treat a warning as an error.
+    pub deny_warnings: bool,
+    /// Count the steps of each action and the evaluations of each expression.
+    pub coverage: bool,
+    /// Keep SYMMETRY on beside a temporal property, although the verdict may then be wrong.
+    pub unsound_symmetry: bool,
+    /// Let the spec write files.
+    pub allow_write: bool,
+    /// Let the spec run commands.
+    pub allow_exec: bool,
+    /// What random walks and random draws start from.
+    pub seed: u64,
+    /// Take random walks instead of exploring every state.
+    pub simulation: Option<Simulation>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Simulation {
+    /// The most states in one walk. The default is 100.
+    pub depth: Option<u64>,
+    /// How many walks to take. The default is to go on until something stops the run.
+    pub walks: Option<u64>,
 }

@@ -7,21 +7,30 @@ use alloc::vec::Vec;
 use ravel_base::{Diagnostic, Stop};
 use ravel_report::{CheckRequest, Trace, Verdict, Violation};
 
+use super::trace::Behavior;
+
 pub struct Answer {
     pub verdict: Verdict,
     pub violation: Option<Violation>,
     pub reason: Option<String>,
     pub trace: Option<Trace>,
+    pub behavior: Option<Behavior>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether the search explored every state, or the simulation took all its walks.
+    pub finished: bool,
 }
 
 impl Answer {
     pub fn new(verdict: Verdict) -> Answer {
-        Answer { verdict, violation: None, reason: None, trace: None, diagnostics: Vec::new() }
-    }
-
-    pub fn holds() -> Answer {
-        Answer::new(Verdict::Holds)
+        Answer {
+            verdict,
+            violation: None,
+            reason: None,
+            trace: None,
+            behavior: None,
+            diagnostics: Vec::new(),
+            finished: false,
+        }
     }
 
     pub fn violated(violation: Violation) -> Answer {

@@ -5,9 +5,10 @@ use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Phase, Sources};
 use ravel_explicit::Counts;
-use ravel_tla_resolve::{DefId, Model};
+use ravel_tla_compile::Totals;
+use ravel_tla_resolve::Model;
 
-pub fn warnings(model: &Model, counts: Counts, never_taken: &[DefId], sources: &Sources) -> Vec<Diagnostic> {
+pub fn warnings(model: &Model, counts: Counts, totals: &Totals, sources: &Sources) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     let Some(behavior) = &model.behavior else {
         if model.assumptions.is_empty() {
@@ -50,7 +51,13 @@ pub fn warnings(model: &Model, counts: Counts, never_taken: &[DefId], sources: &
             .push(Diagnostic::warning(Phase::Evaluation, "no-initial-state", behavior.init.span, message).hint(hint));
         return warnings;
     }
-    for action in never_taken.iter().map(|&def| &model.spec[def]).filter(|action| !sources[action.span.file].built_in) {
+    for property in totals.idle.iter().map(|&at| &model.temporal_properties[at]) {
+        let message = format!("the left side of ~> in {} is never true, so it asks for nothing", property.name);
+        let hint = "check that the left side says what you mean, and that the spec can reach it";
+        warnings.push(Diagnostic::warning(Phase::Evaluation, "never-triggered", property.span, message).hint(hint));
+    }
+    let never_taken = totals.actions.iter().filter(|action| action.2 == 0).map(|action| &action.0);
+    for action in never_taken.map(|&def| &model.spec[def]).filter(|action| !sources[action.span.file].built_in) {
         let message = format!("the action {} is never taken", action.name);
         let hint =
             "its guard is false in every reachable state; check the guard, or whether the constants are too small";

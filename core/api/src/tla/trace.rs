@@ -1,49 +1,113 @@
 //! Traces in the Informal Trace Format.
 
+use alloc::format;
 use alloc::string::{String, ToString};
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::Sources;
+use ravel_base::{Diagnostic, Phase, Severity};
 use ravel_report::{StateMeta, Trace, TraceState};
 use ravel_tla_compile::State;
 use ravel_tla_reference::{Label, Value};
-use ravel_tla_resolve::Model;
+use ravel_tla_resolve::Named;
 use serde_json::{Value as Json, json};
 
+use super::confirm::Judge;
 use crate::places::location;
 
-pub fn itf(model: &Model, sources: &Sources, states: &[State], labels: &[Label]) -> Trace {
-    let vars: Vec<String> = model.spec.variables.iter().map(|variable| variable.name.clone()).collect();
-    let state = |(index, (state, label)): (usize, (&State, &Label))| {
-        let changed = |&at: &usize| index > 0 && states[index - 1][at] != state[at];
-        let meta = StateMeta {
-            index: index as u32,
-            action: label.name.clone(),
-            arguments: label.arguments.iter().map(Value::to_string).collect(),
-            location: Some(location(sources, label.span)),
-            changed: (0..vars.len()).filter(changed).map(|at| vars[at].clone()).collect(),
-            text: state.iter().map(Value::to_string).collect(),
+/// A trace that has been replayed.
+pub struct Behavior {
+    pub states: Vec<State>,
+    pub labels: Vec<Label>,
+    pub loop_start: Option<usize>,
+    /// The step from the last state back to the start of the loop.
+    pub closing: Option<Label>,
+}
+
+/// What is shown of a state.
+type Row = Vec<(String, Value)>;
+
+impl Judge<'_> {
+    /// If the ALIAS fails, the trace shows the variables and there is a warning.
+    pub fn itf(&mut self, behavior: &Behavior, warnings: &mut Vec<Diagnostic>) -> Trace {
+        let model = self.model;
+        let aliased = model
+            .alias
+            .as_ref()
+            .map(|alias| (0..behavior.states.len()).map(|at| self.alias(alias, behavior, at)).collect());
+        let aliased =
+            aliased.and_then(|rows: Result<Vec<Row>, _>| rows.map_err(|warning| warnings.push(*warning)).ok());
+        let plain = |state: &State| {
+            model.spec.variables.iter().map(|variable| variable.name.clone()).zip(state.iter().cloned()).collect()
         };
-        TraceState { meta, values: vars.iter().cloned().zip(state.iter().map(encode)).collect() }
-    };
-    let states = states.iter().zip(labels).enumerate().map(state).collect();
-    Trace { vars, states, loop_start: None }
+        let rows = aliased.unwrap_or_else(|| behavior.states.iter().map(plain).collect());
+
+        let mut vars: Vec<String> = Vec::new();
+        for (name, _) in rows.iter().flatten() {
+            if !vars.contains(name) {
+                vars.push(name.clone());
+            }
+        }
+        let value =
+            |index: usize, name: &String| rows[index].iter().find(|field| field.0 == *name).map(|field| &field.1);
+        let state = |(index, label): (usize, &Label)| {
+            let meta = StateMeta {
+                index: index as u32,
+                action: label.name.clone(),
+                arguments: label.arguments.iter().map(Value::to_string).collect(),
+                location: Some(location(self.sources, label.span)),
+                changed: vars
+                    .iter()
+                    .filter(|name| index > 0 && value(index - 1, name) != value(index, name))
+                    .cloned()
+                    .collect(),
+                text: vars.iter().map(|name| value(index, name).map(Value::to_string).unwrap_or_default()).collect(),
+            };
+            TraceState { meta, values: rows[index].iter().map(|(name, value)| (name.clone(), encode(value))).collect() }
+        };
+        let states = behavior.labels.iter().enumerate().map(state).collect();
+        Trace { vars, states, loop_start: behavior.loop_start.map(|start| start as u32) }
+    }
+
+    fn alias(&mut self, alias: &Named, behavior: &Behavior, at: usize) -> Result<Row, alloc::boxed::Box<Diagnostic>> {
+        let (states, context) = (&behavior.states, &mut self.evaluator.context);
+        (context.level, context.replaying) = (at as u64 + 1, false);
+        (context.trace, context.action) = (Some(Arc::new(states[..=at].to_vec())), Some(behavior.labels[at].clone()));
+        let next = states.get(at + 1).unwrap_or(&states[behavior.loop_start.unwrap_or(at)]);
+        let value = self.evaluator.value(alias.expr, Some(&states[at]), Some(next)).map_err(|mut error| {
+            error.diagnostic.severity = Severity::Warning;
+            error.diagnostic.message =
+                format!("the trace shows the variables, since the ALIAS fails: {}", error.diagnostic.message);
+            error.diagnostic
+        })?;
+        let field = |(key, value): &(Value, Value)| Some((field_name(key)?, value.clone()));
+        let row = if let Value::Function(fields) = &value { fields.iter().map(field).collect() } else { None };
+        row.ok_or_else(|| {
+            let message = format!("the trace shows the variables, since the ALIAS {} is not a record", alias.name);
+            Diagnostic::warning(Phase::Config, "invalid-alias", alias.span, message)
+                .hint("write it as [name |-> value, ...]")
+                .into()
+        })
+    }
+}
+
+/// A name that begins with `#` would be taken for one of the format's own tags.
+fn field_name(key: &Value) -> Option<String> {
+    match key {
+        Value::String { text, .. } if !text.starts_with('#') => Some(text.to_string()),
+        _ => None,
+    }
 }
 
 fn encode(value: &Value) -> Json {
-    // A field whose name begins with `#` would be taken for one of the format's own tags.
-    let field = |key: &Value| match key {
-        Value::String { text, .. } if !text.starts_with('#') => Some(text.to_string()),
-        _ => None,
-    };
     match value {
         Value::Bool(value) => json!(value),
         Value::Int(number) => json!({ "#bigint": number.to_string() }),
         Value::String { text, .. } | Value::Model { name: text, .. } => json!(**text),
         Value::Set(elements) => json!({ "#set": elements.iter().map(encode).collect::<Json>() }),
         Value::Function(pairs) if pairs.is_sequence() => pairs.iter().map(|(_, value)| encode(value)).collect(),
-        Value::Function(pairs) if pairs.iter().all(|(key, _)| field(key).is_some()) => {
-            Json::Object(pairs.iter().filter_map(|(key, value)| Some((field(key)?, encode(value)))).collect())
+        Value::Function(pairs) if pairs.iter().all(|(key, _)| field_name(key).is_some()) => {
+            Json::Object(pairs.iter().filter_map(|(key, value)| Some((field_name(key)?, encode(value)))).collect())
         }
         Value::Function(pairs) => {
             let pair = |(key, value): &(Value, Value)| Json::Array(alloc::vec![encode(key), encode(value)]);

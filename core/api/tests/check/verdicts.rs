@@ -79,5 +79,5 @@ fn an_evaluation_error_has_its_trace_and_its_chain() {
 
 #[test]
 fn what_is_not_checked_never_holds() {
-    expect(Verdict::Unknown, &format!("{COUNTER}P == <>(n = 5)"), "SPECIFICATION Spec PROPERTY P CHECK_DEADLOCK FALSE");
+    expect(Verdict::Unknown, &format!("{COUNTER}P == TRUE"), "SPECIFICATION Spec _PERIODIC P CHECK_DEADLOCK FALSE");
 }

@@ -195,7 +195,7 @@ impl Search<'_> {
         self.open.push(node)?;
         self.frames.push(Frame { rest, place })?;
         self.roots.push(Root { place, label })?;
-        self.gathered.repeat(self.marks.width, 0)
+        (0..self.marks.width).try_for_each(|_| self.gathered.push(0))
     }
 
     /// An edge with these marks closes a cycle through the open node at `place`.

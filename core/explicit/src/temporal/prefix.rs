@@ -80,10 +80,20 @@ impl Prefixes {
         })
     }
 
-    /// The edges that lead to a visit.
-    pub fn path(&self, number: u32) -> Vec<Hop> {
+    /// The edges that lead to a visit, from which a cycle starts with an edge that has these `atoms`. A last stuttering
+    /// step is left out if that edge does its job: the cycle meets a demand wherever on it the demand is made.
+    pub fn path(&self, number: u32, atoms: &[u64], terms: &mut Terms) -> Vec<Hop> {
         let mut hops = Vec::new();
         let mut visit = self.visits.get(number as usize);
+        if visit.parent != NONE {
+            let parent = self.visits.get(visit.parent as usize);
+            let rest = derive(terms, self.states[parent.state as usize].demand, atoms);
+            if parent.node == visit.node
+                && terms.parts(Mode::Any, rest).contains(&self.states[visit.state as usize].demand)
+            {
+                visit = parent;
+            }
+        }
         while visit.parent != NONE {
             let label = visit.label;
             visit = self.visits.get(visit.parent as usize);

@@ -61,36 +61,33 @@ impl Question {
 
 fn search(graph: &Graph, terms: &mut Terms, case: Case, meter: &Arc<Meter>) -> Result<Option<Lasso>, Stop> {
     let prefixes = Prefixes::explore(graph, terms, case.demand, meter)?;
-    // A demand on the very next edge says nothing about a cycle, but is gone after one step.
-    let settled = |demand| demand == TRUE || matches!(terms.kind(demand), Kind::Limit | Kind::Later);
-    let states = prefixes.states.iter().copied().filter(|state| settled(state.demand));
-    // A path that satisfies `<>f` comes to satisfy `f`, so these states can only make a violation shorter.
-    let (waiting, decisive): (Vec<_>, Vec<_>) =
-        states.partition(|state| matches!(terms.get(state.demand), Term::Modal(Mode::Any, _)));
     let mut best = None;
     let mut bound = NONE;
-    for states in [decisive, waiting] {
-        for state in states {
-            if state.first >= bound {
-                continue;
-            }
-            meter.poll()?;
-            let limit = terms.limit(state.demand);
-            let condition = terms.join(Mode::All, [case.condition, limit]);
-            let marks = Marks::new(graph, terms, condition, meter)?;
-            let entries = prefixes.arrivals(state);
-            if let Some(component) = components::best(graph, terms, &marks, condition, entries, bound, meter)? {
-                bound = component.rank;
-                best = Some((component, marks, condition));
-            }
+    for &state in prefixes.states.iter() {
+        if state.first >= bound || !is_lasting(terms, state.demand) {
+            continue;
         }
-        if best.is_none() {
-            break;
+        meter.poll()?;
+        let limit = terms.limit(state.demand);
+        let condition = terms.join(Mode::All, [case.condition, limit]);
+        let marks = Marks::new(graph, terms, condition, meter)?;
+        let entries = prefixes.arrivals(state);
+        if let Some(component) = components::best(graph, terms, &marks, condition, entries, bound, meter)? {
+            bound = component.rank;
+            best = Some((component, marks, condition));
         }
     }
     let Some((component, marks, condition)) = best else { return Ok(None) };
     let cycle = Tour { graph, terms, marks: &marks, condition, component: &component, meter }.cycle()?;
-    Ok(Some(fold(prefixes.path(component.rank), cycle)))
+    let prefix = prefixes.path(component.rank, graph.bits(cycle[0].label), terms);
+    Ok(Some(fold(prefix, cycle)))
+}
+
+/// Whether a path can keep a demand for ever and satisfy it. One on the very next edge is gone after a step, and a path
+/// that satisfies `<>f` comes to satisfy `f`.
+fn is_lasting(terms: &Terms, demand: Id) -> bool {
+    let later = demand == TRUE || matches!(terms.kind(demand), Kind::Limit | Kind::Later);
+    later && !matches!(terms.get(demand), Term::Modal(Mode::Any, _))
 }
 
 /// The lasso whose cycle starts as early as the same infinite path allows.

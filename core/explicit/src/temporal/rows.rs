@@ -1,4 +1,4 @@
-//! Rows of bits, all of one width, and their numbering.
+//! Rows of bits, all of one width, and their numbering. Most rows are one word, which is worth a case of its own.
 
 use alloc::sync::Arc;
 
@@ -23,12 +23,18 @@ pub(super) fn set(row: &mut [u64], bit: usize) {
 
 #[inline]
 pub(super) fn add(row: &mut [u64], other: &[u64]) {
-    row.iter_mut().zip(other).for_each(|(word, other)| *word |= other);
+    match (row, other) {
+        ([word], [other]) => *word |= other,
+        (row, _) => row.iter_mut().zip(other).for_each(|(word, other)| *word |= other),
+    }
 }
 
 #[inline]
 pub(super) fn meet(row: &[u64], other: &[u64]) -> bool {
-    row.iter().zip(other).any(|(word, other)| word & other != 0)
+    match (row, other) {
+        ([word], [other]) => word & other != 0,
+        _ => row.iter().zip(other).any(|(word, other)| word & other != 0),
+    }
 }
 
 /// The positions of the bits that are set.

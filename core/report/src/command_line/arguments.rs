@@ -115,6 +115,7 @@ impl Check {
             timeout: limits.timeout,
             max_states: limits.max_states,
             memory: limits.memory,
+            ..CheckRequest::default()
         }
     }
 }

@@ -1,99 +1,208 @@
-//! One check, from the assumptions to the end of the search.
+//! One check, from the assumptions to the end of the search or the simulation.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
+use alloc::vec;
 use alloc::vec::Vec;
 
-use ravel_base::{Budget, Meter, Step, Stop};
-use ravel_explicit::{Counts, Model as _, Outcome, Path, Search, Settings};
-use ravel_tla_reference::Value as Plain;
-use ravel_tla_resolve::{DefId, ExprId, Model, Spec};
+use ravel_base::{Budget, Meter, Span, Step, Stop};
+use ravel_explicit::{Counts, Model as _, Outcome, Path, Search, Settings, Simulation, Walks};
+use ravel_tla_reference::{Context, Value as Plain, needs};
+use ravel_tla_resolve::{DefId, ExprId, ExprKind, Model, Spec};
 
+use crate::effects::{self, Effects};
+use crate::liveness::Liveness;
 use crate::lower::{Lowerer, Role};
 use crate::program::{Failure, Program, Site};
 use crate::runtime::Trouble;
-use crate::system::System;
+use crate::symmetry::Symmetry;
+use crate::system::{System, Worker};
 
 /// The value of each variable.
 pub type State = Vec<Plain>;
 
+/// A state of a trace.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    pub state: State,
+    /// The context in which it was made, if the spec has effects.
+    pub context: Option<Context>,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub settings: Settings,
+    /// Take random walks instead of searching.
+    pub walks: Option<Walks>,
+    pub symmetry: Option<Symmetry>,
+    /// Count the evaluations of each expression.
+    pub coverage: bool,
+    pub context: Context,
+}
+
 #[derive(Debug)]
 pub enum Conclusion {
-    /// Every state has been explored. These named actions were never taken.
-    Complete(Vec<DefId>),
-    Deadlock(Vec<State>),
+    /// Every state has been explored, or every walk taken.
+    Complete,
+    Deadlock(Vec<Moment>),
     /// The trace ends with the state, or the step, at which the formula failed.
-    Failed(Failure, Vec<State>),
+    Failed(Failure, Vec<Moment>),
+    /// The last state of the trace stands for the one at `loop_start`.
+    Cycle {
+        property: usize,
+        trace: Vec<Moment>,
+        loop_start: usize,
+    },
     Stopped(Stop),
     /// Something was found, but the states that lead to it could not be computed again.
     Lost,
 }
 
+/// What the workers have counted.
+#[derive(Debug, Default)]
+pub struct Totals {
+    /// For each named action, the distinct states that it reached first and all the successors that it gave.
+    pub actions: Vec<(DefId, u64, u64)>,
+    pub expressions: Vec<(Span, u64)>,
+    /// For each predicate of `_POSSIBLE`, how often it was true.
+    pub witnessed: Vec<u64>,
+    /// The temporal properties whose `~>` has never been triggered.
+    pub idle: Vec<usize>,
+}
+
+enum Engine {
+    Search(Box<Search<System>>),
+    Simulation(Box<Simulation<System>>),
+}
+
 pub struct Checker {
-    // The search refers to the system's constants, so it is dropped first.
-    search: Search<System>,
+    // The engine refers to the system's constants, so it is dropped first.
+    engine: Engine,
     system: System,
     meter: Arc<Meter>,
-    assumed: bool,
 }
 
 impl Checker {
-    pub fn new(model: &Model, settings: Settings, meter: &Arc<Meter>) -> Result<Checker, Stop> {
-        let system = System::new(Program::new(model, meter), meter.memory_limit());
-        Ok(Checker { search: Search::new(&system, settings, meter)?, system, meter: meter.clone(), assumed: false })
+    /// Compiles the model and checks its assumptions.
+    pub fn new(model: &Model, plan: Plan, meter: &Arc<Meter>) -> Result<Checker, Failure> {
+        let mut lowerer = Lowerer::new(&model.spec, meter);
+        lowerer.workshop.machine.context = plan.context.clone();
+        lowerer.next = model.behavior.as_ref().and_then(|behavior| match model.spec[behavior.next.expr].kind {
+            ExprKind::Call(def, _) => Some(def),
+            _ => None,
+        });
+        let (liveness, questions) = match model.temporal_properties.is_empty() || model.behavior.is_none() {
+            true => (None, Vec::new()),
+            false => {
+                Liveness::new(&mut lowerer, model, meter).map(|(liveness, questions)| (Some(liveness), questions))?
+            }
+        };
+        lowerer.counters = plan.coverage.then(Default::default);
+        let effects = Effects::new(needs(model), liveness.is_some(), plan.context);
+        let mut program = Program::new(lowerer, model, liveness);
+
+        let mut m = program.machine();
+        (m.context, program.has_effects) = (effects.context(), true);
+        program.demand(&mut m, &program.assumptions, Site::Assumption)?;
+        program.has_effects = effects.any;
+        effects.store(&m);
+
+        let settings = Settings { in_order: effects.in_order, ..plan.settings };
+        let system = System::new(program, effects, plan.symmetry, meter.memory_limit());
+        let engine = match plan.walks {
+            Some(walks) => Engine::Simulation(Box::new(Simulation::new(&system, settings, walks, questions, meter))),
+            None => Engine::Search(Box::new(Search::new(&system, settings, questions, meter)?)),
+        };
+        Ok(Checker { engine, system, meter: meter.clone() })
     }
 
     pub fn counts(&self) -> Counts {
-        self.search.counts()
+        match &self.engine {
+            Engine::Search(search) => search.counts(),
+            Engine::Simulation(simulation) => simulation.counts(),
+        }
     }
 
     pub fn collision_probability(&self) -> f64 {
-        self.search.collision_probability()
+        if let Engine::Search(search) = &self.engine { search.collision_probability() } else { 0.0 }
+    }
+
+    /// The context as the run has left it.
+    pub fn context(&self) -> Context {
+        let mut context = self.system.effects.context();
+        effects::locate(&mut context, 0, &self.counts(), &self.meter);
+        context
+    }
+
+    pub fn totals(&self) -> Totals {
+        let (workers, discoveries): (Vec<&Worker>, _) = match &self.engine {
+            Engine::Search(search) => (search.workers().map(|worker| &**worker).collect(), search.discoveries()),
+            Engine::Simulation(simulation) => (simulation.workers().map(|worker| &**worker).collect(), &[][..]),
+        };
+        let program = &self.system.program;
+        let sum =
+            |counts: fn(&Worker) -> &[u64], at: usize| workers.iter().map(|worker| counts(worker)[at]).sum::<u64>();
+        let action = |(&def, at): (&DefId, usize)| {
+            (def, discoveries.get(at).copied().unwrap_or(0), sum(|worker| &worker.machine.taken, at))
+        };
+        let mut ever = vec![0; workers[0].ever.len()];
+        workers.iter().for_each(|worker| ever.iter_mut().zip(&worker.ever).for_each(|(ever, bits)| *ever |= bits));
+        Totals {
+            actions: program.labels.iter().zip(1..).map(action).collect(),
+            expressions: program
+                .counters
+                .iter()
+                .map(|(&span, &at)| (span, sum(|worker| &worker.machine.evaluated, at)))
+                .collect(),
+            witnessed: (0..program.possible.len()).map(|at| sum(|worker| &worker.witnessed, at)).collect(),
+            idle: program.liveness.as_ref().map_or(Vec::new(), |liveness| liveness.idle(&ever)),
+        }
     }
 
     pub fn run(&mut self, budget: Budget) -> Step<Conclusion> {
-        let program = &self.system.program;
-        if !core::mem::replace(&mut self.assumed, true)
-            && let Err(failure) = program.demand(&mut program.machine(), &program.assumptions, Site::Assumption)
-        {
-            return Step::Done(self.failed(failure, &Path::default()));
-        }
-        let Step::Done(outcome) = self.search.run(&self.system, budget) else { return Step::Paused };
-        Step::Done(match outcome {
-            Outcome::Complete => {
-                let never = |&(label, _): &(usize, _)| !self.search.workers().any(|m| m.taken[label]);
-                Conclusion::Complete(
-                    program.labels.iter().copied().enumerate().filter(never).map(|(_, def)| def).collect(),
-                )
+        let step = match &mut self.engine {
+            Engine::Search(search) => search.run(&self.system, budget),
+            Engine::Simulation(simulation) => simulation.run(&self.system, budget),
+        };
+        let Step::Done(outcome) = step else { return Step::Paused };
+        let conclusion = match outcome {
+            Outcome::Complete => Ok(Conclusion::Complete),
+            Outcome::Deadlock(path) => self.replay(&path).map(Conclusion::Deadlock),
+            Outcome::Stopped(stop) | Outcome::Failed(Failure { trouble: Some(Trouble::Stopped(stop)), .. }, _) => {
+                Err(Some(stop))
             }
-            Outcome::Deadlock(path) => self.replay(&path).map_or_else(|other| other, Conclusion::Deadlock),
-            Outcome::Failed(failure, path) => self.failed(failure, &path),
-            Outcome::Stopped(stop) => Conclusion::Stopped(stop),
-        })
+            Outcome::Failed(mut failure, path) => self.replay(&path).map(|mut trace| {
+                trace.extend(
+                    failure
+                        .successor
+                        .take()
+                        .map(|state| Moment { state, context: failure.context.as_deref().cloned() }),
+                );
+                Conclusion::Failed(failure, trace)
+            }),
+            Outcome::Cycle(Some(cycle)) => self.replay(&cycle.path).map(|trace| Conclusion::Cycle {
+                property: cycle.question,
+                trace,
+                loop_start: cycle.loop_start,
+            }),
+            Outcome::Cycle(None) => Err(None),
+        };
+        Step::Done(
+            conclusion
+                .unwrap_or_else(|stop| stop.or(self.meter.poll().err()).map_or(Conclusion::Lost, Conclusion::Stopped)),
+        )
     }
 
-    fn failed(&self, mut failure: Failure, path: &Path) -> Conclusion {
-        if let Some(Trouble::Stopped(stop)) = failure.trouble {
-            return Conclusion::Stopped(stop);
-        }
-        match self.replay(path) {
-            Ok(mut states) => {
-                states.extend(failure.successor.take());
-                Conclusion::Failed(failure, states)
-            }
-            Err(other) => other,
-        }
-    }
-
-    fn replay(&self, path: &Path) -> Result<Vec<State>, Conclusion> {
-        let mut m = self.system.worker();
-        m.quiet = true;
-        let states = path.replay(&self.system, &mut m).and_then(|states| {
-            states.iter().map(|state| m.export_state(&state[..self.system.program.variables]).ok()).collect()
-        });
-        states.ok_or_else(|| match (m.trouble, self.meter.poll()) {
-            (Trouble::Stopped(stop), _) | (_, Err(stop)) => Conclusion::Stopped(stop),
-            _ => Conclusion::Lost,
-        })
+    fn replay(&self, path: &Path) -> Result<Vec<Moment>, Option<Stop>> {
+        let mut worker = self.system.replayer();
+        let states = path.replay(&self.system, &mut worker);
+        let (m, mut contexts) = (&mut worker.machine, worker.contexts.into_iter());
+        let moment = |(state, &choice): (&Vec<_>, &u32)| {
+            let context = if choice == Path::STUTTER { None } else { contexts.next() };
+            Some(Moment { state: m.export_state(&state[..self.system.program.variables]).ok()?, context })
+        };
+        let trace = states.and_then(|states| states.iter().zip(&path.0).map(moment).collect());
+        trace.ok_or(if let Trouble::Stopped(stop) = m.trouble { Some(stop) } else { None })
     }
 }
 
@@ -101,7 +210,7 @@ impl Checker {
 pub fn evaluate(spec: &Spec, expr: ExprId, meter: &Arc<Meter>) -> Result<Plain, Trouble> {
     let mut lowerer = Lowerer::new(spec, meter);
     let entry = lowerer.entry(expr, Role::Constant);
-    let program = Program::finish(lowerer, &Model::default());
+    let program = Program::new(lowerer, &Model::default(), None);
     let mut m = program.machine();
     program.value(&mut m, &entry).and_then(|value| m.export(value)).map_err(|_| m.trouble)
 }

@@ -30,6 +30,8 @@ pub(crate) struct Facts {
     /// It may be a symbolic set that can be listed.
     pub symbolic: bool,
     pub boolean: bool,
+    /// It has a temporal operator, and so no value.
+    pub temporal: bool,
     /// Of an action: it is more than a test, or it may have several ways.
     pub assigns: bool,
     pub branches: bool,
@@ -43,7 +45,7 @@ pub(crate) struct Facts {
 
 impl Facts {
     pub fn is_closed(&self) -> bool {
-        self.inputs.is_empty() && !self.effects && !self.provisional
+        self.inputs.is_empty() && !self.effects && !self.provisional && !self.temporal
     }
 
     pub fn reads_open(&self) -> bool {
@@ -55,6 +57,7 @@ impl Facts {
         self.effects |= part.effects;
         self.provisional |= part.provisional;
         self.stubborn |= part.stubborn;
+        self.temporal |= part.temporal;
     }
 
     pub fn of(ir: &Ir, op: &Op, args: &[NodeId]) -> Facts {
@@ -95,7 +98,7 @@ impl Facts {
 
         let results = match op {
             Op::If => &args[1..],
-            Op::Let(_) | Op::Bind(_) => &args[args.len() - 1..],
+            Op::Let(_) | Op::Bind(_) | Op::Count(_) => &args[args.len() - 1..],
             Op::Lazy(lazy) => core::slice::from_ref(&ir.lazies[*lazy].value),
             _ => &[],
         };
@@ -167,7 +170,10 @@ impl Facts {
                 );
                 self.absorb(&body);
             }
-            Op::Builtin(B::Print) => self.effects = true,
+            Op::Builtin(B::Print) | Op::Count(_) => self.effects = true,
+            Op::Builtin(
+                B::Always | B::Eventually | B::LeadsTo | B::WhilePlus | B::WeakFairness | B::StrongFairness,
+            ) => self.temporal = true,
             Op::Builtin(B::Native(Native::Fixed)) => self.effects = false,
             Op::Builtin(B::Native(native)) => self.effects |= native.effect() != Effect::None,
             _ => {}
@@ -181,6 +187,10 @@ fn is_predicate(builtin: B) -> bool {
 }
 
 impl Ir {
+    pub fn reads_next(&self, node: NodeId) -> bool {
+        self[node].facts.inputs.iter().any(|input| matches!(*input, Input::Var(register) if register >= self.stride))
+    }
+
     /// Makes the facts final, once the procedures from `first` on all have bodies. `since` is their first node.
     pub fn close_procedures(&mut self, first: usize, since: usize) {
         let unsure: Vec<usize> = (since..self.nodes.len()).filter(|&at| self.nodes[at].facts.provisional).collect();

@@ -61,6 +61,8 @@ pub(crate) enum Op {
 
     Builtin(Builtin),
     Settle,
+    /// Value. Counts its evaluations, for coverage.
+    Count(usize),
     /// Set, element.
     Insert,
     Remove,

@@ -10,14 +10,19 @@ extern crate alloc;
 
 mod build;
 mod checker;
+mod effects;
 mod facts;
 mod ir;
+mod liveness;
 mod lower;
 mod program;
+mod review;
 mod runtime;
+mod symmetry;
 mod system;
 mod value;
 
-pub use checker::{Checker, Conclusion, State, evaluate};
+pub use checker::{Checker, Conclusion, Moment, Plan, State, Totals, evaluate};
 pub use program::{Failure, Site};
 pub use runtime::{Limit, Trouble};
+pub use symmetry::{LARGEST_LISTED_GROUP, Symmetry};

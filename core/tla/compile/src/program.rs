@@ -1,13 +1,17 @@
 //! All the code of one model.
 
-use alloc::sync::Arc;
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use ravel_base::{Meter, Stop};
+use ravel_base::{Span, Stop};
+use ravel_tla_reference::Context;
 use ravel_tla_resolve::{DefId, ExprId, Model, Named};
 
 use crate::State;
 use crate::build::{Act, Ending, Get, Then, Workshop};
+use crate::ir::NodeId;
+use crate::liveness::Liveness;
 use crate::lower::{Lowerer, Role};
 use crate::runtime::{Machine, Res, Trouble};
 use crate::value::{Hash, Space};
@@ -24,6 +28,11 @@ pub enum Site {
     Constraint(usize),
     ActionConstraint(usize),
     View,
+    Fairness(usize),
+    TemporalProperty(usize),
+    Possible(usize),
+    /// The spec has asked to stop.
+    Exit,
     /// Storing a state.
     Search,
 }
@@ -35,21 +44,27 @@ pub struct Failure {
     pub trouble: Option<Trouble>,
     /// The successor at which it failed, if the search does not know that state.
     pub(crate) successor: Option<State>,
+    /// The context in which the formula was evaluated, if that matters.
+    pub context: Option<Box<Context>>,
 }
 
 impl From<Stop> for Failure {
     fn from(stop: Stop) -> Failure {
-        Failure { site: Site::Search, trouble: Some(Trouble::Stopped(stop)), successor: None }
+        Failure { trouble: Some(Trouble::Stopped(stop)), ..Failure::falsity(Site::Search) }
     }
 }
 
 impl Failure {
     pub(crate) fn falsity(site: Site) -> Failure {
-        Failure { site, trouble: None, successor: None }
+        Failure { site, trouble: None, successor: None, context: None }
     }
 
     pub(crate) fn of(site: Site, m: &Machine) -> Failure {
-        Failure { site, trouble: Some(m.trouble), successor: None }
+        Failure { trouble: Some(m.trouble), ..Failure::falsity(site) }
+    }
+
+    pub(crate) fn at(self, successor: Option<State>) -> Failure {
+        Failure { successor, ..self }
     }
 }
 
@@ -69,6 +84,13 @@ pub(crate) struct Program {
     pub constraints: Vec<Entry<Get>>,
     pub action_constraints: Vec<Entry<Get>>,
     pub view: Option<Entry<Get>>,
+    /// Each predicate of `_POSSIBLE`, and whether it is about steps.
+    pub possible: Vec<(Entry<Get>, bool)>,
+    pub liveness: Option<Liveness>,
+    /// The places whose evaluations are counted, with the number of each counter.
+    pub counters: BTreeMap<Span, usize>,
+    /// Whether a failure should carry its context.
+    pub has_effects: bool,
     pub labels: Vec<DefId>,
     pub variables: usize,
     /// The first register of the next state.
@@ -81,6 +103,15 @@ pub(crate) struct Program {
 impl Lowerer<'_> {
     pub(crate) fn entry(&mut self, expr: ExprId, role: Role) -> Entry<Get> {
         let (node, frame) = self.formula(expr, role);
+        self.build(node, frame)
+    }
+
+    fn witness(&mut self, formula: &Named) -> (Entry<Get>, bool) {
+        let (node, frame) = self.formula(formula.expr, Role::Transition);
+        (self.build(node, frame), self.ir.reads_next(node))
+    }
+
+    pub(crate) fn build(&mut self, node: NodeId, frame: usize) -> Entry<Get> {
         Entry { code: self.workshop.code(&self.ir, node, frame), slots: self.ir.frames[frame].size }
     }
 
@@ -95,11 +126,7 @@ impl Lowerer<'_> {
 }
 
 impl Program {
-    pub fn new(model: &Model, meter: &Arc<Meter>) -> Program {
-        Program::finish(Lowerer::new(&model.spec, meter), model)
-    }
-
-    pub fn finish(mut lowerer: Lowerer, model: &Model) -> Program {
+    pub fn new(mut lowerer: Lowerer, model: &Model, liveness: Option<Liveness>) -> Program {
         Program {
             assumptions: lowerer.entries(&model.assumptions, Role::Constant),
             behavior: model.behavior.as_ref().map(|behavior| {
@@ -112,6 +139,10 @@ impl Program {
             constraints: lowerer.entries(&model.constraints, Role::State),
             action_constraints: lowerer.entries(&model.action_constraints, Role::Transition),
             view: model.view.as_ref().map(|view| lowerer.entry(view.expr, Role::State)),
+            possible: model.possible.iter().map(|formula| lowerer.witness(formula)).collect(),
+            liveness,
+            counters: lowerer.counters.unwrap_or_default(),
+            has_effects: false,
             variables: lowerer.ir.variables,
             stride: lowerer.ir.stride,
             registers: lowerer.registers,
@@ -126,7 +157,8 @@ impl Program {
         machine.set_register_count(self.registers);
         machine.make_room_for_sites(self.workshop.site_count());
         machine.terms.resize(self.variables, Hash::default());
-        machine.taken.resize(self.labels.len(), false);
+        machine.taken.resize(self.labels.len() + 1, 0);
+        machine.evaluated.resize(self.counters.len(), 0);
         machine
     }
 
@@ -135,32 +167,55 @@ impl Program {
         m.enter(&self.workshop.routines, entry.slots, |m| entry.code.get(m))
     }
 
-    #[inline]
-    pub fn act(&self, m: &mut Machine, entry: &Entry<Act>, then: Then) -> Res<bool> {
-        (m.missing, m.ways) = (self.variables, 1);
-        m.enter(&self.workshop.routines, entry.slots, |m| (entry.code)(m, then))
-    }
-
-    /// The first of the formulas that is false.
-    #[inline]
-    pub fn first_false(
+    /// Runs `work`, and words its fault as a failure of `site`.
+    #[inline(always)]
+    fn attempt<T>(
         &self,
         m: &mut Machine,
-        entries: &[Entry<Get>],
-        site: fn(usize) -> Site,
-    ) -> Result<Option<Site>, Failure> {
+        site: Site,
+        work: impl FnOnce(&mut Machine) -> Res<Option<T>>,
+    ) -> Result<T, Failure> {
+        let context = self.has_effects.then(|| Box::new(m.context.clone()));
+        match work(m) {
+            Ok(Some(result)) => Ok(result),
+            Ok(None) => Err(Failure { context, ..Failure::falsity(site) }),
+            Err(_) => Err(Failure { context, ..Failure::of(site, m) }),
+        }
+    }
+
+    #[inline]
+    pub fn act(&self, m: &mut Machine, entry: &Entry<Act>, site: Site, then: Then) -> Result<(), Failure> {
+        (m.missing, m.ways) = (self.variables, 1);
+        self.attempt(m, site, |m| {
+            m.enter(&self.workshop.routines, entry.slots, |m| (entry.code)(m, then)).map(|_| Some(()))
+        })
+    }
+
+    #[inline(always)]
+    fn truth(&self, m: &mut Machine, entry: &Entry<Get>) -> Res<bool> {
+        self.value(m, entry).and_then(|value| m.truth(value))
+    }
+
+    #[inline]
+    pub fn test(&self, m: &mut Machine, entry: &Entry<Get>, site: Site) -> Result<bool, Failure> {
+        self.attempt(m, site, |m| self.truth(m, entry).map(Some))
+    }
+
+    #[inline]
+    pub fn all_true(&self, m: &mut Machine, entries: &[Entry<Get>], site: fn(usize) -> Site) -> Result<bool, Failure> {
         for (at, entry) in entries.iter().enumerate() {
-            match self.value(m, entry).and_then(|value| m.truth(value)) {
-                Ok(true) => {}
-                Ok(false) => return Ok(Some(site(at))),
-                Err(_) => return Err(Failure::of(site(at), m)),
+            if !self.test(m, entry, site(at))? {
+                return Ok(false);
             }
         }
-        Ok(None)
+        Ok(true)
     }
 
     #[inline]
     pub fn demand(&self, m: &mut Machine, entries: &[Entry<Get>], site: fn(usize) -> Site) -> Result<(), Failure> {
-        self.first_false(m, entries, site)?.map_or(Ok(()), |site| Err(Failure::falsity(site)))
+        entries
+            .iter()
+            .enumerate()
+            .try_for_each(|(at, entry)| self.attempt(m, site(at), |m| Ok(self.truth(m, entry)?.then_some(()))))
     }
 }

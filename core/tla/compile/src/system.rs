@@ -1,204 +1,235 @@
 //! A program as a model for the search. A state is one value for each variable.
 
 use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
 use core::cell::RefCell;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use ravel_explicit::{Fingerprint, Model, Sink, Successor, Successors};
+use ravel_explicit::{Counts, Fingerprint, Model, Sink, Successor, Successors, label_words};
+use ravel_tla_reference::Context;
 
+use crate::effects::Effects;
 use crate::program::{Failure, Program, Site};
 use crate::runtime::{Cache, Machine, Place, Res};
-use crate::value::{Arena, Facts, Hash, Space, Value};
+use crate::symmetry::{Hasher, Symmetry};
+use crate::value::{Arena, Hash, Space, Value};
 
 /// Lasting values are compacted when they take this much, or twice what the last compaction left.
 const LEAST_COMPACTED: usize = 48 << 20;
 
 pub(crate) struct System {
     pub program: Program,
+    pub effects: Effects,
+    pub symmetry: Option<Symmetry>,
+    /// Whether constraints must be tested on every successor. Otherwise it is enough to test each new state.
+    pub constrains_steps: bool,
     compact_at: AtomicUsize,
     least_compacted: usize,
 }
 
+pub(crate) struct Worker {
+    pub machine: Machine,
+    pub hasher: Hasher,
+    /// For each predicate of `_POSSIBLE`, how often it was true.
+    pub witnessed: Vec<u64>,
+    /// The atoms that are true of the present state, and those that have been true of any.
+    pub bits: Vec<u64>,
+    pub ever: Vec<u64>,
+    /// While it replays a trace, the context in which each state was made.
+    pub contexts: Vec<Context>,
+}
+
 impl System {
-    pub fn new(program: Program, memory: usize) -> System {
+    pub fn new(program: Program, effects: Effects, symmetry: Option<Symmetry>, memory: usize) -> System {
         let least_compacted = LEAST_COMPACTED.min(memory / 8);
-        System { program, compact_at: AtomicUsize::new(least_compacted), least_compacted }
-    }
-
-    /// Whether constraints must be tested on every successor. Otherwise it is enough to test each new state.
-    fn sorts_successors(&self) -> bool {
-        self.program.view.is_some() || !self.program.action_constraints.is_empty()
-    }
-
-    /// Applies the constraints and the view to a successor of `parent`, or to an initial state.
-    fn sort(
-        &self,
-        m: &mut Machine,
-        parent: Option<&[Value]>,
-        state: &[Value],
-        successor: &mut Successor,
-    ) -> Result<(), Failure> {
-        let program = &self.program;
-        m.load(0, state);
-        successor.cut = program.first_false(m, &program.constraints, Site::Constraint)?.is_some();
-        if let Some(parent) = parent.filter(|_| !successor.cut && !program.action_constraints.is_empty()) {
-            m.load(0, parent);
-            m.load(program.stride, state);
-            successor.cut = program.first_false(m, &program.action_constraints, Site::ActionConstraint)?.is_some();
-            m.load(0, state);
+        let depends_on_step = program.view.is_some() || program.liveness.is_some() || effects.any;
+        let constrains_steps = !program.action_constraints.is_empty()
+            || !program.possible.is_empty()
+            || depends_on_step && !program.constraints.is_empty();
+        System {
+            program,
+            effects,
+            symmetry,
+            constrains_steps,
+            compact_at: AtomicUsize::new(least_compacted),
+            least_compacted,
         }
-        let Fingerprint(first, second) = successor.fingerprint;
-        let hash = match &program.view {
-            _ if successor.cut => Hash(first, second).term(1),
-            Some(view) => {
-                let storable = |m: &mut Machine, value: Value| {
-                    if value.facts().flags & Facts::SYMBOLIC == 0 { Ok(value) } else { m.too_large() }
-                };
-                let value = program.value(m, view).and_then(|value| storable(m, value));
-                value.map_err(|_| Failure::of(Site::View, m))?.hash().term(0)
-            }
-            None => Hash(first, second),
-        };
-        successor.fingerprint = Fingerprint(hash.0, hash.1);
-        Ok(())
     }
 
-    /// Goes over the successors from `first` on. After a failure, only those that came before it are left, and with a
-    /// false action property also the one that broke it, since its invariants come first.
-    fn review(
+    /// The context for `work` is that of the state with this hash.
+    #[inline(always)]
+    fn with_effects(
         &self,
-        m: &mut Machine,
-        parent: &[Value],
-        out: &mut Successors<Value>,
-        first: usize,
+        worker: &mut Worker,
+        key: impl Fn() -> Hash,
+        traced: bool,
+        work: impl FnOnce(&mut Worker) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let (program, width) = (&self.program, parent.len());
-        for at in first..out.list.len() {
-            let (state, mut kept) = (&out.words[at * width..][..width], at);
-            let mut result = Ok(());
-            if self.sorts_successors() {
-                result = self.sort(m, Some(parent), state, &mut out.list[at]);
-                m.load(0, parent);
-            }
-            if result.is_ok() {
-                kept += 1;
-                m.load(program.stride, state);
-                result = program.demand(m, &program.action_properties, Site::ActionProperty);
-            }
-            if let Err(failure) = result {
-                let successor = m.export_state(&state[..program.variables]).ok();
-                out.list.truncate(kept);
-                out.words.truncate(kept * width);
-                return Err(Failure { successor, ..failure });
-            }
+        if self.effects.any {
+            self.effects.begin(&mut worker.machine, key(), traced.then_some(&mut worker.contexts))?;
         }
-        Ok(())
+        work(worker)?;
+        if self.effects.any { self.effects.end(&worker.machine) } else { Ok(()) }
     }
+
+    fn find_initial(&self, worker: &mut Worker, sink: &mut Sink<Value>) -> Result<(), Failure> {
+        let Some((init, _)) = &self.program.behavior else { return Ok(()) };
+        // The enumeration is under way on this worker's machine, so constraints and the view need another.
+        let mut sorter = self.sorts().then(|| self.worker());
+        let (mut state, mut failure) = (vec![Value::FALSE; self.width()], None);
+        let found = RefCell::new(|m: &mut Machine| -> Res<bool> {
+            if m.missing > 0 {
+                return m.error();
+            }
+            for (at, word) in state.iter_mut().enumerate() {
+                *word = m.keep(m.read(Place::register(self.program.stride + at)))?;
+            }
+            let mut successor = Successor {
+                fingerprint: Fingerprint(m.fingerprint.0, m.fingerprint.1),
+                ways: m.ways,
+                cut: false,
+                action: 0,
+            };
+            if let Some(sorter) = &mut sorter {
+                sorter.machine.quiet = m.quiet;
+                core::mem::swap(&mut sorter.machine.context, &mut m.context);
+                let sorted = self.sort(sorter, None, &state, &mut successor);
+                core::mem::swap(&mut sorter.machine.context, &mut m.context);
+                sorter.machine.temporary.reset();
+                if let Err(failed) = sorted {
+                    failure = Some(failed.at(m.export_state(&state[..self.program.variables]).ok()));
+                    return Ok(false);
+                }
+            }
+            // The sink may check states, which may read the registers.
+            let _ = self.effects.end(m);
+            Ok(sink(successor, &state).is_continue())
+        });
+        let m = &mut worker.machine;
+        m.terms.fill(Hash::default());
+        m.fingerprint = Hash::default();
+        let result = self.program.act(m, init, Site::Init, &|m| found.borrow_mut()(m));
+        m.temporary.reset();
+        if let Some(sorter) = sorter {
+            worker.witnessed.iter_mut().zip(sorter.witnessed).for_each(|(total, count)| *total += count);
+        }
+        result.and(failure.map_or(Ok(()), Err))
+    }
+}
+
+fn hash_of(state: &[Value]) -> Hash {
+    state.iter().enumerate().fold(Hash::default(), |sum, (at, value)| sum + value.hash().term(at))
 }
 
 impl Model for System {
     type Word = Value;
-    type Worker = Box<Machine>;
+    type Worker = Box<Worker>;
     type Fault = Failure;
 
     fn width(&self) -> usize {
         self.program.variables.max(1)
     }
 
-    fn worker(&self) -> Box<Machine> {
-        Box::new(self.program.machine())
+    fn worker(&self) -> Box<Worker> {
+        let mut machine = self.program.machine();
+        machine.context = self.effects.context();
+        let (witnessed, ever) = (vec![0; self.program.possible.len()], vec![0; self.atoms().map_or(0, label_words)]);
+        Box::new(Worker { machine, hasher: Hasher::default(), witnessed, bits: Vec::new(), ever, contexts: Vec::new() })
     }
 
-    fn initial(&self, m: &mut Box<Machine>, sink: &mut Sink<Value>) -> Result<(), Failure> {
-        let Some((init, _)) = &self.program.behavior else { return Ok(()) };
-        // The enumeration is under way on `m`, so constraints and the view need a machine of their own.
-        let mut sorter = self.sorts_successors().then(|| self.program.machine());
-        let (mut state, mut failure) = (alloc::vec![Value::FALSE; self.width()], None);
-        let found = RefCell::new(|m: &mut Machine| -> Res<bool> {
-            if m.missing > 0 {
-                return m.error();
-            }
-            for (at, word) in state.iter_mut().enumerate() {
-                let value = m.read(Place::register(self.program.stride + at));
-                *word = m.keep(value)?;
-            }
-            let mut successor =
-                Successor { fingerprint: Fingerprint(m.fingerprint.0, m.fingerprint.1), ways: m.ways, cut: false };
-            if let Some(sorter) = &mut sorter {
-                sorter.quiet = m.quiet;
-                if let Err(failed) = self.sort(sorter, None, &state, &mut successor) {
-                    failure =
-                        Some(Failure { successor: m.export_state(&state[..self.program.variables]).ok(), ..failed });
-                    return Ok(false);
-                }
-                sorter.temporary.reset();
-            }
-            Ok(sink(successor, &state).is_continue())
-        });
-        m.terms.fill(Hash::default());
-        m.fingerprint = Hash::default();
-        let result = self.program.act(m, init, &|m| found.borrow_mut()(m));
-        m.temporary.reset();
-        result.map_err(|_| Failure::of(Site::Init, m))?;
-        failure.map_or(Ok(()), Err)
+    fn replayer(&self) -> Box<Worker> {
+        let mut worker = self.worker();
+        worker.machine.quiet = true;
+        worker
     }
 
-    fn expand(&self, m: &mut Box<Machine>, state: &[Value], out: &mut Successors<Value>) -> Result<(), Failure> {
-        let (program, m, first) = (&self.program, &mut **m, out.list.len());
+    fn atoms(&self) -> Option<usize> {
+        self.program.liveness.as_ref().map(|liveness| liveness.atoms())
+    }
+
+    fn locate(&self, worker: &mut Box<Worker>, level: u64, counts: &Counts) {
+        if self.effects.any {
+            crate::effects::locate(&mut worker.machine.context, level, counts, &worker.machine.meter);
+        }
+    }
+
+    fn initial(&self, worker: &mut Box<Worker>, sink: &mut Sink<Value>) -> Result<(), Failure> {
+        self.with_effects(worker, Hash::default, true, |worker| self.find_initial(worker, sink))
+    }
+
+    fn expand(&self, worker: &mut Box<Worker>, state: &[Value], out: &mut Successors<Value>) -> Result<(), Failure> {
+        let (program, first) = (&self.program, out.list.len());
         let Some((_, next)) = &program.behavior else { return Ok(()) };
-        m.load(0, state);
-        m.load(program.stride, state);
-        m.fingerprint = Hash::default();
-        for (at, (term, value)) in m.terms.iter_mut().zip(state).enumerate() {
-            *term = value.hash().term(at);
-            m.fingerprint += *term;
-        }
-        core::mem::swap(&mut m.out, out);
-        let result = program.act(m, next, &|_| Ok(true)).map(drop).map_err(|_| Failure::of(Site::Next, m));
-        core::mem::swap(&mut m.out, out);
-        if self.sorts_successors() || !program.action_properties.is_empty() {
-            self.review(m, state, out, first)?;
-        }
-        result
+        self.with_effects(
+            worker,
+            || hash_of(state),
+            true,
+            |worker| {
+                let m = &mut worker.machine;
+                m.load(0, state);
+                m.load(program.stride, state);
+                m.fingerprint = Hash::default();
+                for (at, (term, value)) in m.terms.iter_mut().zip(state).enumerate() {
+                    *term = value.hash().term(at);
+                    m.fingerprint += *term;
+                }
+                core::mem::swap(&mut m.out, out);
+                let result = program.act(m, next, Site::Next, &|_| Ok(true));
+                core::mem::swap(&mut m.out, out);
+                self.review(worker, state, out, first)?;
+                result?;
+                self.label(worker, state, out, first)
+            },
+        )
     }
 
-    fn admits(&self, m: &mut Box<Machine>, state: &[Value]) -> Result<bool, Failure> {
-        if self.sorts_successors() || self.program.constraints.is_empty() {
+    fn admits(&self, worker: &mut Box<Worker>, state: &[Value]) -> Result<bool, Failure> {
+        if self.constrains_steps || self.program.constraints.is_empty() {
             return Ok(true);
         }
-        m.load(0, state);
-        Ok(self.program.first_false(m, &self.program.constraints, Site::Constraint)?.is_none())
+        worker.machine.load(0, state);
+        self.program.all_true(&mut worker.machine, &self.program.constraints, Site::Constraint)
     }
 
-    fn check(&self, m: &mut Box<Machine>, state: &[Value], initial: bool) -> Result<(), Failure> {
-        m.load(0, state);
-        self.program.demand(m, &self.program.invariants, Site::Invariant)?;
-        if initial { self.program.demand(m, &self.program.initial_properties, Site::InitialProperty) } else { Ok(()) }
+    fn check(&self, worker: &mut Box<Worker>, state: &[Value], initial: bool) -> Result<(), Failure> {
+        self.with_effects(
+            worker,
+            || hash_of(state).term(0),
+            false,
+            |worker| {
+                let (program, m) = (&self.program, &mut worker.machine);
+                m.load(0, state);
+                program.demand(m, &program.invariants, Site::Invariant)?;
+                if initial { program.demand(m, &program.initial_properties, Site::InitialProperty) } else { Ok(()) }
+            },
+        )
     }
 
     #[inline]
-    fn keep(&self, m: &mut Box<Machine>, state: &mut [Value]) -> Result<(), Failure> {
+    fn keep(&self, worker: &mut Box<Worker>, state: &mut [Value]) -> Result<(), Failure> {
+        let m = &mut worker.machine;
         for value in state {
             *value = m.keep(*value).map_err(|_| Failure::of(Site::Search, m))?;
         }
         Ok(())
     }
 
-    fn crowded(&self, m: &Box<Machine>) -> bool {
-        m.temporary.used() > 1
+    fn crowded(&self, worker: &Box<Worker>) -> bool {
+        worker.machine.temporary.used() > 1
     }
 
     #[inline]
-    fn release(&self, m: &mut Box<Machine>) {
-        m.temporary.reset();
-        m.out_leases.clear();
+    fn release(&self, worker: &mut Box<Worker>) {
+        worker.machine.temporary.reset();
+        worker.machine.out_leases.clear();
     }
 
-    fn start_compaction(&self, machines: &mut [&mut Box<Machine>]) -> bool {
-        if machines.iter().map(|m| m.lasting.bytes()).sum::<usize>() < self.compact_at.load(Relaxed) {
+    fn start_compaction(&self, workers: &mut [&mut Box<Worker>]) -> bool {
+        if workers.iter().map(|worker| worker.machine.lasting.bytes()).sum::<usize>() < self.compact_at.load(Relaxed) {
             return false;
         }
-        for m in machines {
+        for m in workers.iter_mut().map(|worker| &mut worker.machine) {
             m.former = Some(core::mem::replace(&mut m.lasting, Arena::new(&m.meter)));
             m.space = if m.space == Space::Even { Space::Odd } else { Space::Even };
             m.kept = Cache::default();
@@ -208,9 +239,9 @@ impl Model for System {
         true
     }
 
-    fn end_compaction(&self, machines: &mut [&mut Box<Machine>]) {
-        machines.iter_mut().for_each(|m| m.former = None);
-        let left: usize = machines.iter().map(|m| m.lasting.bytes()).sum();
+    fn end_compaction(&self, workers: &mut [&mut Box<Worker>]) {
+        workers.iter_mut().for_each(|worker| worker.machine.former = None);
+        let left: usize = workers.iter().map(|worker| worker.machine.lasting.bytes()).sum();
         self.compact_at.store(self.least_compacted.max(left.saturating_mul(2)), Relaxed);
     }
 }

@@ -65,16 +65,18 @@ impl Target {
     }
 }
 
-fn emit(first: usize, width: usize, label: Option<usize>) -> Act {
+fn emit(first: usize, width: usize, label: usize) -> Act {
     act(move |m, _| {
         if m.missing > 0 {
             return m.error();
         }
-        if let Some(label) = label {
-            m.taken[label] = true;
-        }
-        let successor =
-            Successor { fingerprint: Fingerprint(m.fingerprint.0, m.fingerprint.1), ways: m.ways, cut: false };
+        m.taken[label] += m.ways;
+        let successor = Successor {
+            fingerprint: Fingerprint(m.fingerprint.0, m.fingerprint.1),
+            ways: m.ways,
+            cut: false,
+            action: label as u32,
+        };
         m.emit(successor, first, width)?;
         Ok(true)
     })
@@ -83,7 +85,7 @@ fn emit(first: usize, width: usize, label: Option<usize>) -> Act {
 impl Builder<'_> {
     pub(super) fn whole_action(&mut self, id: NodeId, ending: Ending) -> Act {
         let last = match ending {
-            Ending::Emit => emit(self.ir.stride, self.ir.variables.max(1), None),
+            Ending::Emit => emit(self.ir.stride, self.ir.variables.max(1), 0),
             Ending::Return => act(|m, then| then(m)),
         };
         self.link(id, &last)
@@ -119,9 +121,7 @@ impl Builder<'_> {
             Op::Act(A::Seq) => self.link_all(args, &next),
             Op::Act(A::Branch) => self.branch(&args.iter().map(|arm| self.steps(arm)).collect::<Vec<_>>(), &next),
             // Nothing follows an action that has a name.
-            Op::Act(A::Label(label)) => {
-                self.link(args[0], &emit(self.ir.stride, self.ir.variables.max(1), Some(label)))
-            }
+            Op::Act(A::Label(label)) => self.link(args[0], &emit(self.ir.stride, self.ir.variables.max(1), label + 1)),
             Op::Act(A::Guard) => {
                 let test = self.value(args[0]);
                 act(move |m, then| if test.get(m)? == Value::TRUE { next(m, then) } else { Ok(true) })

@@ -189,6 +189,13 @@ impl Builder<'_> {
             Op::Possible(_) => self.possible(args[0]),
             Op::Fail(limit) => run(move |m| m.fail(limit.map_or(Trouble::Error, Trouble::Limit))),
             Op::Bind(_) | Op::Except(_) | Op::Loop(..) | Op::Fold(..) => self.binder(id),
+            Op::Count(counter) => {
+                let code = self.value(args[0]);
+                run(move |m| {
+                    m.evaluated[counter] += u64::from(!m.quiet);
+                    code.get(m)
+                })
+            }
             Op::Act(_) => run(Machine::error),
             _ => self.operator(id),
         }

@@ -25,6 +25,10 @@ impl Lowerer<'_> {
                 self.guard(test)
             }
         };
+        let reached = self.boolean(true);
+        let reached = self.counted(expr, reached);
+        let reached = self.guard(reached);
+        let node = self.seq(&[reached, node]);
         self.labelled(node, mode)
     }
 
@@ -37,7 +41,14 @@ impl Lowerer<'_> {
         self.behind_guards(Op::Act(Act::Label(label)), node)
     }
 
-    fn builtin_action(&mut self, builtin: B, args: &[ExprId], expr: ExprId, env: &Env, view: View) -> NodeId {
+    pub(super) fn builtin_action(
+        &mut self,
+        builtin: B,
+        args: &[ExprId],
+        expr: ExprId,
+        env: &Env,
+        view: View,
+    ) -> NodeId {
         match builtin {
             B::And => {
                 let mut parts = Vec::new();
@@ -144,13 +155,25 @@ impl Lowerer<'_> {
 
     /// ENABLED, or a composition as a predicate.
     pub(super) fn possible(&mut self, builtin: B, args: &[ExprId], expr: ExprId, env: &Env, view: View) -> NodeId {
-        let (action, registers) = if builtin == B::Enabled {
-            let bank = self.new_bank(self.spec[expr].instance);
-            let view = View { next: Some(bank), target: Some(bank.first), ..view };
-            (self.lower(args[0], env, view, Mode::Action), bank.first..bank.first + self.ir.stride)
-        } else {
-            (self.builtin_action(builtin, args, expr, env, View { target: None, ..view }), 0..0)
-        };
+        if builtin == B::Enabled {
+            return self.enabled(expr, view, |this, view| this.lower(args[0], env, view, Mode::Action));
+        }
+        let action = self.builtin_action(builtin, args, expr, env, View { target: None, ..view });
+        self.has_way(action, 0..0)
+    }
+
+    pub(super) fn enabled(
+        &mut self,
+        expr: ExprId,
+        view: View,
+        action: impl FnOnce(&mut Self, View) -> NodeId,
+    ) -> NodeId {
+        let bank = self.new_bank(self.spec[expr].instance);
+        let action = action(self, View { next: Some(bank), target: Some(bank.first), ..view });
+        self.has_way(action, bank.first..bank.first + self.ir.stride)
+    }
+
+    fn has_way(&mut self, action: NodeId, registers: core::ops::Range<usize>) -> NodeId {
         let action = self.tighten(action, View::default(), false);
         if self.ir[action].facts.assigns { self.node(Op::Possible(registers), &[action]) } else { self.as_test(action) }
     }

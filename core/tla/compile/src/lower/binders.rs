@@ -135,7 +135,14 @@ impl<'a> Lowerer<'a> {
             }
         }
         let (slot, node) = self.looped(body);
-        Bodies::Looped(slot, node)
+        match elements.filter(|_| self.ir[node].facts.temporal) {
+            Some(elements) => {
+                let elements: Vec<_> = elements.map(|element| self.constant(element)).collect();
+                let nodes = elements.iter().map(|&element| body(self, element)).collect();
+                Bodies::Unrolled(elements, nodes)
+            }
+            None => Bodies::Looped(slot, node),
+        }
     }
 
     /// Nests one loop for each bound, the first innermost. `level` makes a loop from a set and a body.

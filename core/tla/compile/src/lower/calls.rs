@@ -160,7 +160,8 @@ impl Lowerer<'_> {
             let env = this.pass(&def.params, args, env, &home, scope);
             this.lower(def.body, &env, view, mode)
         });
-        self.calls.work.insert(id, self.work - before);
+        // A temporal formula has to be unfolded, however large it is.
+        self.calls.work.insert(id, if self.ir[node].facts.temporal { 0 } else { self.work - before });
         node
     }
 

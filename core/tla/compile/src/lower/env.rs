@@ -183,7 +183,12 @@ impl Lowerer<'_> {
     fn defer(&mut self, node: NodeId, scope: usize, view: View) -> NodeId {
         let (facts, within) = (&self.ir[node].facts, &self.scopes[scope]);
         let may_change = facts.reads_open() && (within.is_action && view.target.is_some() || within.view != view);
-        if self.ir.is_atomic(node) || matches!(self.ir[node].op, Op::Lazy(_)) || facts.is_closed() || may_change {
+        if self.ir.is_atomic(node)
+            || matches!(self.ir[node].op, Op::Lazy(_))
+            || facts.is_closed()
+            || facts.temporal
+            || may_change
+        {
             return node;
         }
         let (shared, lazy) = (facts.effects || facts.provisional, self.ir.lazies.len());

@@ -138,6 +138,7 @@ impl Lowerer<'_> {
                 self.builtin_node(join, &parts)
             }
             B::Enabled | B::Compose => self.possible(builtin, args, expr, env, view),
+            B::WeakFairness | B::StrongFairness => self.fairness(builtin, args, expr, env, view),
             B::SelectSeq | B::Fold => self.higher_order(builtin, args, env, view),
             _ => self.strict(builtin, args, env, view),
         }
@@ -185,9 +186,6 @@ impl Lowerer<'_> {
             B::Int => self.made(|m| m.make(Kind::Int, &[])),
             B::Strings => self.made(|m| m.make(Kind::Strings, &[])),
             B::Any => self.made(|m| m.make(Kind::Any, &[])),
-            B::Always | B::Eventually | B::LeadsTo | B::WhilePlus | B::WeakFairness | B::StrongFairness => {
-                self.fail(None)
-            }
             _ => self.builtin_node(builtin, args),
         }
     }

@@ -9,16 +9,19 @@ mod env;
 mod exprs;
 mod functions;
 mod simplify;
+mod temporal;
 mod ways;
 
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
-use ravel_base::Meter;
+use ravel_base::{Meter, Span};
 use ravel_tla_resolve::{DefId, ExprId, ExprKind, InstanceId, Spec};
 
 use self::env::{Env, Scope};
+pub(crate) use self::temporal::Atom;
 use crate::build::Workshop;
 use crate::ir::{Ir, NodeId, Op};
 use crate::runtime::{Limit, Machine, Names};
@@ -100,6 +103,10 @@ pub(crate) struct Lowerer<'a> {
     /// The named actions of the next-state relation.
     pub labels: Vec<DefId>,
     pub registers: usize,
+    /// The definition of the next-state relation.
+    pub next: Option<DefId>,
+    /// If evaluations are counted, the number of each place in the source.
+    pub counters: Option<BTreeMap<Span, usize>>,
 
     frame: usize,
     /// How many loops lie around the present place, in its frame.
@@ -134,6 +141,8 @@ impl<'a> Lowerer<'a> {
             workshop: Workshop::new(machine),
             labels: Vec::new(),
             registers: 2 * stride,
+            next: None,
+            counters: None,
             frame: 0,
             loops: 0,
             scopes: Vec::new(),
@@ -217,11 +226,22 @@ impl<'a> Lowerer<'a> {
 
     fn leaf(&mut self, expr: ExprId, env: &Env, view: View, mode: Mode) -> NodeId {
         match mode {
-            Mode::Value => self.expression(expr, env, view),
+            Mode::Value => {
+                let node = self.expression(expr, env, view);
+                let is_plain = self.ir.is_atomic(node) || self.ir[node].facts.temporal;
+                if is_plain { node } else { self.counted(expr, node) }
+            }
             Mode::At { .. } | Mode::Domain => self.part_of_function(expr, env, view, mode),
             Mode::Same | Mode::Changed | Mode::Unchanged => self.frame_condition(expr, env, view, mode),
             Mode::Action | Mode::Step(_) => self.action(expr, env, view, mode),
         }
+    }
+
+    fn counted(&mut self, expr: ExprId, node: NodeId) -> NodeId {
+        let Some(counters) = &mut self.counters else { return node };
+        let count = counters.len();
+        let counter = *counters.entry(self.spec[expr].span).or_insert(count);
+        self.ir.add(Op::Count(counter), &[node])
     }
 
     fn has_own_register(&self, var: ravel_tla_resolve::MappedId, view: View, mode: Mode) -> bool {

@@ -95,8 +95,10 @@ pub struct Machine {
     pub(crate) out: Successors<Value>,
     /// What `out` takes, once that is a lot.
     pub(crate) out_leases: Vec<Lease>,
-    /// For each named action, whether it has given a successor.
-    pub(crate) taken: Vec<bool>,
+    /// How many successors have come from no named action, and then from each of them.
+    pub(crate) taken: Vec<u64>,
+    /// For coverage, how often each counted expression was evaluated.
+    pub(crate) evaluated: Vec<u64>,
     /// Items of values that are being built.
     pub(crate) stack: Vec<Value>,
     /// The oldest block of temporaries from which something newer has been made reachable.
@@ -142,6 +144,7 @@ impl Machine {
             out: Successors::default(),
             out_leases: Vec::new(),
             taken: Vec::new(),
+            evaluated: Vec::new(),
             stack: Vec::new(),
             oldest: usize::MAX,
             steps: POLL_STEPS,
