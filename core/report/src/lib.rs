@@ -10,6 +10,7 @@ mod report;
 mod request;
 #[cfg(feature = "text")]
 pub mod text;
+pub mod tlc;
 #[cfg(feature = "typescript")]
 pub mod typescript;
 
