@@ -52,7 +52,6 @@ impl Check {
             library: &request.library,
             constants: &request.constants,
             translate: request.translate,
-            translate: request.translate,
         };
         let mut model = ravel_tla_resolve::load(meter.host(), &mut sources, &input, &mut diagnostics);
         if let Some(model) = &mut model {
