@@ -1,15 +1,15 @@
-//! `ravel check`. The pool does the work and ends the process; the main thread shows progress and keeps watch.
+//! Running a check. The pool does the work and ends the process; the main thread shows progress and keeps watch.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use ravel_api::{Budget, Check, Host, Step};
-use ravel_report::command_line::{Colors, Format};
 use ravel_report::{CheckRequest, Progress, Report};
 
 use crate::ending::Ending;
 use crate::host::ProcessHost;
-use crate::{console, machine};
+use crate::machine;
+use crate::presenter::Presenter;
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -19,17 +19,9 @@ const QUIET_SECONDS: f64 = 0.3;
 /// How long the engine gets to stop by itself. It cannot while it waits for a file, for one.
 const GRACE_SECONDS: f64 = 2.0;
 
-pub fn run(mut request: CheckRequest, format: Format, colors: Colors) -> ! {
-    let ending = Ending::guard(format, console::stdout_terminal(colors));
-    let share = machine::take(request.workers)
-        .unwrap_or_else(|error| ending.give_up(&format!("the system refused a thread ({error}); try fewer --workers")));
-    request.memory = request.memory.or(share.memory);
-    let timeout = request.timeout.unwrap_or(f64::INFINITY);
-    let host = Arc::new(ProcessHost::new(share.stack_bytes));
-
-    let pool_host = host.clone();
-    share.pool.spawn(move || {
-        let mut check = Check::new(request, pool_host);
+pub fn run(request: CheckRequest, presenter: impl Presenter + 'static) -> ! {
+    supervise(request, presenter, |request, host, ending| {
+        let mut check = Check::new(request, host);
         loop {
             match check.run(Budget { seconds: TICK.as_secs_f64() }) {
                 Step::Paused => ending.record(check.progress()),
@@ -37,11 +29,29 @@ pub fn run(mut request: CheckRequest, format: Format, colors: Colors) -> ! {
                 Step::Done(report) => ending.finish(&report),
             }
         }
-    });
-    watch(&host, timeout, ending, colors)
+    })
 }
 
-fn watch(host: &ProcessHost, timeout: f64, ending: Ending, colors: Colors) -> ! {
+/// Runs `work` on the pool, within the request's limits and until Ctrl-C.
+pub fn supervise(
+    mut request: CheckRequest,
+    presenter: impl Presenter + 'static,
+    work: fn(CheckRequest, Arc<ProcessHost>, Ending) -> !,
+) -> ! {
+    let presenter: &'static dyn Presenter = Box::leak(Box::new(presenter));
+    let ending = Ending::guard(presenter);
+    let share = machine::take(request.workers)
+        .unwrap_or_else(|error| ending.give_up(&format!("the system refused a thread ({error}); try fewer --workers")));
+    request.memory = request.memory.or(share.memory);
+    let timeout = request.timeout.unwrap_or(f64::INFINITY);
+    let host = Arc::new(ProcessHost::new(share.stack_bytes, presenter));
+
+    let pool_host = host.clone();
+    share.pool.spawn(move || work(request, pool_host, ending));
+    watch(&host, timeout, ending, presenter)
+}
+
+fn watch(host: &ProcessHost, timeout: f64, ending: Ending, presenter: &dyn Presenter) -> ! {
     let mut interrupted_at = None;
     loop {
         std::thread::sleep(TICK);
@@ -53,7 +63,7 @@ fn watch(host: &ProcessHost, timeout: f64, ending: Ending, colors: Colors) -> ! 
         } else if seconds > timeout + GRACE_SECONDS {
             ending.finish(&Report::unknown("the time limit was reached", progress.stats));
         } else if seconds > QUIET_SECONDS {
-            console::show_progress(&progress, colors);
+            presenter.progress(&progress);
         }
     }
 }

@@ -5,11 +5,10 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ravel_report::command_line::{self, Format};
-use ravel_report::text::Terminal;
-use ravel_report::{Progress, Report, Verdict};
+use ravel_report::{Progress, Report};
 
 use crate::console;
+use crate::presenter::{Exit, Presenter};
 
 /// The thread that writes the report holds this lock until the process ends. Nothing allocates under it.
 static LATEST: Mutex<Option<Latest>> = Mutex::new(None);
@@ -17,7 +16,7 @@ static LATEST: Mutex<Option<Latest>> = Mutex::new(None);
 struct Latest {
     progress: Progress,
     /// Rendered in advance, since there will be no memory to do it with.
-    out_of_memory: String,
+    out_of_memory: Exit,
 }
 
 fn latest() -> MutexGuard<'static, Option<Latest>> {
@@ -26,14 +25,13 @@ fn latest() -> MutexGuard<'static, Option<Latest>> {
 
 #[derive(Clone, Copy)]
 pub struct Ending {
-    format: Format,
-    terminal: Terminal,
+    presenter: &'static dyn Presenter,
 }
 
 impl Ending {
     /// From here on, a panic or a failed allocation on any thread ends the process with `unknown`.
-    pub fn guard(format: Format, terminal: Terminal) -> Self {
-        let ending = Self { format, terminal };
+    pub fn guard(presenter: &'static dyn Presenter) -> Self {
+        let ending = Self { presenter };
         ending.record(Progress::default());
         std::panic::set_hook(Box::new(move |panic| {
             ending.give_up(&format!("Ravel has a bug, please report it: {}", panic.to_string().replace('\n', " ")));
@@ -43,7 +41,8 @@ impl Ending {
 
     /// Keeps the counts for a report that the engine cannot give.
     pub fn record(self, progress: Progress) {
-        let out_of_memory = self.render(&Report::unknown("the system has no more memory to give", progress.stats));
+        let out_of_memory =
+            self.presenter.render(&Report::unknown("the system has no more memory to give", progress.stats));
         *latest() = Some(Latest { progress, out_of_memory });
     }
 
@@ -56,13 +55,12 @@ impl Ending {
     }
 
     pub fn finish(self, report: &Report) -> ! {
-        let text = self.render(report);
-        let _only_writer = latest();
-        console::exit(&text, "", report.verdict.exit_code())
+        self.exit(&self.presenter.conclude(report))
     }
 
-    fn render(self, report: &Report) -> String {
-        command_line::render(report, self.format, self.terminal)
+    pub fn exit(self, exit: &Exit) -> ! {
+        let _only_writer = latest();
+        console::exit(&exit.stdout, &exit.stderr, exit.code)
     }
 }
 
@@ -82,8 +80,8 @@ fn checked(block: *mut u8) -> *mut u8 {
 
 #[cold]
 fn refused() {
-    if let Some(latest) = &*latest() {
-        console::exit(&latest.out_of_memory, "", Verdict::Unknown.exit_code());
+    if let Some(Latest { out_of_memory: exit, .. }) = &*latest() {
+        console::exit(&exit.stdout, &exit.stderr, exit.code);
     }
 }
 
@@ -115,15 +113,18 @@ unsafe impl GlobalAlloc for Reporting {
 mod tests {
     use std::process::Command;
 
-    use ravel_report::Stats;
+    use ravel_report::command_line::{Colors, Format};
+    use ravel_report::{Stats, Verdict};
 
     use super::*;
+    use crate::presenter::Standard;
 
     /// Runs the calling test again in a process of its own, where `crash` happens on another thread.
     fn reason_after(crash: fn()) -> String {
         const CHILD: &str = "RAVEL_TEST_CHILD";
         if std::env::var_os(CHILD).is_some() {
-            let ending = Ending::guard(Format::Json, Terminal { color: false, columns: None });
+            let ending =
+                Ending::guard(&Standard { format: Format::Json, colors: Colors { stdout: false, stderr: false } });
             ending.record(Progress { stats: Stats { distinct: 42, ..Stats::default() }, memory: 0 });
             std::thread::spawn(crash).join().unwrap();
         }

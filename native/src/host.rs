@@ -1,18 +1,22 @@
-//! The core's window on this process: the disk, the clock, the terminal and Ctrl-C.
+//! The core's window on this process: the disk, the clock, the terminal, other programs and Ctrl-C.
 
-use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read, Write};
+use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Instant, SystemTime};
 
-use ravel_api::{Host, ReadError, limits};
+use ravel_api::{Execution, Host, ReadError, limits};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::console;
+use crate::presenter::Presenter;
 
 pub struct ProcessHost {
     stack_bytes: usize,
+    presenter: &'static dyn Presenter,
     interrupted: Arc<AtomicBool>,
     /// Time is counted from here, so that setting the system's clock does not move a deadline.
     start: Instant,
@@ -21,14 +25,14 @@ pub struct ProcessHost {
 
 impl ProcessHost {
     /// Takes over Ctrl-C and the request to terminate.
-    pub fn new(stack_bytes: usize) -> Self {
+    pub fn new(stack_bytes: usize, presenter: &'static dyn Presenter) -> Self {
         let interrupted = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
             // Without the handler a signal still ends the process, only with no report.
             let _ = signal_hook::flag::register(signal, interrupted.clone());
         }
         let start_since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
-        Self { stack_bytes, interrupted, start: Instant::now(), start_since_1970 }
+        Self { stack_bytes, presenter, interrupted, start: Instant::now(), start_since_1970 }
     }
 
     pub fn seconds(&self) -> f64 {
@@ -57,10 +61,35 @@ impl Host for ProcessHost {
     }
 
     fn print(&self, line: &str) {
-        console::print(line);
+        self.presenter.print(line);
     }
 
     fn stack_bytes(&self) -> usize {
         self.stack_bytes
+    }
+
+    fn environment(&self) -> Result<Vec<(String, String)>, String> {
+        let text = |text: OsString| text.to_string_lossy().into_owned();
+        Ok(std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect())
+    }
+
+    fn write(&self, path: &str, bytes: &[u8], append: bool) -> Result<(), String> {
+        let write = || {
+            Path::new(path).parent().map_or(Ok(()), fs::create_dir_all)?;
+            File::options().create(true).write(true).append(append).truncate(!append).open(path)?.write_all(bytes)
+        };
+        write().map_err(|error| error.kind().to_string())
+    }
+
+    fn execute(&self, command: &[String], environment: &[(String, String)], folder: &str) -> Result<Execution, String> {
+        let (program, arguments) = command.split_first().ok_or("the command is empty")?;
+        let mut command = Command::new(program);
+        command.args(arguments).envs(environment.iter().cloned());
+        if !folder.is_empty() {
+            command.current_dir(folder);
+        }
+        let output = command.output().map_err(|error| error.kind().to_string())?;
+        // A command that a signal ended has no code.
+        Ok(Execution { exit_code: output.status.code().unwrap_or(-1), stdout: output.stdout, stderr: output.stderr })
     }
 }

@@ -22,7 +22,7 @@ mod places;
 #[cfg(feature = "tla")]
 mod tla;
 
-pub use ravel_base::{Budget, Host, MemoryHost, ReadError, Step, limits};
+pub use ravel_base::{Budget, Execution, Host, MemoryHost, ReadError, Step, limits};
 pub use ravel_report as report;
 #[cfg(feature = "tla")]
 pub use tla::Check;

@@ -10,9 +10,9 @@ use wasm_bindgen::prelude::*;
 
 /// Returns an `Invocation`. The flags say which streams `--color auto` colours.
 #[wasm_bindgen]
-pub fn parse(words: Vec<String>, stdout: bool, stderr: bool) -> Result<String, JsError> {
+pub fn parse(words: Vec<String>, stdout: bool, stderr: bool, fresh_seed: u32) -> Result<String, JsError> {
     let words: Vec<_> = words.into_iter().map(Into::into).collect();
-    Ok(serde_json::to_string(&command_line::parse(&words, Colors { stdout, stderr }))?)
+    Ok(serde_json::to_string(&command_line::parse(&words, Colors { stdout, stderr }, fresh_seed))?)
 }
 
 #[wasm_bindgen(js_name = reportText)]

@@ -4,7 +4,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
 use super::Format;
-use crate::CheckRequest;
+use crate::{CheckRequest, Simulation};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -31,6 +31,10 @@ pub(super) enum Command {
     #[command(after_help = EXIT_CODES)]
     Check(Check),
 
+    /// Look for violations along random walks, in a model that is too large to explore
+    #[command(after_help = EXIT_CODES)]
+    Simulate(Simulate),
+
     /// Print a script that completes ravel's arguments in a shell
     Completions {
         /// The shell that will run the script
@@ -46,6 +50,18 @@ pub(super) struct Check {
     #[command(flatten)]
     limits: Limits,
 
+    /// Go on after a violation, and report the first one of each formula
+    #[arg(long = "continue")]
+    keep_going: bool,
+
+    /// Treat a warning as an error
+    #[arg(long)]
+    deny_warnings: bool,
+
+    /// Keep SYMMETRY on beside a temporal property, although the verdict may then be wrong
+    #[arg(long)]
+    unsound_symmetry: bool,
+
     /// Never answer `holds` after a partial search (this is always so)
     #[arg(long)]
     require_exhaustive: bool,
@@ -53,6 +69,24 @@ pub(super) struct Check {
     /// The form of the report on standard output
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
     pub output: Format,
+
+    /// Count the steps of each action and the evaluations of each expression
+    #[arg(long, help_heading = "Output")]
+    coverage: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Simulate {
+    /// The most states in one walk [default: 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..LARGEST))]
+    depth: Option<u64>,
+
+    /// How many walks to take [default: until interrupted]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..LARGEST))]
+    walks: Option<u64>,
+
+    #[command(flatten)]
+    pub check: Check,
 }
 
 #[derive(Args)]
@@ -77,6 +111,22 @@ struct Model {
     /// Allow states that have no successor
     #[arg(long)]
     no_deadlock: bool,
+
+    /// Check the PlusCal algorithm, and not the translation that is stored beside it
+    #[arg(long)]
+    translate: bool,
+
+    /// What random walks and draws start from [default: a new one for `simulate`, else 0]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..LARGEST))]
+    seed: Option<u64>,
+
+    /// Let the spec write files
+    #[arg(long)]
+    allow_write: bool,
+
+    /// Let the spec run commands
+    #[arg(long)]
+    allow_exec: bool,
 }
 
 #[derive(Args)]
@@ -115,8 +165,24 @@ impl Check {
             timeout: limits.timeout,
             max_states: limits.max_states,
             memory: limits.memory,
-            ..CheckRequest::default()
+            keep_going: self.keep_going,
+            translate: model.translate,
+            deny_warnings: self.deny_warnings,
+            coverage: self.coverage,
+            unsound_symmetry: self.unsound_symmetry,
+            allow_write: model.allow_write,
+            allow_exec: model.allow_exec,
+            seed: model.seed.unwrap_or(0),
+            simulation: None,
         }
+    }
+}
+
+impl Simulate {
+    pub fn request(self, fresh_seed: u32) -> CheckRequest {
+        let seed = self.check.model.seed.unwrap_or(fresh_seed.into());
+        let simulation = Some(Simulation { depth: self.depth, walks: self.walks });
+        CheckRequest { seed, simulation, ..self.check.request() }
     }
 }
 

@@ -54,8 +54,9 @@ pub enum Invocation {
     },
 }
 
-/// Reads the arguments after the program's name. `automatic` is what `--color auto` comes to.
-pub fn parse(arguments: &[OsString], automatic: Colors) -> Invocation {
+/// Reads the arguments after the program's name. `automatic` is what `--color auto` comes to, and
+/// `fresh_seed` is for a simulation that is given none.
+pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invocation {
     let parsed = match Arguments::try_parse_from([&OsString::from("ravel")].into_iter().chain(arguments)) {
         Ok(parsed) => parsed,
         Err(error) => return refuse(&error, arguments, automatic),
@@ -63,6 +64,9 @@ pub fn parse(arguments: &[OsString], automatic: Colors) -> Invocation {
     let colors = automatic.or(parsed.color);
     match parsed.command {
         Command::Check(check) => Invocation::Check { format: check.output, request: check.request(), colors },
+        Command::Simulate(simulate) => {
+            Invocation::Check { format: simulate.check.output, request: simulate.request(fresh_seed), colors }
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "ravel", &mut script);
