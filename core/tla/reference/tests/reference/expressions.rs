@@ -89,7 +89,7 @@ fn values_are_the_same_or_distinct_or_cannot_be_compared() {
         1..3 = {3, 2, 1}                            ==> TRUE
         Nat = {}                                    ==> FALSE
         Seq(1..2) = Seq({1, 2})                     ==> TRUE
-        Nat = Int                                   ==> undecided
+        Nat = Int                                   ==> FALSE
         {n \in Nat : n < 1} = {0}                   ==> undecided
         <<{0}, 3>> \in {<<{1}, 1>>, <<{n \in Nat : n < 1}, 3>>} ==> undecided
     "#,
