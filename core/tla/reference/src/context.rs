@@ -6,8 +6,9 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use fastrand::Rng;
+use spin::Mutex;
 
-use crate::natives::{digest, mix};
+use crate::natives::{Answers, digest, mix};
 use crate::{Label, Value};
 
 /// The search fills this in. A clone is cheap, and lets another evaluator repeat a step.
@@ -32,6 +33,8 @@ pub struct Context {
     /// Whether this has been evaluated before, so that no file is written and no command is run.
     pub replaying: bool,
     pub(crate) registers: Arc<BTreeMap<Value, Value>>,
+    /// Shared by all clones.
+    pub(crate) answers: Arc<Mutex<Answers>>,
     /// How many draws there have been, by a digest of their arguments.
     draws: BTreeMap<u64, u64>,
 }

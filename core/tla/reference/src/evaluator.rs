@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use ravel_base::{Meter, Sources};
-use ravel_tla_resolve::{Bound, Effect, ExprId, Model, Named, Spec, StringId, VarId};
+use ravel_tla_resolve::{Bound, ExprId, Model, Named, Spec, StringId, VarId};
 
 use crate::binders::bind_argument;
 use crate::explain::explain;
@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
             meter,
             printing: false,
             strings: (0..).zip(&spec.strings).map(string).collect(),
-            definitions: spec.effects().into_iter().map(|effect| (effect == Effect::None).then(Rc::default)).collect(),
+            definitions: spec.pure_definitions().into_iter().map(|pure| pure.then(Rc::default)).collect(),
             states: States::default(),
             reads: Reads::default(),
             attempting: false,

@@ -10,14 +10,14 @@ use crate::levels::Levels;
 use crate::{Builtin, DefId, Effect, ExprId, ExprKind, Level, Native, Spec, graph};
 
 impl Spec {
-    /// The strongest effect that each definition can have, by `DefId`.
-    pub fn effects(&self) -> Vec<Effect> {
+    /// Whether each definition, by `DefId`, has one value for the same arguments and states.
+    pub fn pure_definitions(&self) -> Vec<bool> {
         let mut effects = vec![Effect::None; self.defs.len()];
         for component in graph::components(self) {
             let effect = self.joint_effect(&component.defs, &effects);
             component.defs.iter().for_each(|def| effects[def.0 as usize] = effect);
         }
-        effects
+        effects.into_iter().map(|effect| effect == Effect::None).collect()
     }
 
     fn joint_effect(&self, defs: &[DefId], effects: &[Effect]) -> Effect {
@@ -29,6 +29,8 @@ impl Spec {
         while let Some(expr) = waiting.pop() {
             match self[expr].kind {
                 ExprKind::Builtin(Builtin::Native(Native::Fixed), _) => continue,
+                // A constant that reads a file is evaluated once, like one that draws.
+                ExprKind::Builtin(Builtin::Native(Native::Afresh), _) => effect = effect.max(Effect::Draw),
                 ExprKind::Builtin(Builtin::Native(native), _) => effect = effect.max(native.effect()),
                 ExprKind::Call(def, _) => effect = effect.max(effects[def.0 as usize]),
                 _ => {}
@@ -84,8 +86,27 @@ impl Spec {
 
 pub(crate) fn prepare(spec: &mut Spec) {
     add_model_values(spec);
-    let draws = |def| matches!(spec.builtin_of(def), Some(Builtin::Native(it)) if it.effect() == Effect::Draw);
-    if spec.exprs.iter().any(|expr| matches!(expr.kind, ExprKind::Call(def, _) if draws(def))) {
+    let mut called = vec![false; spec.defs.len()];
+    for expr in &spec.exprs {
+        if let ExprKind::Call(def, _) = expr.kind {
+            called[def.0 as usize] = true;
+        }
+    }
+    let bodies = spec.def_ids().filter(|def| called[def.0 as usize]).map(|def| spec[def].body);
+    let used: Vec<_> = bodies
+        .flat_map(|body| spec.subexpressions(body))
+        .filter_map(|expr| match spec[expr].kind {
+            ExprKind::Builtin(Builtin::Native(native), _) => Some((expr, native)),
+            _ => None,
+        })
+        .collect();
+    let changes_files = used.iter().any(|(_, native)| native.changes_files());
+    for &(read, _) in used.iter().filter(|(_, native)| changes_files && native.reads_files()) {
+        let ExprKind::Builtin(builtin, mut args) = spec[read].kind.clone() else { continue };
+        args[0] = spec.add_expr_at(ExprKind::Builtin(Builtin::Native(Native::Afresh), Box::new([args[0]])), args[0]);
+        spec.exprs[read.0 as usize].kind = ExprKind::Builtin(builtin, args);
+    }
+    if changes_files || used.iter().any(|(_, native)| native.effect() == Effect::Draw) {
         fix_constants(spec);
     }
 }

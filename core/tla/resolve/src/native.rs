@@ -60,6 +60,23 @@ natives! {
         BitXor(a, b);
         ModelValue(name);
         Fingerprint(value);
+        ParseInt(text);
+        /// Fills in `%s` and `%1$s`.
+        Format(template, strings);
+        ToJson(value);
+        ToJsonArray(value);
+        ToJsonObject(value);
+        ToJsonLines(sequence);
+        CsvLine(template, values);
+        CsvRecord(record, delimiter, headers);
+        ToSvg(element);
+        PointOnRing(numbers);
+        Environment();
+        ReadJson(path);
+        ReadJsonLines(path);
+        ReadCsv(path, columns, delimiter);
+        CountLines(path);
+        Deserialize(path, options);
     }
     Draw {
         RandomElement(set);
@@ -73,10 +90,24 @@ natives! {
         JavaTime();
         Trace();
         CounterExample();
+        Write(path, text, append);
+        Serialize(path, value, options);
+        Execute(command, environment);
+        /// `path`. The resolver puts it around the path of each read in a spec that may change files itself.
+        Afresh(path);
     }
 }
 
 impl Native {
+    pub(crate) fn reads_files(self) -> bool {
+        use Native::*;
+        matches!(self, ReadJson | ReadJsonLines | ReadCsv | CountLines | Deserialize)
+    }
+
+    pub(crate) fn changes_files(self) -> bool {
+        matches!(self, Native::Write | Native::Serialize | Native::Execute)
+    }
+
     /// Whether the argument at this index is settled first. The only one that is not is the set of a draw, which may be
     /// far too large to list.
     pub fn settles(self, argument: usize) -> bool {

@@ -1,18 +1,24 @@
 //! The library operators that are written in Rust. The fast evaluator calls them too.
 
 mod draws;
+mod json;
+mod outside;
 mod records;
 mod registers;
 mod sets;
+mod svg;
+mod templates;
 
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::limits::VALUE_DEPTH;
+use ravel_base::limits::{LISTED, VALUE_DEPTH};
 use ravel_base::{Meter, Sources};
 use ravel_tla_resolve::{ExprId, ModelValueId, Native, Spec};
 
 pub use self::draws::unlisted;
+pub(crate) use self::outside::Answers;
 pub use self::records::counterexample;
 use crate::explain::kind_of;
 use crate::problem::{Fallible, Fault, Problem};
@@ -39,6 +45,7 @@ impl Caller<'_> {
     fn apply(&mut self, native: Native, args: &[Value]) -> Fallible<Value> {
         let value = match native {
             Native::Fixed => args[1].clone(),
+            Native::Afresh => args[0].clone(),
             Native::IsABag => sets::is_a_bag(&args[0])?,
             Native::IsString => Value::Bool(matches!(args[0], Value::String { .. })),
             Native::SetToSeq => Value::tuple(elements(&args[0])?.iter().cloned()),
@@ -50,6 +57,31 @@ impl Caller<'_> {
             Native::BitXor => Value::Int(integer(&args[0])? ^ integer(&args[1])?),
             Native::ModelValue => self.model_value(text(&args[0])?)?,
             Native::Fingerprint => Value::Int(i64::from(digest(concrete(&args[0])?) as i32)),
+            Native::ParseInt => {
+                Value::Int(text(&args[0])?.parse().map_err(|_| wrong("the digits of an integer", &args[0]))?)
+            }
+            Native::Format => self.long_string(templates::fill(text(&args[0])?, &texts(&args[1])?)?)?,
+            Native::ToJson => self.long_string(json::value(&args[0])?)?,
+            Native::ToJsonArray => self.long_string(json::array(&args[0])?)?,
+            Native::ToJsonObject => self.long_string(json::object(&args[0])?)?,
+            Native::ToJsonLines => self.long_string(json::lines(&args[0])?)?,
+            Native::CsvLine => self.long_string(templates::csv_line(text(&args[0])?, &args[1])?)?,
+            Native::CsvRecord => {
+                self.long_string(templates::csv_record(&args[0], text(&args[1])?, truth(&args[2])?)?)?
+            }
+            Native::ToSvg => self.long_string(svg::markup(&args[0])?)?,
+            Native::PointOnRing => svg::point_on_ring(self.spec, &args[0])?,
+            Native::Environment => self.once(native, args, Self::environment)?,
+            Native::ReadJson => self.once(native, args, |this| this.read_json(text(&args[0])?))?,
+            Native::ReadJsonLines => self.once(native, args, |this| this.read_json_lines(text(&args[0])?))?,
+            Native::ReadCsv => {
+                self.once(native, args, |this| this.read_csv(text(&args[0])?, &args[1], text(&args[2])?))?
+            }
+            Native::CountLines => self.once(native, args, |this| this.count_lines(text(&args[0])?))?,
+            Native::Deserialize => self.once(native, args, |this| this.deserialize(text(&args[0])?, &args[1]))?,
+            Native::Write => self.write(text(&args[0])?, text(&args[1])?, truth(&args[2])?)?,
+            Native::Serialize => self.serialize(text(&args[0])?, &args[1], &args[2])?,
+            Native::Execute => self.execute(args)?,
             Native::RandomElement => self.random_element(&args[0])?,
             Native::RandomSubset => self.random_subset(&args[0], &args[1])?,
             Native::RandomSubsets => self.random_subsets(&args[0], &args[1], &args[2])?,
@@ -65,6 +97,10 @@ impl Caller<'_> {
 
     fn string(&self, text: &str) -> Value {
         Value::string(self.spec, text)
+    }
+
+    fn long_string(&self, text: String) -> Fallible<Value> {
+        check_length(&text).map(|()| self.string(&text))
     }
 
     fn model_value(&self, name: &str) -> Fallible<Value> {
@@ -119,10 +155,53 @@ fn text(value: &Value) -> Fallible<&str> {
     if let Value::String { text, .. } = value { Ok(text) } else { Err(wrong("a string", value)) }
 }
 
+fn truth(value: &Value) -> Fallible<bool> {
+    if let Value::Bool(truth) = value { Ok(*truth) } else { Err(wrong("TRUE or FALSE", value)) }
+}
+
+fn sequence(value: &Value) -> Fallible<impl Iterator<Item = &Value>> {
+    match concrete(value)? {
+        Value::Function(pairs) if pairs.is_sequence() => Ok(pairs.iter().map(|pair| &pair.1)),
+        _ => Err(wrong("a sequence", value)),
+    }
+}
+
+fn texts(value: &Value) -> Fallible<Vec<&str>> {
+    sequence(value)?.map(text).collect()
+}
+
+fn fields(value: &Value) -> Fallible<Vec<(&str, &Value)>> {
+    let Value::Function(pairs) = concrete(value)? else { return Err(wrong("a record", value)) };
+    pairs.iter().map(|(key, item)| Ok((text(key).map_err(|_| wrong("a record", value))?, item))).collect()
+}
+
+fn field<'v>(value: &'v Value, name: &str) -> Fallible<Option<&'v Value>> {
+    Ok(fields(value)?.into_iter().find(|field| field.0 == name).map(|field| field.1))
+}
+
+/// A value with shared parts can have a text that is far larger than itself, so whatever writes one checks as it goes.
+fn check_length(text: &str) -> Fallible<()> {
+    if text.len() as u64 > LISTED { Err(too_long()) } else { Ok(()) }
+}
+
+fn too_long() -> Fault {
+    Problem::TooMany { set: None, count: None, limit: LISTED }.into()
+}
+
+/// The value in TLA+ syntax.
+fn shown(value: &Value) -> Fallible<String> {
+    concrete(value)?.text_within(LISTED as usize).map_err(|_| too_long())
+}
+
+/// Likewise, except that a string stands for itself.
+fn unquoted(value: &Value) -> Fallible<String> {
+    text(value).map(String::from).or_else(|_| shown(value))
+}
+
 fn elements(value: &Value) -> Fallible<&[Value]> {
     match value {
         Value::Set(elements) => concrete(value).map(|_| &elements[..]),
-        Value::Symbolic(..) => Err(too_many(value, ravel_base::limits::LISTED)),
+        Value::Symbolic(..) => Err(too_many(value, LISTED)),
         _ => Err(wrong("a set", value)),
     }
 }

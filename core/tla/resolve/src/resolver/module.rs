@@ -69,8 +69,10 @@ impl<'a> Resolver<'a> {
 
     /// Gives the operators of a project's copy of a standard module the meaning that they have in the built-in one.
     fn take_operators(&mut self, copy: &Table<'a>, original: usize) {
+        let library = self.modules.list[original].library;
         for (name, entry) in &self.top_level(original).names {
-            let own = copy.names.get(name).map(|own| &own.symbol);
+            let own = copy.names.get(name).filter(|_| library.is_some_and(|it| it.overrides(name)));
+            let own = own.map(|own| &own.symbol);
             if let (Some(&Symbol::Def(own)), &Symbol::Def(native), Visibility::Exported) =
                 (own, &entry.symbol, entry.visibility)
             {

@@ -1,0 +1,6 @@
+---- MODULE Quorum ----
+\* The families of subsets of S in which any two meet, and which a member does not leave by growing.
+QuorumSystem(S) ==
+    {family \in (SUBSET SUBSET S) \ {{}} :
+        \A quorum \in family : (\A extra \in S : quorum \cup {extra} \in family) /\ S \ quorum \notin family}
+====
