@@ -32,11 +32,11 @@ pub fn run(request: CheckRequest, presenter: impl Presenter + 'static) -> ! {
     })
 }
 
-/// Runs `work` on the pool, within the request's limits and until Ctrl-C.
+/// Runs `work` on the pool, within the request's limits and until Ctrl-C. It has to end the process.
 pub fn supervise(
     mut request: CheckRequest,
     presenter: impl Presenter + 'static,
-    work: fn(CheckRequest, Arc<ProcessHost>, Ending) -> !,
+    work: impl FnOnce(CheckRequest, Arc<ProcessHost>, Ending) + Send + 'static,
 ) -> ! {
     let presenter: &'static dyn Presenter = Box::leak(Box::new(presenter));
     let ending = Ending::guard(presenter);

@@ -22,8 +22,8 @@ pub fn automatic_colors() -> Colors {
     }
 }
 
-pub fn stdout_terminal(colors: Colors) -> Terminal {
-    Terminal { color: colors.stdout, columns: terminal_size_of(io::stdout()).map(|(width, _)| width.0) }
+pub fn stdout_columns() -> Option<u16> {
+    terminal_size_of(io::stdout()).map(|(width, _)| width.0)
 }
 
 /// Replaces the progress line, if standard error is a terminal that can erase one.

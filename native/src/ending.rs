@@ -113,18 +113,18 @@ unsafe impl GlobalAlloc for Reporting {
 mod tests {
     use std::process::Command;
 
-    use ravel_report::command_line::{Colors, Format};
+    use ravel_report::command_line::{Colors, Format, Output};
     use ravel_report::{Stats, Verdict};
 
     use super::*;
-    use crate::presenter::Standard;
+
+    static JSON: Output = Output::new(Some(Format::Json), Colors { stdout: false, stderr: false });
 
     /// Runs the calling test again in a process of its own, where `crash` happens on another thread.
     fn reason_after(crash: fn()) -> String {
         const CHILD: &str = "RAVEL_TEST_CHILD";
         if std::env::var_os(CHILD).is_some() {
-            let ending =
-                Ending::guard(&Standard { format: Format::Json, colors: Colors { stdout: false, stderr: false } });
+            let ending = Ending::guard(&JSON);
             ending.record(Progress { stats: Stats { distinct: 42, ..Stats::default() }, memory: 0 });
             std::thread::spawn(crash).join().unwrap();
         }

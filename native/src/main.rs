@@ -3,21 +3,27 @@
 mod check;
 mod console;
 mod ending;
+mod graph;
 mod host;
 mod machine;
+mod pcal;
 mod presenter;
+mod tlc;
 
 use std::hash::{BuildHasher, RandomState};
 
 use ravel_report::command_line::{self, Invocation};
 
-use crate::presenter::Standard;
-
 fn main() {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let fresh_seed = RandomState::new().hash_one(()) as u32;
+    if arguments.first().is_some_and(|command| command == "tlc") {
+        tlc::run(&arguments[1..], fresh_seed);
+    }
     match command_line::parse(&arguments, console::automatic_colors(), fresh_seed) {
-        Invocation::Reply { stdout, stderr, exit_code } => console::exit(&stdout, &stderr, exit_code),
-        Invocation::Check { request, format, colors } => check::run(request, Standard { format, colors }),
+        Invocation::Reply(exit) => console::exit(&exit.stdout, &exit.stderr, exit.code),
+        Invocation::Check { request, output } => check::run(request, output),
+        Invocation::Graph { request, output } => graph::run(request, output),
+        Invocation::Pcal { request, flags, output } => pcal::run(request, flags, output),
     }
 }

@@ -1,16 +1,10 @@
 //! How a run is shown.
 
-use ravel_report::command_line::{self, Colors, Format};
+pub use ravel_report::command_line::Exit;
+use ravel_report::command_line::Output;
 use ravel_report::{Progress, Report};
 
 use crate::console;
-
-/// The last output of the process.
-pub struct Exit {
-    pub stdout: String,
-    pub stderr: String,
-    pub code: u8,
-}
 
 /// Any thread may call any method.
 pub trait Presenter: Sync {
@@ -30,14 +24,12 @@ pub trait Presenter: Sync {
 }
 
 /// Ravel's own output.
-pub struct Standard {
-    pub format: Format,
-    pub colors: Colors,
-}
-
-impl Presenter for Standard {
+impl Presenter for Output {
     fn progress(&self, progress: &Progress) {
-        console::show_progress(progress, self.colors);
+        // Drawing a graph and translating keep no counts.
+        if self.format.is_some() || progress.stats.generated > 0 {
+            console::show_progress(progress, self.colors);
+        }
     }
 
     fn print(&self, line: &str) {
@@ -45,7 +37,16 @@ impl Presenter for Standard {
     }
 
     fn render(&self, report: &Report) -> Exit {
-        let stdout = command_line::render(report, self.format, console::stdout_terminal(self.colors));
-        Exit { stdout, stderr: String::new(), code: report.verdict.exit_code() }
+        self.report(report, console::stdout_columns())
+    }
+
+    fn conclude(&self, report: &Report) -> Exit {
+        let mut exit = self.render(report);
+        if let Some((dump, trace)) = self.dump.as_ref().zip(report.trace.as_ref())
+            && let Err(error) = std::fs::write(&dump.path, dump.format.file(trace))
+        {
+            exit.stderr += &self.unwritable(&dump.path, &error.kind().to_string());
+        }
+        exit
     }
 }

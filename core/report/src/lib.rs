@@ -6,13 +6,17 @@ extern crate alloc;
 
 #[cfg(feature = "command-line")]
 pub mod command_line;
+mod graph;
 mod report;
 mod request;
 #[cfg(feature = "text")]
 pub mod text;
 pub mod tlc;
+mod translation;
 #[cfg(feature = "typescript")]
 pub mod typescript;
 
+pub use graph::*;
 pub use report::*;
 pub use request::*;
+pub use translation::*;

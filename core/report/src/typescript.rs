@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::command_line::Invocation;
-use crate::{Progress, Report, VERSION};
+use crate::command_line::{Exit, Invocation};
+use crate::{Graph, Progress, Report, Translation, VERSION};
 
 /// ITF's encoding of values, which the Rust types hold as plain JSON.
 const VALUE: &str = r##"/** A value in the Informal Trace Format (ITF). */
@@ -36,7 +36,10 @@ pub fn declarations() -> String {
     let mut found = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     found.visit::<Report>();
     found.visit::<Progress>();
+    found.visit::<Graph>();
+    found.visit::<Translation>();
     found.visit::<Invocation>();
+    found.visit::<Exit>();
     let types: String = found.by_name.into_values().collect();
     format!("// Generated from the crate ravel-report.\n\nexport const VERSION = {VERSION};\n\n{VALUE}{types}")
 }

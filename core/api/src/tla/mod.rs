@@ -5,6 +5,8 @@ mod confirm;
 mod emptiness;
 mod ending;
 mod explain;
+mod graph;
+mod pcal;
 mod plan;
 mod summary;
 mod trace;
@@ -22,6 +24,8 @@ use ravel_tla_resolve::{Input, Model};
 
 use self::answer::Answer;
 use self::confirm::Judge;
+pub use self::graph::graph;
+pub use self::pcal::pcal;
 
 /// One check. Call [`Check::run`] until it is done.
 pub struct Check {

@@ -3,7 +3,7 @@
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
-use super::Format;
+use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat};
 use crate::{CheckRequest, Simulation};
 
 const EXIT_CODES: &str = "\
@@ -12,6 +12,18 @@ Exit codes:
   1  violated  there is a counterexample
   2  error     the command line, the spec or its configuration is at fault
   3  unknown   a limit was reached, or the check was interrupted";
+
+const PCAL_FLAGS: &str = "\
+Flags:
+  -wf, -sf, -wfNext, -nof  weak or strong fairness for each process, weak for Next, or none
+  -termination             check Termination, by default under -wf
+  -noDoneDisjunct          do not let a finished algorithm stutter
+  -label, -reportLabels    add missing labels, and say where
+  -labelRoot NAME          what added labels start with [default: Lbl_]
+  -lineWidth N             the width of the translation [default: 78]
+  -version N               translate as this version of PlusCal does
+  -nocfg, -noold           write no .cfg file, or no .old copy
+  -unixEOL                 end every line with a line feed alone";
 
 /// A model checker for TLA+
 #[derive(Parser)]
@@ -34,6 +46,24 @@ pub(super) enum Command {
     /// Look for violations along random walks, in a model that is too large to explore
     #[command(after_help = EXIT_CODES)]
     Simulate(Simulate),
+
+    /// Draw the state graph of a small model, or a counterexample
+    Graph(Graph),
+
+    /// Translate the PlusCal algorithm of a file, in place
+    #[command(override_usage = "ravel pcal [FLAGS] <FILE>", after_help = PCAL_FLAGS)]
+    Pcal {
+        /// A .tla file, after any flags of pcal.trans
+        #[arg(value_name = "FILE", required = true, allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+        words: Vec<String>,
+    },
+
+    /// Check a spec with TLC's flags, output and exit codes
+    #[command(override_help = crate::tlc::HELP)]
+    Tlc {
+        #[arg(allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+        words: Vec<String>,
+    },
 
     /// Print a script that completes ravel's arguments in a shell
     Completions {
@@ -68,11 +98,36 @@ pub(super) struct Check {
 
     /// The form of the report on standard output
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    pub output: Format,
+    output: Format,
 
     /// Count the steps of each action and the evaluations of each expression
     #[arg(long, help_heading = "Output")]
     coverage: bool,
+
+    /// Write the counterexample to this file, if there is one
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    dump_trace: Option<String>,
+
+    /// The form of that file: the Informal Trace Format, or TLC's JSON
+    #[arg(long, value_name = "FORMAT", default_value = "itf", requires = "dump_trace", help_heading = "Output")]
+    trace_format: TraceFormat,
+}
+
+#[derive(Args)]
+pub(super) struct Graph {
+    /// The language of the drawing
+    #[arg(long, value_name = "FORMAT", default_value = "dot")]
+    pub format: GraphFormat,
+
+    /// Check the spec and draw its counterexample, not the state graph
+    #[arg(long)]
+    pub trace: bool,
+
+    #[command(flatten)]
+    pub model: Model,
+
+    #[command(flatten)]
+    pub limits: Limits,
 }
 
 #[derive(Args)]
@@ -91,7 +146,7 @@ pub(super) struct Simulate {
 
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
-struct Model {
+pub(super) struct Model {
     /// The spec, a .tla file
     #[arg(value_hint = ValueHint::FilePath, help_heading = None)]
     file: String,
@@ -131,7 +186,7 @@ struct Model {
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
-struct Limits {
+pub(super) struct Limits {
     /// How many threads search [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
     workers: Option<u32>,
@@ -152,29 +207,41 @@ struct Limits {
 /// JavaScript holds integers below this exactly.
 const LARGEST: u64 = 1 << 53;
 
-impl Check {
-    pub fn request(self) -> CheckRequest {
-        let (model, limits) = (self.model, self.limits);
+impl Model {
+    pub fn request(self, limits: Limits) -> CheckRequest {
         CheckRequest {
-            spec: model.file,
-            config: model.config,
-            library: model.library,
-            constants: model.constant,
-            no_deadlock: model.no_deadlock,
+            spec: self.file,
+            config: self.config,
+            library: self.library,
+            constants: self.constant,
+            no_deadlock: self.no_deadlock,
+            translate: self.translate,
+            allow_write: self.allow_write,
+            allow_exec: self.allow_exec,
+            seed: self.seed.unwrap_or(0),
             workers: limits.workers,
             timeout: limits.timeout,
             max_states: limits.max_states,
             memory: limits.memory,
+            ..CheckRequest::default()
+        }
+    }
+}
+
+impl Check {
+    pub fn request(self) -> CheckRequest {
+        CheckRequest {
             keep_going: self.keep_going,
-            translate: model.translate,
             deny_warnings: self.deny_warnings,
             coverage: self.coverage,
             unsound_symmetry: self.unsound_symmetry,
-            allow_write: model.allow_write,
-            allow_exec: model.allow_exec,
-            seed: model.seed.unwrap_or(0),
-            simulation: None,
+            ..self.model.request(self.limits)
         }
+    }
+
+    pub fn output(&self, colors: Colors) -> Output {
+        let dump = self.dump_trace.clone().map(|path| Dump { path, format: self.trace_format });
+        Output { dump, ..Output::new(Some(self.output), colors) }
     }
 }
 

@@ -3,26 +3,19 @@
 //! [`parse`] says what to do, and the shell does it.
 
 mod arguments;
+mod output;
 
 use std::ffi::OsString;
 
 use clap::{ColorChoice, CommandFactory, Parser, ValueEnum};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::text::{self, Terminal};
 use crate::{CheckRequest, Report, Verdict};
 use arguments::{Arguments, Command};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum Format {
-    Text,
-    Json,
-}
+pub use output::{Dump, Exit, Format, GraphFormat, Output, TraceFormat};
 
 /// Whether to colour each stream.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Colors {
     pub stdout: bool,
@@ -42,15 +35,21 @@ impl Colors {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Invocation {
     /// Write this and exit: help, the version, a completion script or a usage error.
-    Reply {
-        stdout: String,
-        stderr: String,
-        exit_code: u8,
-    },
+    Reply(Exit),
     Check {
         request: CheckRequest,
-        format: Format,
-        colors: Colors,
+        output: Output,
+    },
+    /// Draw the state graph.
+    Graph {
+        request: CheckRequest,
+        output: Output,
+    },
+    /// Translate the algorithm in the request's spec, with the flags of `pcal.trans`.
+    Pcal {
+        request: CheckRequest,
+        flags: Vec<String>,
+        output: Output,
     },
 }
 
@@ -63,23 +62,40 @@ pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invo
     };
     let colors = automatic.or(parsed.color);
     match parsed.command {
-        Command::Check(check) => Invocation::Check { format: check.output, request: check.request(), colors },
+        Command::Check(check) => Invocation::Check { output: check.output(colors), request: check.request() },
         Command::Simulate(simulate) => {
-            Invocation::Check { format: simulate.check.output, request: simulate.request(fresh_seed), colors }
+            let (output, request) = (simulate.check.output(colors), simulate.request(fresh_seed));
+            Invocation::Check { output: Output { seed: Some(request.seed), ..output }, request }
+        }
+        Command::Graph(graph) => {
+            let output = Output { drawing: Some(graph.format), ..Output::new(None, colors) };
+            let request = graph.model.request(graph.limits);
+            match graph.trace {
+                true => Invocation::Check { request, output },
+                false => Invocation::Graph { request: CheckRequest { workers: Some(1), ..request }, output },
+            }
+        }
+        Command::Pcal { mut words } => {
+            let spec = words.pop().unwrap_or_default();
+            let output = Output::new(None, colors);
+            if spec.starts_with('-') {
+                let hint = Some("write `ravel pcal [FLAGS] FILE`".into());
+                return Invocation::Reply(
+                    output.report(&Report::error("usage", "the file must come last", hint), None),
+                );
+            }
+            let request = CheckRequest { spec, workers: Some(1), ..CheckRequest::default() };
+            Invocation::Pcal { request, flags: words, output }
+        }
+        Command::Tlc { .. } => {
+            let stderr = "error: `tlc` needs the native ravel binary, and has to be its first argument\n".into();
+            Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "ravel", &mut script);
-            Invocation::Reply { stdout: String::from_utf8_lossy(&script).into(), stderr: String::new(), exit_code: 0 }
+            Invocation::Reply(Exit { stdout: String::from_utf8_lossy(&script).into(), ..Exit::default() })
         }
-    }
-}
-
-/// All that a finished command writes to standard output.
-pub fn render(report: &Report, format: Format, terminal: Terminal) -> String {
-    match format {
-        Format::Text => text::report(report, terminal),
-        Format::Json => text::escape_json(&serde_json::to_string(report).expect("every key is a string")) + "\n",
     }
 }
 
@@ -88,17 +104,16 @@ fn refuse(error: &clap::Error, arguments: &[OsString], automatic: Colors) -> Inv
     let colors = automatic.or(find_choice(arguments, "--color").unwrap_or_default());
     let message = |color| if color { error.render().ansi().to_string() } else { error.render().to_string() };
     if !error.use_stderr() {
-        return Invocation::Reply { stdout: message(colors.stdout), stderr: String::new(), exit_code: 0 };
+        return Invocation::Reply(Exit { stdout: message(colors.stdout), ..Exit::default() });
     }
-    let exit_code = Verdict::Error.exit_code();
     if find_choice(arguments, "--output") != Some(Format::Json) {
-        return Invocation::Reply { stdout: String::new(), stderr: message(colors.stderr), exit_code };
+        let code = Verdict::Error.exit_code();
+        return Invocation::Reply(Exit { stdout: String::new(), stderr: message(colors.stderr), code });
     }
     let message = message(false);
     let (cause, advice) = message.split_once("\n\n").unwrap_or((&message, ""));
     let report = Report::error("usage", cause.trim_start_matches("error: "), Some(advice.trim().into()));
-    let stdout = render(&report, Format::Json, Terminal { color: false, columns: None });
-    Invocation::Reply { stdout, stderr: String::new(), exit_code }
+    Invocation::Reply(Output::new(Some(Format::Json), colors).report(&report, None))
 }
 
 /// A flag's value in a command line that does not parse. clap stops at the first mistake, so it cannot tell.

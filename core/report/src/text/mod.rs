@@ -1,5 +1,7 @@
 //! Reports for people at a terminal. Every piece of text that a spec can influence passes through `escape`.
 
+mod coverage;
+mod drawing;
 mod escape;
 mod numbers;
 mod snippet;
@@ -13,9 +15,12 @@ use alloc::vec::Vec;
 
 use anstyle::Style;
 
+pub use drawing::{dot, mermaid};
 pub use escape::{escape_json, escape_lines};
+pub use snippet::diagnostic;
+pub use verdict::detail;
 
-use crate::{Progress, Report, Severity};
+use crate::{Progress, Report, Severity, Trace, Verdict};
 
 /// What the terminal can show.
 #[derive(Clone, Copy, Debug)]
@@ -37,26 +42,44 @@ impl Terminal {
 
 /// The whole report. What matters most comes last, where the eye is when the command ends.
 pub fn report(report: &Report, terminal: Terminal) -> String {
-    let diagnostics = |severity| {
-        let chosen = report.diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity);
-        chosen.map(|diagnostic| snippet::diagnostic(diagnostic, terminal))
-    };
-    let mut paragraphs: Vec<String> = diagnostics(Severity::Warning).collect();
-    paragraphs.extend(report.trace.iter().flat_map(|trace| trace::states(trace, terminal)));
-    paragraphs.extend(diagnostics(Severity::Error));
+    let states = |trace: Option<&Trace>| trace.map(|trace| trace::states(trace, terminal)).unwrap_or_default();
+    let mut paragraphs: Vec<String> = diagnostics(report, Severity::Warning, terminal).collect();
+    paragraphs.extend(report.coverage.iter().flat_map(|coverage| coverage::tables(coverage, terminal)));
+    for finding in &report.further {
+        paragraphs.extend(states(finding.trace.as_ref()));
+        paragraphs.push(verdict::violation(Some(&finding.violation), finding.trace.as_ref(), "", terminal));
+    }
+    paragraphs.extend(states(report.trace.as_ref()));
+    paragraphs.extend(diagnostics(report, Severity::Error, terminal));
     paragraphs.push(verdict::verdict(report, terminal));
     paragraphs.join("\n\n") + "\n"
+}
+
+/// The diagnostics and the verdict, for a command that shows the trace in another way or has none.
+pub fn outcome(report: &Report, terminal: Terminal) -> String {
+    let all = [Severity::Warning, Severity::Error].into_iter().flat_map(|it| diagnostics(report, it, terminal));
+    let verdict = (report.verdict != Verdict::Error).then(|| verdict::verdict(report, terminal));
+    all.chain(verdict).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+fn diagnostics(report: &Report, severity: Severity, terminal: Terminal) -> impl Iterator<Item = String> {
+    let chosen = report.diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity);
+    chosen.map(move |chosen| diagnostic(chosen, terminal))
 }
 
 /// One line that fits the terminal, without a line ending.
 pub fn progress(progress: &Progress, terminal: Terminal) -> String {
     let stats = &progress.stats;
-    let rate = if stats.seconds > 0.0 { stats.distinct as f64 / stats.seconds } else { 0.0 };
+    let (states, counts) = if stats.walks > 0 {
+        let (walks, states) = (numbers::counted(stats.walks, "walk"), numbers::counted(stats.generated, "state"));
+        (stats.generated, format!("simulating: {walks}, {states}"))
+    } else {
+        let (states, queued) = (numbers::counted(stats.distinct, "state"), numbers::grouped(stats.queued));
+        (stats.distinct, format!("checking: {states}, {queued} queued, depth {}", numbers::grouped(stats.depth)))
+    };
+    let rate = if stats.seconds > 0.0 { states as f64 / stats.seconds } else { 0.0 };
     let mut line = format!(
-        "checking: {}, {} queued, depth {}, {} s, {}, {} states/s",
-        numbers::counted(stats.distinct, "state"),
-        numbers::grouped(stats.queued),
-        numbers::grouped(stats.depth),
+        "{counts}, {} s, {}, {} states/s",
         numbers::grouped(stats.seconds as u64),
         numbers::bytes(progress.memory),
         numbers::grouped(rate as u64),

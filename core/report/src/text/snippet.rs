@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::vec;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use anstyle::Style;
 
 use super::Terminal;
 use super::escape::{escape, escape_lines};
@@ -13,7 +14,10 @@ use crate::{Diagnostic, Location, Severity};
 /// A chain of calls can be long. Its innermost ones explain the error.
 const NOTES_SHOWN: usize = 8;
 
-pub(super) fn diagnostic(diagnostic: &Diagnostic, terminal: Terminal) -> String {
+/// The most characters of an expression that a line of a list quotes.
+const EXCERPT: usize = 48;
+
+pub fn diagnostic(diagnostic: &Diagnostic, terminal: Terminal) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -35,6 +39,19 @@ pub(super) fn diagnostic(diagnostic: &Diagnostic, terminal: Terminal) -> String 
 pub(super) fn violation(summary: &str, location: Option<&Location>, terminal: Terminal) -> String {
     let title = Level::ERROR.with_name("violated").primary_title(escape(summary));
     render(&[Group::with_title(title).elements(location.map(source))], terminal)
+}
+
+/// The place, to follow other text on its line.
+pub(super) fn place(at: &Location, terminal: Terminal) -> String {
+    terminal.paint(Style::new().dimmed(), &format!("  at {}:{}:{}", escape(&at.file), at.line, at.column))
+}
+
+/// The start of the text at a place.
+pub(super) fn excerpt(at: &Location) -> String {
+    let length = if at.end_line > at.line { usize::MAX } else { at.end_column.saturating_sub(at.column) as usize };
+    let rest = at.source.chars().skip(at.column.saturating_sub(1) as usize);
+    let text: String = rest.take(length.min(EXCERPT)).collect();
+    escape(text.trim_end()) + if length > EXCERPT { " ..." } else { "" }
 }
 
 fn source(location: &Location) -> Snippet<'static, Annotation<'static>> {

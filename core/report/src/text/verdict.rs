@@ -1,5 +1,6 @@
 //! The last paragraph: the verdict, what it covers, and the counts.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,21 +10,19 @@ use anstyle::{AnsiColor, Style};
 use super::escape::escape;
 use super::numbers::{counted, duration, grouped};
 use super::{Terminal, snippet};
-use crate::{Report, Scope, Severity, Stats, Verdict, Violation, ViolationKind};
+use crate::{Note, Report, Scope, Severity, Stats, Trace, Verdict, Violation, ViolationKind};
+
+const GUARDS_SHOWN: usize = 20;
 
 pub(super) fn verdict(report: &Report, terminal: Terminal) -> String {
+    let caveats = caveats(&report.scope);
     let line = |word: &str, color: AnsiColor, summary: &str| {
-        let summary = terminal.paint(Style::new().bold(), &format!(": {}", escape(summary)));
+        let summary = terminal.paint(Style::new().bold(), &format!(": {}{caveats}", escape(summary)));
         terminal.paint(color.on_default().bold(), word) + &summary
     };
     let mut text = match report.verdict {
         Verdict::Holds => line("holds", AnsiColor::BrightGreen, &what_holds(&report.scope)),
-        Verdict::Violated => {
-            let location = report.violation.as_ref().and_then(|violation| violation.location.as_ref());
-            let states = report.trace.as_ref().map_or(0, |trace| trace.states.len());
-            let summary = report.violation.as_ref().map(|violation| what_failed(violation, states));
-            snippet::violation(summary.as_deref().unwrap_or("there is a counterexample"), location, terminal)
-        }
+        Verdict::Violated => violation(report.violation.as_ref(), report.trace.as_ref(), &caveats, terminal),
         Verdict::Error => {
             let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
             line(
@@ -36,10 +35,56 @@ pub(super) fn verdict(report: &Report, terminal: Terminal) -> String {
             line("unknown", AnsiColor::Yellow, report.reason.as_deref().unwrap_or("there is no answer"))
         }
     };
-    for (label, detail) in details(report) {
-        text += &format!("\n  {} {}", terminal.paint(Style::new().dimmed(), &format!("{label:9}")), escape(&detail));
+    for (label, value) in details(report) {
+        text += &format!("\n{}", detail(label, &value, terminal));
     }
     text
+}
+
+/// A line below the verdict.
+pub fn detail(label: &str, value: &str, terminal: Terminal) -> String {
+    format!("  {} {}", terminal.paint(Style::new().dimmed(), &format!("{label:9}")), escape(value))
+}
+
+pub(super) fn violation(
+    violation: Option<&Violation>,
+    trace: Option<&Trace>,
+    caveats: &str,
+    terminal: Terminal,
+) -> String {
+    let Some(violation) = violation else { return snippet::violation("there is a counterexample", None, terminal) };
+    let summary = what_failed(violation, trace.map_or(0, |trace| trace.states.len())) + caveats;
+    let mut lines = Vec::from([snippet::violation(&summary, violation.location.as_ref(), terminal)]);
+    lines.extend(guards(&violation.notes, terminal));
+    lines.extend(violation.hint.as_ref().map(|hint| detail("hint", hint, terminal)));
+    lines.join("\n")
+}
+
+/// One line for each place, since an action with arguments is often blocked at the same one many times.
+fn guards(notes: &[Note], terminal: Terminal) -> Vec<String> {
+    let mut groups: BTreeMap<_, (&Note, u64)> = BTreeMap::new();
+    for note @ Note { location: at, .. } in notes {
+        groups.entry((&at.file, at.line, at.column)).and_modify(|group| group.1 += 1).or_insert((note, 0));
+    }
+    let line = |&(note, others): &(&Note, u64)| {
+        let others = if others > 0 { format!(" (like {})", counted(others, "other")) } else { String::new() };
+        let text = format!("{}{others}: {}", note.message, snippet::excerpt(&note.location));
+        detail("guard", &text, terminal) + &snippet::place(&note.location, terminal)
+    };
+    let mut lines: Vec<_> = groups.values().take(GUARDS_SHOWN).map(line).collect();
+    if let hidden @ 1.. = groups.len().saturating_sub(GUARDS_SHOWN) {
+        lines.push(detail("", &format!("and {hidden} more, which `--output json` lists"), terminal));
+    }
+    lines
+}
+
+/// Why the verdict may not be about what the user thinks it is.
+fn caveats(scope: &Scope) -> String {
+    let caveats = [
+        (scope.unsound_symmetry, "; UNSOUND: symmetry was on beside a temporal property"),
+        (scope.stale_translation, "; about a STALE PlusCal translation, not the algorithm"),
+    ];
+    caveats.into_iter().filter_map(|(applies, caveat)| applies.then_some(caveat)).collect()
 }
 
 /// This line is often all that is read, so it names whatever narrows the claim.
@@ -87,8 +132,16 @@ fn details(report: &Report) -> Vec<(&'static str, String)> {
     if !holds && !report.scope.constants.is_empty() {
         details.push(("constants", constants(&report.scope)));
     }
+    if !report.further.is_empty() {
+        details.push(("further", counted(report.further.len() as u64, "more violation") + ", shown above"));
+    }
     if report.verdict != Verdict::Error || stats.generated > 0 {
-        details.push(("states", counts(stats)));
+        details.push(match report.engine == "simulation" || stats.walks > 0 {
+            true => {
+                ("walks", format!("{}, with {} generated", grouped(stats.walks), counted(stats.generated, "state")))
+            }
+            false => ("states", counts(stats)),
+        });
         details.push(("time", duration(stats.seconds)));
     }
     // A collision can hide a violation, but never make one up.

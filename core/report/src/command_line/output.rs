@@ -1,0 +1,130 @@
+//! What a command writes when it ends.
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Colors;
+use crate::text::{self, Terminal};
+use crate::{Diagnostic, Graph, Report, Trace, tlc};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ValueEnum)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum GraphFormat {
+    Dot,
+    Mermaid,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ValueEnum)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum TraceFormat {
+    Itf,
+    Tlc,
+}
+
+/// Where the counterexample goes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Dump {
+    pub path: String,
+    pub format: TraceFormat,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Output {
+    /// The form of the report on standard output. Without one, the report goes to standard error as text.
+    pub format: Option<Format>,
+    /// The form in which a trace or a graph is drawn on standard output.
+    pub drawing: Option<GraphFormat>,
+    pub dump: Option<Dump>,
+    /// The seed of a simulation.
+    pub seed: Option<u64>,
+    pub colors: Colors,
+}
+
+/// The last output of the process.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Exit {
+    pub stdout: String,
+    pub stderr: String,
+    pub code: u8,
+}
+
+impl Output {
+    pub const fn new(format: Option<Format>, colors: Colors) -> Self {
+        Self { format, drawing: None, dump: None, seed: None, colors }
+    }
+
+    /// `columns` is the width of standard output, if that is a terminal.
+    pub fn report(&self, report: &Report, columns: Option<u16>) -> Exit {
+        let mut exit = Exit { code: report.verdict.exit_code(), ..Exit::default() };
+        match (self.format, &report.trace) {
+            (Some(Format::Json), _) => {
+                exit.stdout = text::escape_json(&serde_json::to_string(report).expect("every key is a string")) + "\n";
+            }
+            (Some(Format::Text), _) => {
+                let terminal = Terminal { color: self.colors.stdout, columns };
+                exit.stdout = text::report(report, terminal);
+                exit.stdout.extend(self.seed.map(|seed| text::detail("seed", &seed.to_string(), terminal) + "\n"));
+            }
+            (None, trace) => {
+                exit.stdout = trace.as_ref().map(|trace| self.graph(&trace.into()).stdout).unwrap_or_default();
+                exit.stderr = text::outcome(report, self.stderr());
+            }
+        }
+        exit
+    }
+
+    pub fn graph(&self, graph: &Graph) -> Exit {
+        let draw = |format| match format {
+            GraphFormat::Dot => text::dot(graph),
+            GraphFormat::Mermaid => text::mermaid(graph),
+        };
+        Exit { stdout: self.drawing.map(draw).unwrap_or_default(), ..Exit::default() }
+    }
+
+    /// For a translation whose files have been written.
+    pub fn translated(&self, paths: &[String], warnings: &[Diagnostic]) -> Exit {
+        let stdout = text::escape_lines(&format!("wrote {}\n", paths.join(", ")));
+        let stderr = warnings.iter().map(|warning| text::diagnostic(warning, self.stderr()) + "\n\n").collect();
+        Exit { stdout, stderr, code: 0 }
+    }
+
+    /// The message for a file that could not be written.
+    pub fn unwritable(&self, path: &str, reason: &str) -> String {
+        let hint = "check that its folder exists and that you may write to both".into();
+        let report = Report::error("unwritable-file", format!("cannot write {path}: {reason}"), Some(hint));
+        text::diagnostic(&report.diagnostics[0], self.stderr()) + "\n"
+    }
+
+    fn stderr(&self) -> Terminal {
+        Terminal { color: self.colors.stderr, columns: None }
+    }
+}
+
+impl TraceFormat {
+    /// A file that holds nothing but the trace.
+    pub fn file(self, trace: &Trace) -> String {
+        let json = match self {
+            TraceFormat::Tlc => tlc::trace_json(trace),
+            TraceFormat::Itf => {
+                let mut file = json!(trace);
+                file["#meta"] = json!({ "format": "ITF", "description": "A counterexample from Ravel" });
+                file.to_string()
+            }
+        };
+        text::escape_json(&json) + "\n"
+    }
+}
