@@ -20,6 +20,7 @@ mod names;
 mod options;
 mod parser;
 mod rewrite;
+mod size;
 mod splice;
 mod steps;
 mod tree;
@@ -43,6 +44,9 @@ pub const NESTING: usize = 90;
 /// How many tokens and statements the expansion of macros may produce in all.
 pub const EXPANSION: usize = 1_000_000;
 
+/// The limit on statements times variables, together with the other things that a translation repeats.
+pub const REPETITIONS: u64 = 10_000_000;
+
 type Fallible<T> = Result<T, Box<Diagnostic>>;
 
 fn fail<T>(
@@ -65,6 +69,7 @@ struct Translation {
 /// `keyword` is the `--algorithm` or `--fair` with which the algorithm starts.
 fn translate(sources: &Sources, keyword: Span, options: &Options) -> Result<Translation, Vec<Diagnostic>> {
     let mut algorithm = parser::parse(sources, keyword).map_err(|error| vec![*error])?;
+    size::check(&mut algorithm).map_err(|error| vec![*error])?;
     let added_labels = labels::complete(&mut algorithm, options)?;
     let renamed = names::separate(&mut algorithm, sources).map_err(|error| vec![*error])?;
     let output = module::write(&algorithm, options, &renamed).map_err(|error| vec![*error])?;

@@ -11,8 +11,17 @@ use crate::{Fallible, fail};
 pub struct Found {
     /// `--algorithm` or `--fair`
     pub keyword: Span,
-    /// Whether it stands in one comment, and so neither outside the module nor in a comment within a comment.
-    pub is_live: bool,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// In a comment of the module.
+    Live,
+    /// In a comment within a comment, in a line comment or in a string.
+    CommentedOut,
+    /// Before or after the module.
+    Outside,
 }
 
 /// The lines with `BEGIN TRANSLATION` and `END TRANSLATION`, without their endings.
@@ -42,8 +51,8 @@ pub fn algorithm(text: &str, file: FileId) -> Option<Found> {
     }
     let bytes = text.as_bytes();
     let is_header = |&at: &usize| text[..at].trim_end_matches(' ').ends_with("----");
-    let mut at = text.match_indices("MODULE").map(|(at, _)| at).find(is_header).unwrap_or(0);
-    let (mut depth, mut modules) = (0, 1);
+    let start = text.match_indices("MODULE").map(|(at, _)| at).find(is_header).unwrap_or(0);
+    let (mut at, mut depth, mut modules) = (start, 0, 1);
     while at < bytes.len() && modules > 0 {
         match bytes[at..] {
             [b'(', b'*', ..] => (depth, at) = (depth + 1, at + 2),
@@ -56,14 +65,15 @@ pub fn algorithm(text: &str, file: FileId) -> Option<Found> {
                 modules += i32::from(text[at..].starts_with("MODULE"));
             }
             [b'-', b'-', ..] if depth == 1 => match keyword(text, at) {
-                Some(range) => return Some(Found { keyword: span(file, range), is_live: true }),
+                Some(range) => return Some(Found { keyword: span(file, range), standing: Standing::Live }),
                 None => at += 1,
             },
             _ => at += 1,
         }
     }
-    let range = text.match_indices(['-']).find_map(|(at, _)| keyword(text, at))?;
-    Some(Found { keyword: span(file, range), is_live: false })
+    let range = text.match_indices('-').find_map(|(at, _)| keyword(text, at))?;
+    let standing = if (start..at).contains(&range.start) { Standing::CommentedOut } else { Standing::Outside };
+    Some(Found { keyword: span(file, range), standing })
 }
 
 /// Prose may mention the keyword. So it counts only at the start of a line or comment, or if what follows fits.
@@ -79,11 +89,15 @@ fn keyword(text: &str, at: usize) -> Option<Range<usize>> {
 }
 
 pub fn markers(text: &str, file: FileId) -> Fallible<Option<Markers>> {
-    let line = |word: &str, from: usize| {
-        let mut places = text[from..].match_indices(word).map(|(at, _)| from + at);
-        let at =
-            places.find(|at| text[at + word.len()..].trim_start_matches([' ', '\t']).starts_with("TRANSLATION"))?;
-        Some(text[..at].rfind('\n').map_or(0, |newline| newline + 1)..line_end(text, at))
+    // Prose in a block comment that mentions the words is no marker.
+    let line = |word: &str, mut start: usize| {
+        text[start..].split('\n').find_map(|line| {
+            let range = start..start + line.len();
+            start = range.end + 1;
+            let (before, after) = line.split_once(word)?;
+            let is_bare = before.trim_start().starts_with("\\*") || !before.contains(char::is_alphanumeric);
+            (is_bare && after.trim_start().starts_with("TRANSLATION")).then_some(range)
+        })
     };
     let Some(begin) = line("BEGIN", 0) else { return Ok(None) };
     match line("END", begin.end) {

@@ -7,7 +7,7 @@ use ravel_base::{Diagnostic, FileId, Phase, Sources, Span};
 use ravel_tla_syntax::ast::{File, Module, Unit, UnitKind};
 use ravel_tla_syntax::walk::Walker;
 
-use crate::locate::{self, Found, Markers};
+use crate::locate::{self, Found, Markers, Standing};
 use crate::options::Options;
 use crate::writer::Output;
 use crate::{compare, translate};
@@ -22,7 +22,7 @@ const HEADER: &str = "---- MODULE Translation ----\n";
 /// the translation, which is added to `sources`.
 pub fn parse_file(sources: &mut Sources, file: FileId, afresh: bool, diagnostics: &mut Vec<Diagnostic>) -> File {
     let text = &sources[file].text;
-    let Some(found) = locate::algorithm(text, file) else {
+    let Some(found) = locate::algorithm(text, file).filter(|found| found.standing != Standing::CommentedOut) else {
         return ravel_tla_syntax::parse_file(sources, file, diagnostics);
     };
     let markers = locate::markers(text, file).ok().flatten();
@@ -45,10 +45,8 @@ pub fn parse_file(sources: &mut Sources, file: FileId, afresh: bool, diagnostics
     let Some(module) = tree.modules.iter_mut().find(|module| contains(module.span, place)) else { return tree };
     match (&markers, stored) {
         (Some(markers), Some(_)) => diagnostics.extend(review(sources, module, found, markers)),
-        (Some(_), None) if found.is_live || !contains(module.span, found.keyword.start) || afresh => {
-            insert(sources, module, found.keyword, place, diagnostics);
-        }
-        (None, _) if found.is_live && !is_written_out(innermost(module, place)) => {
+        (Some(_), None) => insert(sources, module, found.keyword, place, diagnostics),
+        (None, _) if found.standing == Standing::Live && !is_written_out(innermost(module, place)) => {
             insert(sources, module, found.keyword, place, diagnostics);
         }
         _ => {}
@@ -133,11 +131,11 @@ fn insert(sources: &mut Sources, module: &mut Module, keyword: Span, place: u32,
 fn review(sources: &mut Sources, module: &mut Module, found: Found, markers: &Markers) -> Option<Diagnostic> {
     let file = found.keyword.file;
     let (between, marker) = (locate::span(file, markers.between()), locate::span(file, markers.begin.clone()));
-    let is_commented_out = !found.is_live && contains(module.span, found.keyword.start);
+
     let units = &innermost(module, between.start).units;
     let index = |at: u32| units.partition_point(|unit| unit.span.start < at);
     let stored = &units[index(between.start)..index(between.end)];
-    if stored.is_empty() || is_commented_out {
+    if stored.is_empty() {
         return None;
     }
     // The flags with which it was made are not known, except as far as the translation shows them.

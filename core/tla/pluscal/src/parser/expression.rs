@@ -5,8 +5,19 @@ use alloc::vec::Vec;
 
 use super::{Parser, RESERVED};
 use crate::expr::Expr;
-use crate::lexer::{Token, string_length};
+use crate::lexer::{Token, is_word_byte, string_length};
 use crate::{Fallible, fail};
+
+/// The keywords of TLA+ that an expression can hold, other than its constants.
+const KEYWORDS: &str = "CASE CHOOSE DOMAIN ELSE ENABLED EXCEPT IF IN LAMBDA LET OTHER SUBSET THEN UNCHANGED UNION";
+
+/// Whether a line starts with a name right after a finished operand. Outside a LET, that means a missing separator.
+fn runs_on(last: &Token, next: &Token) -> bool {
+    let is_plain =
+        |token: &Token| token.text.bytes().all(is_word_byte) && !KEYWORDS.split(' ').any(|it| it == token.text);
+    let is_finished = is_plain(last) || last.bracket() < 0 || last.text.starts_with('"');
+    last.line < next.line && is_finished && is_plain(next)
+}
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Fallible<Expr> {
@@ -23,6 +34,7 @@ impl Parser<'_> {
         let (mut tokens, mut open) = (Vec::<Token>::new(), Vec::new());
         // The commas of `\A x \in S, y \in T : P` end nothing.
         let mut in_quantifier = false;
+        let mut has_let = false;
         loop {
             let text = &*self.token.text;
             let before = tokens.last().map_or("", |token| &*token.text);
@@ -32,10 +44,8 @@ impl Parser<'_> {
                 _ if in_define => text == "end" && self.next.text == "define",
                 ":=" | "≔" | "||" | "‖" => true,
                 "," => open.is_empty() && !in_quantifier,
-                // It is not reserved, but no name can follow a finished operand.
-                "await" => {
-                    before.ends_with(|c: char| c.is_ascii_lowercase() || c.is_ascii_digit())
-                        && !before.starts_with('\\')
+                _ if open.is_empty() && !has_let && tokens.last().is_some_and(|last| runs_on(last, &self.token)) => {
+                    true
                 }
                 _ => RESERVED.contains(&text) && !matches!(before, "." | "[" | ","),
             };
@@ -45,6 +55,7 @@ impl Parser<'_> {
             match text {
                 "\\A" | "\\E" | "\\forall" | "\\exists" | "∀" | "∃" if open.is_empty() => in_quantifier = true,
                 ":" if open.is_empty() => in_quantifier = false,
+                "LET" => has_let = true,
                 _ if text.starts_with('"') && string_length(format!("{text} ").as_bytes()) > text.len() => {
                     let hint = "end it with `\"`; a string cannot span lines";
                     return fail("unclosed-string", self.token.span, "this string is not closed on its line", hint);

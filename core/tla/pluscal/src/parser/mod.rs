@@ -173,6 +173,11 @@ impl Parser<'_> {
             calls.push(self.routine(name, RoutineKind::Procedure, parameters)?);
         }
         let procedures = calls.len();
+        // In version 1.5, a `fair` before the body did the job of `--fair algorithm`.
+        if self.at(&["fair"]) && matches!(&*self.next.text, "begin" | "{") {
+            self.bump();
+            self.algorithm.fair = true;
+        }
         while self.at(&["fair", "process"]) {
             let (name, kind) = self.process_head()?;
             calls.push(self.routine(name, kind, Vec::new())?);

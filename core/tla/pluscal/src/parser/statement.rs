@@ -232,12 +232,6 @@ impl Parser<'_> {
                 return self.expected("`:=`", hint);
             }
             let value = self.expression()?;
-            // Without its semicolon, the value runs on into the next statement.
-            if self.at(&[":=", "≔"])
-                && let Some(pair) = value.tokens.windows(2).rfind(|pair| pair[0].line < pair[1].line)
-            {
-                return missing_semicolon(pair[0].span);
-            }
             parts.push(Assignment { variable, path, value });
             if !self.eat("||") && !self.eat("‖") {
                 return Ok(Kind::Assign(parts));
@@ -249,13 +243,9 @@ impl Parser<'_> {
         if self.eat(";") || self.at(CLOSERS) || self.at(&["{"]) {
             Ok(())
         } else if self.token.is_name() {
-            missing_semicolon(self.last)
+            fail("pluscal-syntax", self.last, "a `;` is missing after this statement", "end it with `;`")
         } else {
             self.expected("`;`", "end each statement with `;`, and join simultaneous assignments with `||`")
         }
     }
-}
-
-fn missing_semicolon<T>(after: Span) -> Fallible<T> {
-    fail("pluscal-syntax", after, "a `;` is missing after this statement", "end it with `;`")
 }

@@ -1,0 +1,6 @@
+mod errors;
+mod meaning;
+mod places;
+mod rewriting;
+mod stored;
+mod support;
