@@ -6,12 +6,55 @@ use alloc::vec::Vec;
 
 use serde_json::{Map, Value, json};
 
-use super::place::{corners, module};
-use crate::{StateMeta, Trace};
+use super::notation::{corners, module};
+use crate::{StateMeta, Trace, TraceState};
 
 /// What TLC calls an action that it cannot name.
 const UNNAMED: &str = "UnnamedAction";
 const NOWHERE: &str = "--TLA+ BUILTINS--";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TraceFormat {
+    Json,
+    /// A module that defines `CounterExample`.
+    Tla,
+    /// A module that defines `Trace`.
+    Plain,
+    /// TLC's own serialized values.
+    Binary,
+}
+
+/// What the file at `path` is to hold. `None` for the format that only TLC can write.
+pub fn trace_file(trace: &Trace, format: TraceFormat, path: &str) -> Option<String> {
+    let record = |state: &TraceState| {
+        let fields = trace.vars.iter().zip(&state.meta.text).filter(|(_, value)| !value.is_empty());
+        format!("[{}]", list(fields.map(|(name, value)| format!("{name} |-> {value}"))))
+    };
+    let (name, value) = match format {
+        TraceFormat::Binary => return None,
+        TraceFormat::Json => return Some(trace_json(trace)),
+        TraceFormat::Plain => ("Trace", format!("<<{}>>", list(trace.states.iter().map(record)))),
+        TraceFormat::Tla => {
+            let states: Vec<_> = (1..).zip(&trace.states).map(|(at, it)| format!("<<{at}, {}>>", record(it))).collect();
+            let step = |(from, action, to): (usize, Option<&StateMeta>, usize)| {
+                let (name, [line, column, end_line, end_column], module) = describe(action);
+                format!(
+                    "<<{}, [name |-> {name:?}, location |-> [beginLine |-> {line}, beginColumn |-> {column}, \
+                     endLine |-> {end_line}, endColumn |-> {end_column}, module |-> {module:?}]], {}>>",
+                    states[from], states[to]
+                )
+            };
+            let actions = list(steps(trace).map(step));
+            ("CounterExample", format!("[action |-> {{{actions}}}, state |-> {{{}}}]", states.join(", ")))
+        }
+    };
+    let header = format!("---- MODULE {} ----\nLOCAL INSTANCE Integers\nLOCAL INSTANCE TLC", module(path));
+    Some(format!("{header}\n\n{name} == \n\t{value}\n\n====\n"))
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    items.collect::<Vec<_>>().join(", ")
+}
 
 /// A trace as `-dumpTrace json` writes it. The form loses types: a set is an array, and a function's key a string.
 pub fn trace_json(trace: &Trace) -> String {
@@ -68,9 +111,9 @@ fn untagged(value: &Value) -> Value {
 
 /// An ITF value in TLA+ syntax. ITF does not tell a model value from a string, so both are quoted.
 fn syntax(value: &Value) -> String {
-    let list = |items: &[Value]| items.iter().map(syntax).collect::<Vec<_>>().join(", ");
+    let all = |items: &[Value]| list(items.iter().map(syntax));
     match (tagged(value), value) {
-        (Some(("#set", Value::Array(items))), _) => format!("{{{}}}", list(items)),
+        (Some(("#set", Value::Array(items))), _) => format!("{{{}}}", all(items)),
         (Some(("#map", Value::Array(pairs))), _) => {
             let pairs: Vec<_> =
                 pairs.iter().map(|pair| format!("{} :> {}", syntax(&pair[0]), syntax(&pair[1]))).collect();
@@ -78,7 +121,7 @@ fn syntax(value: &Value) -> String {
         }
         (Some((_, Value::String(text))), _) => text.clone(),
         (Some((_, inner)), _) => syntax(inner),
-        (None, Value::Array(items)) => format!("<<{}>>", list(items)),
+        (None, Value::Array(items)) => format!("<<{}>>", all(items)),
         (None, Value::Object(record)) => {
             let fields: Vec<_> = record.iter().map(|(name, value)| format!("{name} |-> {}", syntax(value))).collect();
             format!("[{}]", fields.join(", "))
