@@ -115,10 +115,6 @@ impl Evaluator<'_> {
                 .as_ref()
                 .is_some_and(|(instance, _)| self.is_inside(self.spec[def].body, *instance))
         };
-        if owned(env.current) || owned(env.next) {
-            Rc::default()
-        } else {
-            self.definitions[def.0 as usize].clone().unwrap_or_default()
-        }
+        if owned(env.current) || owned(env.next) { Rc::default() } else { self.definitions[def.0 as usize].clone() }
     }
 }

@@ -32,8 +32,8 @@ pub struct Evaluator<'a> {
     pub(crate) guard: Guard,
     pub(crate) printing: bool,
     pub(crate) strings: Vec<Value>,
-    /// By `DefId`. A LET keeps its own in the scope, and a definition with effects is evaluated at each use.
-    pub(crate) definitions: Vec<Option<Rc<Memory>>>,
+    /// By `DefId`. A LET keeps its own in the scope.
+    pub(crate) definitions: Vec<Rc<Memory>>,
     pub(crate) states: States,
     pub(crate) reads: Reads,
     /// Whether an error would only lead to a lazier evaluation of something further out.
@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
             meter,
             printing: false,
             strings: (0..).zip(&spec.strings).map(string).collect(),
-            definitions: spec.pure_definitions().into_iter().map(|pure| pure.then(Rc::default)).collect(),
+            definitions: spec.defs.iter().map(|_| Rc::default()).collect(),
             states: States::default(),
             reads: Reads::default(),
             attempting: false,

@@ -1,4 +1,4 @@
-//! Which definitions have effects, and the constants that must have one value in spite of theirs.
+//! Rewrites the tree so that both evaluators repeat an effect just where TLC does.
 
 use alloc::boxed::Box;
 use alloc::vec;
@@ -7,21 +7,19 @@ use alloc::vec::Vec;
 use hashbrown::{HashMap, HashSet};
 
 use crate::levels::Levels;
-use crate::{Builtin, DefId, Effect, ExprId, ExprKind, Level, Native, Spec, graph};
+use crate::{Builtin, DefId, Effect, ExprId, ExprKind, Level, Local, LocalId, Native, Spec, graph};
 
 impl Spec {
-    /// Whether each definition, by `DefId`, has one value for the same arguments and states.
-    pub fn pure_definitions(&self) -> Vec<bool> {
+    /// The strongest effect that each definition can have, by `DefId`. `visit` may change a definition first.
+    fn effects(&mut self, mut visit: impl FnMut(&mut Spec, DefId, bool, &[Effect])) -> Vec<Effect> {
         let mut effects = vec![Effect::None; self.defs.len()];
         for component in graph::components(self) {
-            let effect = self.joint_effect(&component.defs, &effects);
+            component.defs.iter().for_each(|&def| visit(self, def, component.recursive, &effects));
+            let each = component.defs.iter().map(|&def| self.effect(self[def].body, &effects));
+            let effect = each.max().unwrap_or(Effect::None);
             component.defs.iter().for_each(|def| effects[def.0 as usize] = effect);
         }
-        effects.into_iter().map(|effect| effect == Effect::None).collect()
-    }
-
-    fn joint_effect(&self, defs: &[DefId], effects: &[Effect]) -> Effect {
-        defs.iter().map(|&def| self.effect(self[def].body, effects)).max().unwrap_or(Effect::None)
+        effects
     }
 
     fn effect(&self, root: ExprId, effects: &[Effect]) -> Effect {
@@ -106,8 +104,9 @@ pub(crate) fn prepare(spec: &mut Spec) {
         args[0] = spec.add_expr_at(ExprKind::Builtin(Builtin::Native(Native::Afresh), Box::new([args[0]])), args[0]);
         spec.exprs[read.0 as usize].kind = ExprKind::Builtin(builtin, args);
     }
-    if changes_files || used.iter().any(|(_, native)| native.effect() == Effect::Draw) {
-        fix_constants(spec);
+    if used.iter().any(|(_, native)| native.effect() != Effect::None) {
+        let effects = fix_constants(spec);
+        evaluate_at_each_use(spec, &effects);
     }
 }
 
@@ -124,33 +123,62 @@ fn add_model_values(spec: &mut Spec) {
     }
 }
 
-/// TLC evaluates a constant definition once, and likewise a constant under `TLCEval` or `TLCCache`.
-fn fix_constants(spec: &mut Spec) {
+/// TLC evaluates a constant definition once, and likewise a constant under `TLCEval` or `TLCCache`. Gives the effects that
+/// the definitions still have.
+fn fix_constants(spec: &mut Spec) -> Vec<Effect> {
     let mut levels = Levels::new(spec, HashMap::new());
-    let mut effects = vec![Effect::None; spec.defs.len()];
-    for component in graph::components(spec) {
-        let mut is_constant_draw =
-            |spec: &Spec, expr| spec.effect(expr, &effects) == Effect::Draw && levels.of(spec, expr) == Level::Constant;
-        for &def in &component.defs {
-            for expr in spec.subexpressions(spec[def].body).collect::<Vec<_>>() {
-                let ExprKind::Call(callee, ref args) = spec[expr].kind else { continue };
-                let at = spec[callee].instance_params as usize;
-                if spec.builtin_of(callee) == Some(Builtin::Eval)
-                    && let (Some(&value), key) = (args.get(at), args.get(at + 1).copied())
-                    && is_constant_draw(spec, value)
-                    && (key.is_some() || spec.is_closed(value))
-                {
-                    let mut args = args.clone();
-                    args[at] = spec.fixed(value, key);
-                    spec.exprs[expr.0 as usize].kind = ExprKind::Call(callee, args);
-                }
-            }
-            let body = spec[def].body;
-            if !component.recursive && !spec[def].local && spec[def].params.is_empty() && is_constant_draw(spec, body) {
-                spec.def_mut(def).body = spec.fixed(body, None);
-            }
+    let effects = spec.effects(|spec, def, recursive, effects| {
+        let body = spec[def].body;
+        for expr in spec.subexpressions(body).collect::<Vec<_>>() {
+            fix_argument(spec, &mut levels, expr, effects);
         }
-        let effect = spec.joint_effect(&component.defs, &effects);
-        component.defs.iter().for_each(|def| effects[def.0 as usize] = effect);
+        let is_plain = !recursive && !spec[def].local && spec[def].params.is_empty();
+        if is_plain && is_constant_draw(spec, &mut levels, body, effects) {
+            spec.def_mut(def).body = spec.fixed(body, None);
+        }
+    });
+    // An assumption is in no definition.
+    for expr in 0..spec.exprs.len() as u32 {
+        fix_argument(spec, &mut levels, ExprId(expr), &effects);
+    }
+    effects
+}
+
+fn is_constant_draw(spec: &Spec, levels: &mut Levels, expr: ExprId, effects: &[Effect]) -> bool {
+    spec.effect(expr, effects) == Effect::Draw && levels.of(spec, expr) == Level::Constant
+}
+
+fn fix_argument(spec: &mut Spec, levels: &mut Levels, expr: ExprId, effects: &[Effect]) {
+    let ExprKind::Call(callee, ref args) = spec[expr].kind else { return };
+    let at = spec[callee].instance_params as usize;
+    if spec.builtin_of(callee) == Some(Builtin::Eval)
+        && let (Some(&value), key) = (args.get(at), args.get(at + 1).copied())
+        && is_constant_draw(spec, levels, value, effects)
+        && (key.is_some() || spec.is_closed(value))
+    {
+        let mut args = args.clone();
+        args[at] = spec.fixed(value, key);
+        spec.exprs[expr.0 as usize].kind = ExprKind::Call(callee, args);
+    }
+}
+
+/// An evaluator remembers the value of a definition without parameters, so one with effects gets a parameter. It is
+/// unused, and hidden as that of an instance is.
+fn evaluate_at_each_use(spec: &mut Spec, effects: &[Effect]) {
+    let mut changed = vec![false; spec.defs.len()];
+    for ((def, effect), changed) in spec.defs.iter_mut().zip(effects).zip(&mut changed) {
+        if *effect != Effect::None && !def.local && def.params.is_empty() {
+            def.params.push(LocalId(spec.locals.len() as u32));
+            spec.locals.push(Local { name: "_".into(), span: def.span, arity: 0, primed: false });
+            (def.instance_params, *changed) = (1, true);
+        }
+    }
+    for expr in (0..spec.exprs.len() as u32).map(ExprId) {
+        if let ExprKind::Call(def, _) = spec[expr].kind
+            && changed[def.0 as usize]
+        {
+            let unused = spec.add_expr_at(ExprKind::Bool(true), expr);
+            spec.exprs[expr.0 as usize].kind = ExprKind::Call(def, Box::new([unused]));
+        }
     }
 }

@@ -68,7 +68,7 @@ impl Caller<'_> {
     pub(super) fn trace(&self) -> Fallible<Value> {
         let states = self.context.trace.as_ref().ok_or_else(|| {
             let message = "`Trace` has no value here, since no path to a state is at hand".into();
-            Fault::limit("unsupported-operator", message, "use it in an invariant, a constraint or an action")
+            Fault::limit("unsupported-operator", message, "use it under ALIAS, or keep the history in a variable")
         })?;
         Ok(Value::tuple(states.iter().map(|values| state(self.spec, values))))
     }

@@ -79,7 +79,9 @@ impl Caller<'_> {
                     ("tag", self.string("ravel")),
                 ],
             ),
-            "action" => action(self.spec, self.sources, context.action.as_ref()),
+            "action" if context.action.is_some() || context.level == 0 => {
+                action(self.spec, self.sources, context.action.as_ref())
+            }
             "all" => self.all(is_numbered),
             "all:named" => self.all(is_named),
             COMPOSITION => self.string("true"),
@@ -87,7 +89,11 @@ impl Caller<'_> {
             _ if text.starts_with("-D") => key.clone(),
             _ => {
                 let hint = "use a register, or a key such as \"level\", \"stats\" or \"config\"";
-                return Err(Fault::limit("unsupported-key", format!("Ravel has no value for `TLCGet({key})`"), hint));
+                return Err(Fault::limit(
+                    "unsupported-key",
+                    format!("Ravel has no value for `TLCGet({key})` here"),
+                    hint,
+                ));
             }
         })
     }
