@@ -1,7 +1,7 @@
 //! Whole reports as people see them.
 
 use ravel_report::text::{self, Terminal};
-use ravel_report::{Progress, Report, Stats};
+use ravel_report::{Graph, Progress, Report, Stats};
 use serde_json::{Value, json};
 
 const PLAIN: Terminal = Terminal { color: false, columns: None };
@@ -58,7 +58,7 @@ holds: TypeOK, Safe, no deadlock; for N = 3, Nodes = {a, b}; constraints cut off
 fn a_violation_follows_its_trace() {
     let report = report(json!({
         "/verdict": "violated",
-        "/violation": { "kind": "invariant", "name": "Low", "location": at(9, "Low == n < 2", "n < 2", json!({})) },
+        "/violation": { "kind": "invariant", "name": "Low", "notes": [], "location": at(9, "Low == n < 2", "n < 2", json!({})) },
         "/trace": { "vars": ["n", "seen"], "states": [
             state(0, "Init", &[], &["n", "seen"], &["0", "{}"]),
             state(1, "Add", &["2", "\"x\""], &["n"], &["2", "{}"]),
@@ -127,9 +127,16 @@ fn no_field_brings_a_control_character_to_the_terminal() {
             "/reason": bad,
             "/scope": {
                 "constants": { bad: bad }, "view": bad, "symmetry": bad, "checked": [bad],
-                "cut_by_constraints": 0, "deadlock": true,
+                "cut_by_constraints": 0, "deadlock": true, "stale_translation": true, "unsound_symmetry": true,
             },
-            "/violation": { "kind": "assertion", "name": bad, "message": bad, "location": place(json!({})) },
+            "/violation": {
+                "kind": "assertion", "name": bad, "message": bad, "location": place(json!({})), "hint": bad,
+                "notes": [place(json!({ "message": bad }))],
+            },
+            "/coverage": {
+                "actions": [{ "name": bad, "location": place(json!({})), "initial": true, "distinct": 0, "generated": 0 }],
+                "expressions": [{ "location": place(json!({})), "evaluations": 0 }],
+            },
             "/trace": { "vars": [bad], "states": [step] },
             "/diagnostics": [place(json!({
                 "severity": "warning", "phase": "syntax", "code": bad, "message": bad, "hint": bad,
@@ -165,4 +172,93 @@ fn the_progress_line_drops_what_does_not_fit() {
     assert_eq!(line(80), "checking: 5,000 states, 40 queued, depth 9, 2 s, 3 MB, 2,000 states/s");
     assert_eq!(line(40), "checking: 5,000 states, 40 queued");
     assert_eq!(line(5), "");
+}
+
+#[test]
+fn the_progress_of_a_simulation_counts_walks() {
+    let stats = Stats { walks: 50, generated: 5000, seconds: 2.5, ..Stats::default() };
+    let line = text::progress(&Progress { stats, memory: 1 }, PLAIN);
+    assert_eq!(line, "simulating: 50 walks, 5,000 states, 2 s, 1 MB, 2,000 states/s");
+}
+
+fn lasso(start: u32) -> Report {
+    report(json!({
+        "/verdict": "violated",
+        "/violation": { "kind": "liveness", "name": "Ends", "hint": "add fairness", "notes": [] },
+        "/trace": { "vars": ["n", "note"], "loop": start, "states": [
+            state(0, "Init", &[], &[], &["0", ""]),
+            state(1, "Flip", &["1"], &["n"], &["1", r#""<b>&lt;\"#]),
+        ] },
+    }))
+}
+
+#[test]
+fn a_lasso_shows_its_loop() {
+    let looping = text::report(&lasso(0), PLAIN);
+    assert!(looping.starts_with("The loop starts here\nState 1: Init  at A.tla:3:1\n    n    = 0\n\n"), "{looping}");
+    assert!(looping.contains("\nBack to state 1, for ever\n") && looping.contains("\n  hint      add fairness\n"));
+    let stuttering = text::report(&lasso(1), PLAIN);
+    assert!(stuttering.contains("\nState 2 stutters for ever\n") && !stuttering.contains("loop"), "{stuttering}");
+}
+
+#[test]
+fn a_drawing_keeps_text_as_text() {
+    let graph = Graph::from(&lasso(0).trace.unwrap());
+    let dot = r#"
+  s1 [label="n = 0\l", penwidth=3]
+  s2 [label="n = 1\lnote = \"<b>&amp;lt;\\\l"]
+  s1 -> s2 [label="Flip(1)"]
+  s2 -> s1 [label="(repeats)"]
+}
+"#;
+    assert!(text::dot(&graph).ends_with(dot), "{}", text::dot(&graph));
+    let mermaid = r#"
+  s1("n = 0"):::initial
+  s2("n = 1<br>note = #34;#60;b#62;#38;lt#59;#92;")
+  s1 -->|"Flip(1)"| s2
+  s2 -->|"(repeats)"| s1
+"#;
+    assert!(text::mermaid(&graph).ends_with(mermaid), "{}", text::mermaid(&graph));
+}
+
+#[test]
+fn every_verdict_line_warns_of_what_undermines_it() {
+    for verdict in ["holds", "violated", "unknown"] {
+        let report = report(json!({
+            "/verdict": verdict,
+            "/violation": { "kind": "deadlock", "notes": [] },
+            "/scope/stale_translation": true,
+            "/scope/unsound_symmetry": true,
+        }));
+        let text = text::report(&report, PLAIN);
+        let line = text.lines().next().unwrap();
+        assert!(line.starts_with(verdict) && line.contains("UNSOUND") && line.contains("STALE"), "{line}");
+    }
+}
+
+#[test]
+fn a_guard_is_listed_once() {
+    let note = |message| at(4, "Take(p) == n > 0 /\\ n' = 0", "n > 0", json!({ "message": message }));
+    let violation = json!({ "kind": "deadlock", "notes": [note("Take(a) is blocked"), note("Take(b) is blocked")] });
+    let text = text::report(&report(json!({ "/verdict": "violated", "/violation": violation })), PLAIN);
+    assert!(text.contains("\n  guard     Take(a) is blocked (like 1 other): n > 0  at A.tla:4:12\n  states"), "{text}");
+}
+
+#[test]
+fn coverage_puts_what_was_never_evaluated_first() {
+    let place = |part| at(2, "Up == n > 9 /\\ n' = n + 1", part, json!({}));
+    let counts = [("n > 9", 1200), ("n' = n + 1", 0), ("n + 1", 0)];
+    let report = report(json!({ "/coverage": {
+        "actions": [{ "name": "Up", "location": place("Up"), "initial": false, "distinct": 0, "generated": 0 }],
+        "expressions": counts.map(|(part, count)| json!({ "location": place(part), "evaluations": count })),
+    } }));
+    let expected = "    generated      distinct  action
+            0             0  Up  at A.tla:2:1
+
+  evaluations  expression
+            0  n' = n + 1  at A.tla:2:16
+        1,200  n > 9  at A.tla:2:7
+
+";
+    assert!(text::report(&report, PLAIN).starts_with(expected), "{}", text::report(&report, PLAIN));
 }
