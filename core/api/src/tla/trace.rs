@@ -24,6 +24,9 @@ pub struct Behavior {
     pub closing: Option<Label>,
 }
 
+/// A longer value is cut short, since its JSON would take hundreds of times as much memory.
+const SHOWN_BYTES: usize = 1 << 20;
+
 /// What is shown of a state.
 type Row = Vec<(String, Value)>;
 
@@ -61,9 +64,12 @@ impl Judge<'_> {
                     .filter(|name| index > 0 && value(index - 1, name) != value(index, name))
                     .cloned()
                     .collect(),
-                text: vars.iter().map(|name| value(index, name).map(Value::to_string).unwrap_or_default()).collect(),
+                text: vars.iter().map(|name| value(index, name).map(shown).unwrap_or_default()).collect(),
             };
-            TraceState { meta, values: rows[index].iter().map(|(name, value)| (name.clone(), encode(value))).collect() }
+            TraceState {
+                meta,
+                values: rows[index].iter().map(|(name, value)| (name.clone(), encode_whole(value))).collect(),
+            }
         };
         let states = behavior.labels.iter().enumerate().map(state).collect();
         Trace { vars, states, loop_start: behavior.loop_start.map(|start| start as u32) }
@@ -97,6 +103,14 @@ fn field_name(key: &Value) -> Option<String> {
         Value::String { text, .. } if !text.starts_with('#') => Some(text.to_string()),
         _ => None,
     }
+}
+
+fn shown(value: &Value) -> String {
+    value.text_within(SHOWN_BYTES).unwrap_or_else(|start| start + "...")
+}
+
+fn encode_whole(value: &Value) -> Json {
+    value.text_within(SHOWN_BYTES).map_or_else(|start| json!({ "#unserializable": start + "..." }), |_| encode(value))
 }
 
 fn encode(value: &Value) -> Json {

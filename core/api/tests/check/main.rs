@@ -1,7 +1,10 @@
 //! Whole checks, through the API that the shells use.
 
+mod configuration;
 mod language;
 mod limits;
+mod symmetry;
+mod temporal;
 mod verdicts;
 
 use std::sync::Arc;

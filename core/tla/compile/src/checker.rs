@@ -101,6 +101,7 @@ impl Checker {
         let effects = Effects::new(needs(model), liveness.is_some(), plan.context);
         let mut program = Program::new(lowerer, model, liveness);
 
+        meter.poll()?;
         let mut m = program.machine();
         (m.context, program.has_effects) = (effects.context(), true);
         program.demand(&mut m, &program.assumptions, Site::Assumption)?;

@@ -61,6 +61,8 @@ pub(crate) enum Op {
 
     Builtin(Builtin),
     Settle,
+    /// Value. Evaluates it at the level of the next state.
+    Ahead,
     /// Value. Counts its evaluations, for coverage.
     Count(usize),
     /// Set, element.

@@ -65,7 +65,9 @@ impl<'a> Evaluator<'a> {
     #[inline(never)]
     pub(crate) fn primed(&mut self, expr: ExprId, env: &Env) -> Fallible<Value> {
         let outer = core::mem::take(&mut self.reads);
+        self.context.level += 1;
         let result = self.eval(expr, &env.primed());
+        self.context.level -= 1;
         self.reads = Reads { current: outer.current, next: outer.next || self.reads.current };
         result
     }

@@ -196,6 +196,15 @@ impl Builder<'_> {
                     code.get(m)
                 })
             }
+            Op::Ahead => {
+                let code = self.value(args[0]);
+                run(move |m| {
+                    m.context.level += 1;
+                    let value = code.get(m);
+                    m.context.level -= 1;
+                    value
+                })
+            }
             Op::Act(_) => run(Machine::error),
             _ => self.operator(id),
         }

@@ -25,10 +25,7 @@ impl Lowerer<'_> {
                 self.guard(test)
             }
         };
-        let reached = self.boolean(true);
-        let reached = self.counted(expr, reached);
-        let reached = self.guard(reached);
-        let node = self.seq(&[reached, node]);
+        let node = self.counted_action(expr, node);
         self.labelled(node, mode)
     }
 

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use ravel_tla_resolve::{Builtin as B, ExprId, ExprKind, StringId, Update};
+use ravel_tla_resolve::{Builtin as B, Effect, ExprId, ExprKind, StringId, Update};
 
 use super::env::Env;
 use super::{Bank, Lowerer, Mode, View};
@@ -158,7 +158,9 @@ impl Lowerer<'_> {
             if is_item(at) { self.item(arg, env, view) } else { self.value(arg, env, view) }
         };
         let args: Vec<_> = args.iter().enumerate().map(lower).collect();
-        self.operation(builtin, &args)
+        let node = self.operation(builtin, &args);
+        let is_ambient = matches!(builtin, B::Native(native) if native.effect() == Effect::Ambient);
+        if view.ahead && is_ambient { self.ir.add(Op::Ahead, &[node]) } else { node }
     }
 
     #[inline(never)]

@@ -50,11 +50,13 @@ struct View {
     next: Option<Bank>,
     /// The first register of the bank that an action assigns.
     target: Option<usize>,
+    /// Whether this lies under a prime.
+    ahead: bool,
 }
 
 impl View {
     fn primed(self) -> View {
-        View { current: self.next, next: None, ..self }
+        View { current: self.next, next: None, ahead: true, ..self }
     }
 }
 
@@ -167,9 +169,13 @@ impl<'a> Lowerer<'a> {
         let (view, mode) = match role {
             Role::Constant => (View::default(), Mode::Value),
             Role::State => (View { current: bank(0, false), ..View::default() }, Mode::Value),
-            Role::Transition => (View { current: bank(0, false), next: bank(1, false), target: None }, Mode::Value),
-            Role::Init => (View { current: bank(1, true), next: None, target }, Mode::Action),
-            Role::Next => (View { current: bank(0, false), next: bank(1, true), target }, Mode::Step(None)),
+            Role::Transition => {
+                (View { current: bank(0, false), next: bank(1, false), ..View::default() }, Mode::Value)
+            }
+            Role::Init => (View { current: bank(1, true), target, ..View::default() }, Mode::Action),
+            Role::Next => {
+                (View { current: bank(0, false), next: bank(1, true), target, ahead: false }, Mode::Step(None))
+            }
         };
         let frame = self.ir.new_frame(None);
         let node = self.in_frame(frame, view, |this| {
@@ -204,12 +210,23 @@ impl<'a> Lowerer<'a> {
 
     fn lower(&mut self, expr: ExprId, env: &Env, view: View, mode: Mode) -> NodeId {
         self.work += 1;
+        if self.work.is_multiple_of(1 << 10) && self.workshop.machine.meter.poll().is_err() {
+            // The search will not start, so it no longer matters what the code does.
+            self.work = MOST_WORK + 1;
+        }
         if self.levels == 0 || self.work > MOST_WORK {
             return self.fail(Some(if self.levels == 0 { Limit::Recursion } else { Limit::Unsupported }));
         }
         self.levels -= 1;
         let node = match self.spec[expr].kind {
-            ExprKind::Call(def, ref args) => self.call(def, args, env, view, mode),
+            ExprKind::Call(def, ref args) => {
+                let node = self.call(def, args, env, view, mode);
+                match mode {
+                    Mode::Value => self.counted_value(expr, node),
+                    Mode::Action => self.counted_action(expr, node),
+                    _ => node,
+                }
+            }
             ExprKind::Local(local, ref args) => self.local(local, args, env, view, mode),
             ExprKind::Let(ref defs, body) => self.scoped(view, mode, |this, scope| {
                 let env = this.link(env, env::Entry::Defs(defs.clone(), scope));
@@ -228,13 +245,26 @@ impl<'a> Lowerer<'a> {
         match mode {
             Mode::Value => {
                 let node = self.expression(expr, env, view);
-                let is_plain = self.ir.is_atomic(node) || self.ir[node].facts.temporal;
-                if is_plain { node } else { self.counted(expr, node) }
+                self.counted_value(expr, node)
             }
             Mode::At { .. } | Mode::Domain => self.part_of_function(expr, env, view, mode),
             Mode::Same | Mode::Changed | Mode::Unchanged => self.frame_condition(expr, env, view, mode),
             Mode::Action | Mode::Step(_) => self.action(expr, env, view, mode),
         }
+    }
+
+    fn counted_value(&mut self, expr: ExprId, node: NodeId) -> NodeId {
+        if self.ir.is_atomic(node) || self.ir[node].facts.temporal { node } else { self.counted(expr, node) }
+    }
+
+    fn counted_action(&mut self, expr: ExprId, node: NodeId) -> NodeId {
+        if self.counters.is_none() {
+            return node;
+        }
+        let reached = self.boolean(true);
+        let reached = self.counted(expr, reached);
+        let reached = self.guard(reached);
+        self.seq(&[reached, node])
     }
 
     fn counted(&mut self, expr: ExprId, node: NodeId) -> NodeId {
