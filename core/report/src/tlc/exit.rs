@@ -9,6 +9,17 @@ pub const USAGE: u8 = 1;
 /// For whatever has no code of its own, such as a run that was cut short.
 const FAILURE: u8 = 255;
 
+const CONFIG_SYNTAX: [&str; 8] = [
+    "unexpected-token",
+    "unknown-keyword",
+    "repeated-keyword",
+    "invalid-character",
+    "invalid-escape",
+    "unclosed-bracket",
+    "unclosed-comment",
+    "unclosed-string",
+];
+
 pub fn exit_code(report: &Report, files: &[Written]) -> u8 {
     match verdict_code(report) {
         0 if files.iter().any(|file| matches!(file, Written::Failed(_))) => FAILURE,
@@ -51,7 +62,7 @@ pub fn is_from_parser(diagnostic: &Diagnostic) -> bool {
 fn is_about_files(diagnostic: &Diagnostic) -> bool {
     let in_config = diagnostic.location.as_ref().is_some_and(|location| location.file.ends_with(".cfg"));
     matches!(&*diagnostic.code, "file-not-found" | "unreadable-file" | "missing-config")
-        || in_config && diagnostic.phase == Phase::Syntax
+        || in_config && (diagnostic.phase == Phase::Syntax || CONFIG_SYNTAX.contains(&&*diagnostic.code))
 }
 
 fn error_code(error: &Diagnostic) -> u8 {
