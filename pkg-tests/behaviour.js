@@ -60,6 +60,26 @@ export function testBehaviour(run) {
     assert.equal((await check({ spec: `./${spec}`, files, library: ["lib/"] })).stats.distinct, 2);
   });
 
+  test("a temporal property fails on a lasso", async () => {
+    const { violation, trace, coverage } = await check({ ...example("Elevator"), coverage: true });
+    assert.equal(violation.kind, "liveness");
+    assert.ok(trace.loop < trace.states.length - 1);
+    assert.ok(coverage.actions.some(({ name }) => name === "Move"));
+    assert.equal((await check({ ...example("Elevator"), constants: { Sweeps: "TRUE" } })).verdict, "holds");
+  });
+
+  test("a simulation that finds nothing is unknown", async () => {
+    const report = await check({ ...example("DieHard"), seed: 7, simulation: { depth: 3, walks: 20 } });
+    assertUnknown(report, /20 random walks/);
+  });
+
+  test("every thread reads the given files, and writes among them if allowed", async () => {
+    const options = fixture("Outside");
+    options.files["in.json"] = '["a"]';
+    assert.equal((await check(options)).verdict, "error");
+    assert.deepEqual((await check({ ...options, allowWrite: true })).trace.states[2].seen, ["a"]);
+  });
+
   test("a mistake is reported with its place", async () => {
     const { verdict, diagnostics } = await check(fixture("Typo"));
     assert.deepEqual([verdict, diagnostics[0].file, diagnostics[0].line], ["error", "Typo.tla", 5]);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
@@ -18,10 +18,11 @@ const words = (line) => line.replaceAll("specs/", "native/tests/specs/").split("
 function outcome(command, line) {
   const { status, stdout, stderr, error } = spawnSync(command, words(line), { cwd: root, encoding: "utf8" });
   assert.ifError(error);
+  const timeless = (text) => text.replace(/^ {2}\S*time .*\n/m, "");
   const output = line.includes("json")
     ? JSON.parse(stdout, (key, value) => (key === "seconds" ? 0 : value))
-    : stdout.replace(/^ {2}\S*time .*\n/m, "");
-  return { status, output, stderr };
+    : timeless(stdout);
+  return { status, output, stderr: timeless(stderr) };
 }
 
 const LINES = [
@@ -39,6 +40,15 @@ const LINES = [
   [2, "check Nowhere.tla --output json"],
   [2, "check A.tla --memory lots --output json"],
   [2, "check A.tla --worker 2"],
+  [1, "check examples/Transfers.tla --continue --coverage"],
+  [1, "check examples/Elevator.tla"],
+  [0, "check examples/Mailbox.tla"],
+  [3, "simulate examples/DieHard.tla --depth 3 --walks 20 --seed 7"],
+  [0, "graph examples/DieHard.tla"],
+  [1, "graph examples/Elevator.tla --trace --format mermaid"],
+  [3, "graph specs/Endless.tla --max-states 10"],
+  [2, "pcal examples/DieHard.tla"],
+  [0, "tlc -help"],
   [2, ""],
   [0, "check --help"],
   [0, "--version"],
@@ -49,6 +59,33 @@ for (const [status, line] of LINES) {
   test(`ravel ${line}`, () => {
     const ours = outcome(packaged, line);
     assert.deepEqual(ours, outcome(native, line));
+    assert.equal(ours.status, status);
+  });
+}
+
+/** The exit code, and the file that a command line leaves in a copy of the specs. */
+function written(command, line, file) {
+  const cwd = mkdtempSync(join(project, "specs-"));
+  for (const folder of ["examples", "native/tests/specs"]) cpSync(join(root, folder), cwd, { recursive: true });
+  writeFileSync(join(cwd, "in.json"), '["a"]');
+  const { status } = spawnSync(command, words(line), { cwd, env: { ...process.env, FIRST: "ab" } });
+  const text = readFileSync(join(cwd, file), "utf8");
+  return { status, contents: file.endsWith(".json") ? JSON.parse(text) : text };
+}
+
+const WRITERS = [
+  [0, "pcal -wf Count", "Count.tla"],
+  [1, "check Elevator.tla --dump-trace t.json", "t.json"],
+  [1, "check Outside.tla --allow-write --workers 2", "out/copy.json"],
+  [1, "check Shell.tla --allow-exec --workers 2 --dump-trace t.json --trace-format tlc", "t.json"],
+  [12, "tlc -dumpTrace json t.json DieHard", "t.json"],
+  [0, "tlc -dump dot g.dot TicketLock", "g.dot"],
+];
+
+for (const [status, line, file] of WRITERS) {
+  test(`ravel ${line}`, () => {
+    const ours = written(packaged, line, file);
+    assert.deepEqual(ours, written(native, line, file));
     assert.equal(ours.status, status);
   });
 }

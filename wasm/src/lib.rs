@@ -7,7 +7,7 @@ mod host;
 
 use std::sync::Arc;
 
-use ravel_api::report::CheckRequest;
+use ravel_api::report::{CheckRequest, Report};
 use ravel_api::{Budget, Check, Step};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
@@ -32,10 +32,7 @@ extern "C" {
 /// Runs one check to its end. `stack_bytes` is what each thread can use.
 #[wasm_bindgen]
 pub async fn check(request: JsValue, stack_bytes: usize) -> Result<(), JsError> {
-    // A panic ends in a bare trap, so its message has to get out first.
-    std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
-    let request: CheckRequest = serde_wasm_bindgen::from_value(request)?;
-    let host = Arc::new(WorkerHost::new(stack_bytes));
+    let (request, host) = begin(request, stack_bytes)?;
     let mut check = Check::new(request, host.clone());
     let report = loop {
         let step = check.run(Budget { seconds: 0.1 });
@@ -47,5 +44,30 @@ pub async fn check(request: JsValue, stack_bytes: usize) -> Result<(), JsError> 
     };
     // The caller need not wait while the states are freed. And as text, a trace is cheap to send, however deep.
     finish(&serde_json::to_string(&report)?);
+    Ok(())
+}
+
+/// Finishes with the state graph, or else with a report.
+#[wasm_bindgen]
+pub fn graph(request: JsValue, stack_bytes: usize) -> Result<(), JsError> {
+    let (request, host) = begin(request, stack_bytes)?;
+    finish_either(ravel_api::graph(request, host))
+}
+
+/// Finishes with the translation of the request's spec, or else with a report.
+#[wasm_bindgen]
+pub fn pcal(request: JsValue, flags: Vec<String>, stack_bytes: usize) -> Result<(), JsError> {
+    let (request, host) = begin(request, stack_bytes)?;
+    finish_either(ravel_api::pcal(&request.spec, &flags, &*host))
+}
+
+fn begin(request: JsValue, stack_bytes: usize) -> Result<(CheckRequest, Arc<WorkerHost>), JsError> {
+    // A panic ends in a bare trap, so its message has to get out first.
+    std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
+    Ok((serde_wasm_bindgen::from_value(request)?, Arc::new(WorkerHost::new(stack_bytes))))
+}
+
+fn finish_either(result: Result<impl Serialize, Box<Report>>) -> Result<(), JsError> {
+    finish(&result.map_or_else(|report| serde_json::to_string(&report), |product| serde_json::to_string(&product))?);
     Ok(())
 }

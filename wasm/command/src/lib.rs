@@ -4,8 +4,11 @@
 
 #![cfg(target_arch = "wasm32")]
 
-use ravel_report::command_line::{self, Colors};
+mod tlc;
+
+use ravel_report::command_line::{self, Colors, Dump, Output};
 use ravel_report::text::{self, Terminal};
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 /// Returns an `Invocation`. The flags say which streams `--color auto` colours.
@@ -15,9 +18,41 @@ pub fn parse(words: Vec<String>, stdout: bool, stderr: bool, fresh_seed: u32) ->
     Ok(serde_json::to_string(&command_line::parse(&words, Colors { stdout, stderr }, fresh_seed))?)
 }
 
-#[wasm_bindgen(js_name = reportText)]
-pub fn report_text(report: &str, color: bool, columns: Option<u16>) -> Result<String, JsError> {
-    Ok(text::report(&serde_json::from_str(report)?, Terminal { color, columns }))
+/// Returns an `Exit`, as do the next two.
+#[wasm_bindgen]
+pub fn report(output: &str, report: &str, columns: Option<u16>) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&read(output)?.report(&serde_json::from_str(report)?, columns))?)
+}
+
+#[wasm_bindgen]
+pub fn graph(output: &str, graph: &str) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&read(output)?.graph(&serde_json::from_str(graph)?))?)
+}
+
+#[wasm_bindgen]
+pub fn translated(output: &str, paths: Vec<String>, warnings: &str) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&read(output)?.translated(&paths, &serde_json::from_str::<Vec<_>>(warnings)?))?)
+}
+
+#[wasm_bindgen]
+pub fn unwritable(output: &str, path: &str, reason: &str) -> Result<String, JsError> {
+    Ok(read(output)?.unwritable(path, reason))
+}
+
+#[wasm_bindgen(js_name = traceFile)]
+pub fn trace_file(dump: &str, trace: &str) -> Result<String, JsError> {
+    Ok(serde_json::from_str::<Dump>(dump)?.format.file(&read_deep(trace)?))
+}
+
+/// Values nest deeper than the reader allows by default, though no deeper than the engine does.
+fn read_deep<T: DeserializeOwned>(json: &str) -> serde_json::Result<T> {
+    let mut reader = serde_json::Deserializer::from_str(json);
+    reader.disable_recursion_limit();
+    T::deserialize(&mut reader)
+}
+
+fn read(output: &str) -> serde_json::Result<Output> {
+    serde_json::from_str(output)
 }
 
 #[wasm_bindgen(js_name = progressText)]

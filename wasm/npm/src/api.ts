@@ -3,7 +3,11 @@
 import type { Progress, Report } from "../generated/types.js";
 
 export type {
+  ActionCoverage,
+  Coverage,
   Diagnostic,
+  ExpressionCoverage,
+  Finding,
   Location,
   Note,
   Phase,
@@ -37,6 +41,24 @@ export interface CheckOptions {
   constants?: Readonly<Record<string, string | number>> | undefined;
   /** Allow states that have no successor. */
   noDeadlock?: boolean | undefined;
+  /** Go on after a violation, and report the first one of each formula. */
+  keepGoing?: boolean | undefined;
+  /** Check the PlusCal algorithm, and not the translation that is stored beside it. */
+  translate?: boolean | undefined;
+  /** Treat a warning as an error. */
+  denyWarnings?: boolean | undefined;
+  /** Count the steps of each action and the evaluations of each expression. */
+  coverage?: boolean | undefined;
+  /** Keep SYMMETRY on beside a temporal property, although the verdict may then be wrong. */
+  unsoundSymmetry?: boolean | undefined;
+  /** Let the spec write files: to disk, or with `files` to a copy of those that lasts as long as the check. */
+  allowWrite?: boolean | undefined;
+  /** Let the spec run commands. A browser cannot. */
+  allowExec?: boolean | undefined;
+  /** What random walks and random draws start from. The default is 0. */
+  seed?: number | undefined;
+  /** Take `walks` random walks (by default, until stopped) of at most `depth` states (by default, 100). */
+  simulation?: { depth?: number | undefined; walks?: number | undefined } | undefined;
   /** How many threads search. The default is one for each core. A page without cross-origin isolation gets one. */
   workers?: number | undefined;
   /** Give up after this many seconds. */

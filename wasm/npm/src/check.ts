@@ -7,7 +7,8 @@ import { Runner } from "./runner.js";
 
 export function createCheck(platform: Platform): Check {
   const runner = new Runner(platform);
-  return async (options) => runner.run({ request: request(options), files: options.files }, options);
+  return async (options) =>
+    runner.run({ task: { kind: "check" }, request: request(options), files: options.files }, options);
 }
 
 /** Plain JavaScript has no types to rely on, and a misspelt limit must not pass for no limit. */
@@ -17,7 +18,16 @@ const VALID: Record<keyof CheckOptions, [string, (value: unknown) => boolean]> =
   config: ["a path", isString],
   library: ["an array of paths", (value) => Array.isArray(value) && value.every(isString)],
   constants: ["an object of strings or integers", (value) => isRecord(value, isExpression)],
-  noDeadlock: ["a boolean", (value) => typeof value === "boolean"],
+  noDeadlock: ["a boolean", isBoolean],
+  keepGoing: ["a boolean", isBoolean],
+  translate: ["a boolean", isBoolean],
+  denyWarnings: ["a boolean", isBoolean],
+  coverage: ["a boolean", isBoolean],
+  unsoundSymmetry: ["a boolean", isBoolean],
+  allowWrite: ["a boolean", isBoolean],
+  allowExec: ["a boolean", isBoolean],
+  seed: ["an integer of at least zero", (value) => value === 0 || isCount(value)],
+  simulation: ["an object with at most `depth` and `walks`, each an integer above zero", isSimulation],
   workers: ["an integer above zero", isCount],
   timeout: ["a number of seconds above zero", (value) => typeof value === "number" && value > 0],
   maxStates: ["an integer above zero", isCount],
@@ -37,12 +47,22 @@ function request(options: CheckOptions): CheckRequest {
       throw new TypeError(`check()'s option "${name}" must be ${expected}`);
     }
   }
+  const { simulation } = options;
   return {
     spec: options.spec,
     config: options.config ?? null,
     library: [...(options.library ?? [])],
     constants: Object.entries(options.constants ?? {}).map(([name, value]) => `${name}=${String(value)}`),
     no_deadlock: options.noDeadlock ?? false,
+    keep_going: options.keepGoing ?? false,
+    translate: options.translate ?? false,
+    deny_warnings: options.denyWarnings ?? false,
+    coverage: options.coverage ?? false,
+    unsound_symmetry: options.unsoundSymmetry ?? false,
+    allow_write: options.allowWrite ?? false,
+    allow_exec: options.allowExec ?? false,
+    seed: options.seed ?? 0,
+    simulation: simulation ? { depth: simulation.depth ?? null, walks: simulation.walks ?? null } : null,
     workers: options.workers ?? null,
     timeout: options.timeout ?? null,
     max_states: options.maxStates ?? null,
@@ -52,6 +72,15 @@ function request(options: CheckOptions): CheckRequest {
 
 function isString(value: unknown): boolean {
   return typeof value === "string";
+}
+
+function isBoolean(value: unknown): boolean {
+  return typeof value === "boolean";
+}
+
+function isSimulation(value: unknown): boolean {
+  const isLimit = (entry: unknown) => entry === undefined || isCount(entry);
+  return isRecord(value, isLimit) && Object.keys(value as object).every((name) => name === "depth" || name === "walks");
 }
 
 function isCount(value: unknown): boolean {

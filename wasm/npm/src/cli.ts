@@ -1,10 +1,24 @@
 // The `ravel` command. The module `command` parses and renders with the native binary's own code.
 
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
 import type { WriteStream } from "node:tty";
 import * as command from "../generated/command/command.js";
-import type { Invocation, Progress, Report, Verdict } from "../generated/types.js";
+import type {
+  CheckRequest,
+  Exit,
+  Invocation,
+  Output,
+  Progress,
+  Report,
+  Trace,
+  Translation,
+  Verdict,
+} from "../generated/types.js";
+import { reason, replace } from "./disk.js";
+import type { Observers } from "./engine.js";
 import { node } from "./platform/node.js";
+import type { Outcome, Task } from "./protocol.js";
 import { Runner } from "./runner.js";
 
 const EXIT_CODES: Record<Verdict, number> = { holds: 0, violated: 1, error: 2, unknown: 3 };
@@ -36,9 +50,9 @@ function afterProgress(text: string): string {
   return erase + text;
 }
 
-async function exit(output: string, errors: string, code: number): Promise<never> {
+async function exit({ stdout: output, stderr: errors, code }: Exit): Promise<never> {
   const write = (stream: WriteStream, text: string) =>
-    new Promise<NodeJS.ErrnoException | null | undefined>((resolve) => stream.write(text, resolve));
+    new Promise<NodeJS.ErrnoException | null | undefined>((done) => stream.write(text, done));
   await write(stderr, afterProgress(errors));
   const failure = await write(stdout, output);
   if (failure && failure.code !== "EPIPE") {
@@ -48,36 +62,103 @@ async function exit(output: string, errors: string, code: number): Promise<never
   process.exit(code);
 }
 
-function text(report: Report, color: boolean): string {
-  // The text shows values as TLA+, and their ITF form can nest deeper than the JSON reader allows.
-  const trace = report.trace && {
-    ...report.trace,
-    states: report.trace.states.map((state) => ({ "#meta": state["#meta"] })),
-  };
-  return command.reportText(JSON.stringify({ ...report, trace }), color, stdout.isTTY ? stdout.columns : undefined);
+/** The text shows values as TLA+, and their ITF form can nest deeper than the JSON reader allows. */
+function withoutValues<T extends { trace: Trace | null }>(holder: T): T {
+  const states = holder.trace?.states.map((state) => ({ "#meta": state["#meta"] }));
+  return { ...holder, trace: holder.trace && { ...holder.trace, states } };
 }
 
-async function check({ request, format, colors }: Extract<Invocation, { kind: "check" }>): Promise<never> {
+function render(report: Report, output: Output): Exit {
+  if (output.format === "json") {
+    return { stdout: `${command.escapeJson(JSON.stringify(report))}\n`, stderr: "", code: EXIT_CODES[report.verdict] };
+  }
+  const shown = JSON.stringify({ ...withoutValues(report), further: report.further.map(withoutValues) });
+  return JSON.parse(command.report(JSON.stringify(output), shown, stdout.isTTY ? stdout.columns : undefined)) as Exit;
+}
+
+function conclude(report: Report, output: Output): Exit {
+  const ending = render(report, output);
+  if (output.dump && report.trace) {
+    try {
+      writeFileSync(output.dump.path, command.traceFile(JSON.stringify(output.dump), JSON.stringify(report.trace)));
+    } catch (error) {
+      ending.stderr += command.unwritable(JSON.stringify(output), output.dump.path, reason(error));
+    }
+  }
+  return ending;
+}
+
+function save({ files, warnings }: Translation, output: Output): Exit {
+  const how = JSON.stringify(output);
+  for (const { path, bytes } of files) {
+    try {
+      replace(path, Uint8Array.from(bytes));
+    } catch (error) {
+      return { stdout: "", stderr: command.unwritable(how, path, reason(error)), code: EXIT_CODES.error };
+    }
+  }
+  const paths = files.map(({ path }) => path);
+  return JSON.parse(command.translated(how, paths, JSON.stringify(warnings))) as Exit;
+}
+
+async function run<T extends Task>(task: T, request: CheckRequest, observers: Observers): Promise<Outcome<T>> {
   const interrupt = new AbortController();
   for (const signal of SIGNALS) {
     process.on(signal, () => {
       interrupt.abort();
     });
   }
-  const report = await new Runner(node).run(
-    { request, files: undefined },
-    {
-      signal: interrupt.signal,
-      onProgress: (progress) => {
-        showProgress(progress, colors.stderr);
-      },
-      onPrint: (line) => stderr.write(afterProgress(`${command.escapeLines(line)}\n`)),
-    },
-  );
+  const job = { task, request, files: undefined };
+  const outcome = await new Runner(node).run(job, { ...observers, signal: interrupt.signal });
   // Exiting waits for the workers, and one may be stuck reading a pipe. Another Ctrl-C then has to work.
   for (const signal of SIGNALS) process.removeAllListeners(signal);
-  const output = format === "json" ? `${command.escapeJson(JSON.stringify(report))}\n` : text(report, colors.stdout);
-  return exit(output, "", EXIT_CODES[report.verdict]);
+  return outcome;
+}
+
+async function tlc(words: string[], freshSeed: number): Promise<Exit> {
+  const now = () => Date.now() / 1000;
+  let session: command.Tlc;
+  try {
+    session = new command.Tlc(words, node.cores(), freshSeed, delimiter, now());
+  } catch (reply) {
+    if (typeof reply !== "string") throw reply;
+    return JSON.parse(reply) as Exit;
+  }
+  stdout.write(session.opening());
+  const report = await run({ kind: "check" }, JSON.parse(session.request()) as CheckRequest, {
+    onRead: (path) => stdout.write(session.read(resolve(path))),
+    onPrint: (line) => stdout.write(session.print(line, now())),
+    onProgress: (progress) => stdout.write(session.progress(JSON.stringify(progress), now())),
+  });
+  const request = session.checked(JSON.stringify(report));
+  if (request !== undefined) {
+    session.explored(JSON.stringify(await run({ kind: "graph" }, JSON.parse(request) as CheckRequest, {})));
+  }
+  return JSON.parse(session.finish(now())) as Exit;
+}
+
+async function obey(invocation: Invocation): Promise<Exit> {
+  if (invocation.kind === "reply") return invocation;
+  const { request, output } = invocation;
+  const observers: Observers = {
+    onProgress: (progress) => {
+      showProgress(progress, output.colors.stderr);
+    },
+    onPrint: (line) => stderr.write(afterProgress(`${command.escapeLines(line)}\n`)),
+  };
+  switch (invocation.kind) {
+    case "check":
+      return conclude(await run({ kind: "check" }, request, observers), output);
+    case "graph": {
+      const outcome = await run({ kind: "graph" }, request, observers);
+      if ("verdict" in outcome) return render(outcome, output);
+      return JSON.parse(command.graph(JSON.stringify(output), JSON.stringify(outcome))) as Exit;
+    }
+    case "pcal": {
+      const outcome = await run({ kind: "pcal", flags: invocation.flags }, request, observers);
+      return "verdict" in outcome ? render(outcome, output) : save(outcome, output);
+    }
+  }
 }
 
 // A reader that has gone away is no reason to stop.
@@ -85,11 +166,7 @@ for (const stream of [stdout, stderr]) stream.on("error", () => undefined);
 
 command.initSync({ module: readFileSync(new URL("./command.wasm", import.meta.url)) });
 const words = process.argv.slice(2);
-const invocation = JSON.parse(command.parse(words, wantsColor(stdout), wantsColor(stderr))) as Invocation;
-switch (invocation.kind) {
-  case "reply":
-    await exit(invocation.stdout, invocation.stderr, invocation.exit_code);
-    break;
-  case "check":
-    await check(invocation);
-}
+const freshSeed = Math.floor(Math.random() * 2 ** 32);
+if (words[0] === "tlc") await exit(await tlc(words.slice(1), freshSeed));
+const invocation = JSON.parse(command.parse(words, wantsColor(stdout), wantsColor(stderr), freshSeed)) as Invocation;
+await exit(await obey(invocation));

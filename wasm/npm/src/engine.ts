@@ -6,7 +6,7 @@
 import { type Progress, type Report, type Stats, VERSION } from "../generated/types.js";
 import type { CheckOptions } from "./api.js";
 import type { Platform, Thread } from "./platform/platform.js";
-import type { Job, Notice, StopFlag } from "./protocol.js";
+import type { Job, Notice, Outcome, StopFlag, Task } from "./protocol.js";
 
 /** How long the engine gets to stop by itself. Without shared memory it hears of an abort only when it pauses. */
 const ABORT_GRACE_MS = 500;
@@ -18,7 +18,10 @@ const KEPT_BYTES = 256 << 20;
 
 const INTERRUPTED = "the check was interrupted";
 
-export type Observers = Pick<CheckOptions, "signal" | "onProgress" | "onPrint">;
+export type Observers = Pick<CheckOptions, "signal" | "onProgress" | "onPrint"> & {
+  /** Called with each file that is read from disk. */
+  onRead?: (path: string) => void;
+};
 
 export class Engine {
   readonly threads: number;
@@ -52,7 +55,7 @@ export class Engine {
   }
 
   /** Runs one check. The next may start when this one has ended, unless the engine has been discarded. */
-  async run(job: Job, { signal, onProgress, onPrint }: Observers): Promise<Report> {
+  async run<T extends Task>(job: Job<T>, { signal, onProgress, onPrint, onRead }: Observers): Promise<Outcome<T>> {
     if (signal?.aborted) return unknown(INTERRUPTED);
     const timers: ReturnType<typeof setTimeout>[] = [];
     const giveUp = (reason: string) => this.#listen?.({ kind: "crash", reason });
@@ -65,17 +68,19 @@ export class Engine {
       giveUpAfter(ABORT_GRACE_MS, INTERRUPTED);
     };
     let latest: Progress | undefined;
-    const report = new Promise<Report>((resolve, reject: (reason: Error) => void) => {
+    const report = new Promise<Outcome<T>>((resolve, reject: (reason: Error) => void) => {
       this.#listen = (notice) => {
         try {
           if (notice.kind === "progress") {
             latest = notice.progress;
             onProgress?.(latest);
+          } else if (notice.kind === "read") {
+            onRead?.(notice.path);
           } else if (notice.kind === "print") {
             for (const line of notice.lines) onPrint?.(line);
           } else if (notice.kind === "report") {
             if (notice.memoryBytes > KEPT_BYTES + this.threads * this.#platform.shadowStackBytes) this.discard();
-            resolve(JSON.parse(notice.json) as Report);
+            resolve(JSON.parse(notice.json) as Outcome<T>);
           } else if (notice.kind === "crash") {
             this.discard();
             resolve(unknown(notice.reason, latest?.stats));
@@ -146,9 +151,29 @@ function unknown(reason: string, stats?: Stats): Report {
     violation: null,
     reason,
     engine: "none",
-    scope: { constants: {}, cut_by_constraints: 0, view: null, symmetry: null, checked: [], deadlock: false },
-    stats: stats ?? { distinct: 0, generated: 0, depth: 0, queued: 0, seconds: 0, collision_probability: 0 },
+    scope: {
+      constants: {},
+      cut_by_constraints: 0,
+      view: null,
+      symmetry: null,
+      checked: [],
+      deadlock: false,
+      stale_translation: false,
+      unsound_symmetry: false,
+    },
+    stats: stats ?? {
+      distinct: 0,
+      generated: 0,
+      depth: 0,
+      queued: 0,
+      initial: 0,
+      walks: 0,
+      seconds: 0,
+      collision_probability: 0,
+    },
     trace: null,
     diagnostics: [],
+    further: [],
+    coverage: null,
   };
 }

@@ -1,12 +1,18 @@
 // The messages between an engine and its workers.
 
-import type { CheckRequest, Progress } from "../generated/types.js";
+import type { CheckRequest, Graph, Progress, Report, Translation } from "../generated/types.js";
 import type { Files } from "./api.js";
 
 /** Its one element is 1 once the check should stop. It is shared with the workers where memory can be. */
 export type StopFlag = Int32Array;
 
-export interface Job {
+export type Task = { kind: "check" } | { kind: "graph" } | { kind: "pcal"; flags: string[] };
+
+/** What a task ends in. Each can end in a report, which says what went wrong. */
+export type Outcome<T extends Task> = Report | { check: never; graph: Graph; pcal: Translation }[T["kind"]];
+
+export interface Job<T extends Task = Task> {
+  task: T;
   request: CheckRequest;
   files: Files | undefined;
 }
@@ -26,6 +32,7 @@ export type Order =
 export type Notice =
   | { kind: "pool"; pool: Pool }
   | { kind: "progress"; progress: Progress }
+  | { kind: "read"; path: string }
   | { kind: "print"; lines: string[] }
   | { kind: "report"; json: string; memoryBytes: number }
   | { kind: "crash"; reason: string };

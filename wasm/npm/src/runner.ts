@@ -1,9 +1,8 @@
 // Gives each check an engine: the one that the last check left idle if it fits, or else a new one.
 
-import type { Report } from "../generated/types.js";
 import { Engine, type Observers } from "./engine.js";
 import type { Flavour, Platform } from "./platform/platform.js";
-import type { Job } from "./protocol.js";
+import type { Job, Outcome, Task } from "./protocol.js";
 
 /** Stacks and states share 4 GB of addresses. The rest is for the model and for what the allocator wastes. */
 const USABLE_BYTES = 3.25 * 2 ** 30;
@@ -20,14 +19,14 @@ export class Runner {
     this.#platform = platform;
   }
 
-  async run({ request, files }: Job, observers: Observers): Promise<Report> {
+  async run<T extends Task>({ task, request, files }: Job<T>, observers: Observers): Promise<Outcome<T>> {
     const platform = this.#platform;
     const workers = platform.sharesMemory ? Math.min(request.workers ?? platform.cores(), MOST_THREADS) : 1;
     const room = USABLE_BYTES - (workers + 1) * platform.shadowStackBytes;
     const memory = Math.floor(Math.min(request.memory ?? platform.memoryBytes(), room));
     const engine = this.#take(workers);
     try {
-      return await engine.run({ request: { ...request, workers, memory }, files }, observers);
+      return await engine.run({ task, request: { ...request, workers, memory }, files }, observers);
     } finally {
       this.#idle?.discard();
       this.#idle = engine.discarded ? undefined : engine;

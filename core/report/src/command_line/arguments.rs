@@ -81,19 +81,19 @@ pub(super) struct Check {
     limits: Limits,
 
     /// Go on after a violation, and report the first one of each formula
-    #[arg(long = "continue")]
+    #[arg(long = "continue", help_heading = None)]
     keep_going: bool,
 
     /// Treat a warning as an error
-    #[arg(long)]
+    #[arg(long, help_heading = None)]
     deny_warnings: bool,
 
     /// Keep SYMMETRY on beside a temporal property, although the verdict may then be wrong
-    #[arg(long)]
+    #[arg(long, help_heading = None)]
     unsound_symmetry: bool,
 
     /// Never answer `holds` after a partial search (this is always so)
-    #[arg(long)]
+    #[arg(long, help_heading = None)]
     require_exhaustive: bool,
 
     /// The form of the report on standard output

@@ -9,14 +9,30 @@ export interface Port {
   post(notice: Notice): void;
   /** Resolves once the event loop has had a turn. */
   breathe(): Promise<void>;
+  machine?: Machine;
+}
+
+/** What a browser lacks. Each function throws an error whose message is the reason, for the user. */
+export interface Machine {
   /** Up to `most` bytes of a file, or nothing if there is no such file. */
-  readDisk?(path: string, most: number): Uint8Array | undefined;
+  read(path: string, most: number): Uint8Array | undefined;
+  write(path: string, bytes: Uint8Array, append: boolean): void;
+  environment(): Variable[];
+  execute(command: string[], environment: Variable[], folder: string): Executed;
+}
+
+type Variable = [name: string, value: string];
+
+interface Executed {
+  code: number;
+  stdout: Uint8Array;
+  stderr: Uint8Array;
 }
 
 let port: Port;
 let stop: StopFlag;
 let memory: WebAssembly.Memory;
-let files: Map<string, string | Uint8Array> | undefined;
+let files: Files | undefined;
 let panic: string | undefined;
 
 export function connect(to: Port): void {
@@ -29,7 +45,7 @@ export function attach(flag: StopFlag, instanceMemory: WebAssembly.Memory): void
 }
 
 export function begin(given: Files | undefined): void {
-  files = given && new Map(Object.entries(given).map(([path, contents]) => [normal(path), contents]));
+  files = given;
   // A shared flag is cleared by its owner, who may have set it again since.
   if (stop.buffer instanceof ArrayBuffer) stop[0] = 0;
 }
@@ -54,7 +70,9 @@ function explain(error: string): string {
   return `the engine stopped: ${error}`;
 }
 
-function normal(path: string): string {
+// Rust calls the functions from here on.
+
+export function normal(path: string): string {
   const parts: string[] = [];
   for (const part of path.split("/")) {
     if (part === ".." && (parts.at(-1) ?? "..") !== "..") parts.pop();
@@ -63,12 +81,33 @@ function normal(path: string): string {
   return parts.join("/");
 }
 
-// Rust calls the functions from here on.
+export function givenPaths(): string[] | undefined {
+  return files && Object.keys(files);
+}
+
+export function givenFile(path: string, most: number): Uint8Array {
+  const contents = files?.[path] ?? "";
+  return (typeof contents === "string" ? new TextEncoder().encode(contents) : contents).subarray(0, most);
+}
 
 export function read(path: string, most: number): Uint8Array | undefined {
-  if (!files) return port.readDisk?.(path, most);
-  const contents = files.get(normal(path));
-  return (typeof contents === "string" ? new TextEncoder().encode(contents) : contents)?.subarray(0, most);
+  const bytes = port.machine?.read(path, most);
+  if (bytes) port.post({ kind: "read", path });
+  return bytes;
+}
+
+export function write(path: string, bytes: Uint8Array, append: boolean): void {
+  if (!port.machine) throw new Error("a browser has no disk");
+  port.machine.write(path, bytes, append);
+}
+
+export function environment(): Variable[] {
+  return port.machine?.environment() ?? [];
+}
+
+export function execute(order: string): Executed {
+  if (!port.machine) throw new Error("a browser cannot run commands");
+  return port.machine.execute(...(JSON.parse(order) as Parameters<Machine["execute"]>));
 }
 
 export function now(): number {

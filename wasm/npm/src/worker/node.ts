@@ -1,38 +1,48 @@
 // The script of a worker in Node.
 
-import { closeSync, openSync, readSync } from "node:fs";
-import { getSystemErrorMap } from "node:util";
+import { spawnSync } from "node:child_process";
 import { parentPort } from "node:worker_threads";
+import { readAtMost, reason, tryWrite } from "../disk.js";
 import type { Order } from "../protocol.js";
-import { connect, crash } from "./host.js";
+import { connect, crash, type Machine } from "./host.js";
 import { obey } from "./obey.js";
 
-/** A file's size cannot be trusted: it may be a pipe, or a device without an end. */
-function readAtMost(path: string, most: number): Uint8Array {
-  const file = openSync(path, "r");
-  try {
-    const buffer = Buffer.allocUnsafeSlow(most);
-    let length = 0;
-    for (let got = 1; got > 0 && length < most; length += got)
-      got = readSync(file, buffer, length, most - length, null);
-    return buffer.subarray(0, length);
-  } finally {
-    closeSync(file);
-  }
-}
+const machine: Machine = {
+  read(path, most) {
+    try {
+      return readAtMost(path, most);
+    } catch (cause) {
+      const { code } = cause as NodeJS.ErrnoException;
+      if (code === "ENOENT" || code === "ENOTDIR") return undefined;
+      throw new Error(reason(cause), { cause });
+    }
+  },
+
+  write(path, bytes, append) {
+    const failure = tryWrite(path, bytes, append);
+    if (failure !== undefined) throw new Error(failure);
+  },
+
+  environment: () => Object.entries(process.env).map(([name, value]) => [name, value ?? ""]),
+
+  execute([program, ...words], environment, folder) {
+    if (program === undefined) throw new Error("the command is empty");
+    const env = { ...process.env, ...Object.fromEntries(environment) };
+    const { error, status, stdout, stderr } = spawnSync(program, words, {
+      env,
+      cwd: folder || ".",
+      maxBuffer: 2 ** 28,
+    });
+    if (error) throw new Error(reason(error), { cause: error });
+    // A command that a signal ended has no code.
+    return { code: status ?? -1, stdout, stderr };
+  },
+};
 
 connect({
   post: (notice) => parentPort?.postMessage(notice),
   breathe: () => new Promise((resolve) => setImmediate(resolve)),
-  readDisk(path, most) {
-    try {
-      return readAtMost(path, most);
-    } catch (cause) {
-      const { code, errno, message } = cause as NodeJS.ErrnoException;
-      if (code === "ENOENT" || code === "ENOTDIR") return undefined;
-      throw new Error(getSystemErrorMap().get(errno ?? 0)?.[1] ?? message, { cause });
-    }
-  },
+  machine,
 });
 
 parentPort?.on("message", (order: Order) => {

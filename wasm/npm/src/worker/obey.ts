@@ -5,7 +5,7 @@ import * as threaded from "../../generated/threaded/engine.js";
 import type { Order } from "../protocol.js";
 import * as host from "./host.js";
 
-let check = single.check;
+let engine: Pick<typeof single, "check" | "graph" | "pcal"> = single;
 
 export async function obey(order: Order): Promise<void> {
   switch (order.kind) {
@@ -14,7 +14,7 @@ export async function obey(order: Order): Promise<void> {
         host.attach(order.stop, single.initSync({ module: order.module }).memory);
       } else {
         host.attach(order.stop, threaded.initSync({ module: order.module }).memory);
-        check = threaded.check;
+        engine = threaded;
         // This blocks until the pool is up, so the first check cannot overtake it.
         await threaded.initThreadPool(order.threads);
       }
@@ -24,10 +24,14 @@ export async function obey(order: Order): Promise<void> {
       threaded.initSync({ module: order.module, memory: order.pool.memory, thread_stack_size: order.shadowStackBytes });
       threaded.wbg_rayon_start_worker(order.pool.receiver);
       break;
-    case "check":
-      host.begin(order.job.files);
-      await check(order.job.request, order.stackBytes);
+    case "check": {
+      const { task, request, files } = order.job;
+      host.begin(files);
+      if (task.kind === "check") await engine.check(request, order.stackBytes);
+      else if (task.kind === "graph") engine.graph(request, order.stackBytes);
+      else engine.pcal(request, task.flags, order.stackBytes);
       break;
+    }
     case "stop":
       host.cancel();
   }

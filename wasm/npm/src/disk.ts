@@ -1,0 +1,61 @@
+// Files in Node.
+
+import * as fs from "node:fs";
+import { dirname } from "node:path";
+import { getSystemErrorMap } from "node:util";
+
+/** Why a call to the system failed, without the call's name and arguments. */
+export function reason(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+/** A file's size cannot be trusted: it may be a pipe, or a device without an end. */
+export function readAtMost(path: string, most: number): Uint8Array {
+  const file = fs.openSync(path, "r");
+  try {
+    const buffer = Buffer.allocUnsafeSlow(most);
+    let length = 0;
+    for (let got = 1; got > 0 && length < most; length += got)
+      got = fs.readSync(file, buffer, length, most - length, null);
+    return buffer.subarray(0, length);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+export function exists(path: string): boolean {
+  return fs.existsSync(path);
+}
+
+/** Makes the file's folders if need be. Returns the reason if it fails. */
+export function tryWrite(path: string, contents: string | Uint8Array, append: boolean): string | undefined {
+  try {
+    fs.mkdirSync(dirname(path), { recursive: true });
+    fs.writeFileSync(path, contents, { flag: append ? "a" : "w" });
+    return undefined;
+  } catch (error) {
+    return reason(error);
+  }
+}
+
+/** Whatever happens, the file is either the old one or the new one. It keeps its permissions, and a link stays a link. */
+export function replace(path: string, bytes: Uint8Array): void {
+  const old = fs.statSync(path, { throwIfNoEntry: false });
+  if (old && (old.mode & 0o222) === 0) throw new Error("permission denied");
+  const target = old ? fs.realpathSync(path) : path;
+  const draftPath = `${target}.${String(process.pid)}.tmp`;
+  const draft = fs.openSync(draftPath, "wx");
+  try {
+    try {
+      if (old) fs.fchmodSync(draft, old.mode);
+      fs.writeFileSync(draft, bytes);
+      fs.fsyncSync(draft);
+    } finally {
+      fs.closeSync(draft);
+    }
+    fs.renameSync(draftPath, target);
+  } finally {
+    fs.rmSync(draftPath, { force: true });
+  }
+}
