@@ -17,7 +17,7 @@ fn registers() {
 fn small_tools() {
     claims(
         "TLC, TLCExt, Integers",
-        r#"AssertEq(1, 1) /\ ~AssertEq(1, 2) /\ TLCNoOp(3) = 3 /\ TLCDefer(FALSE)
+        r#"AssertEq(1, 1) /\ ~AssertEq(1, 2) /\ TLCNoOp(3) = 3 /\ TLCDefer(FALSE) /\ ~AssertError("no", 1)
         TLCFP({1, 2}) = TLCFP(1..2) /\ TLCFP(<<1, 2>>) # TLCFP(<<2, 1>>)
         TLCModelValue("m") = TLCModelValue("m") /\ TLCModelValue("m") # "m" /\ ToString(TLCModelValue("m")) = "m" /\ TLCModelValue("m") # 1"#,
     );

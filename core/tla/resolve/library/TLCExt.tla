@@ -5,8 +5,8 @@ LOCAL Unsupported == NativeOpaque
 
 \* Prints the two if they differ.
 AssertEq(a, b) == IF a = b THEN TRUE ELSE NativePrint("Assertion failed", NativePrint(a, NativePrint(b, FALSE)))
-\* It compares with the wording of TLC's own errors.
-AssertError(err, exp) == Unsupported
+\* If exp does fail, the answer depends on the wording of TLC's own errors.
+AssertError(err, exp) == NativeFails(exp)
 
 TLCGetOrDefault(key, defaultVal) == NativeTlcGetOr(key, defaultVal)
 \* Gives the value from before. The CHOOSE makes sure that it is read first.

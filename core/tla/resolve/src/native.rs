@@ -47,6 +47,8 @@ natives! {
         /// `value`, whose draws start afresh from the run's seed and `key`. It hides the effects inside `value`, and so
         /// gives a constant one value for the whole run. Only the resolver makes it.
         Fixed(key, value);
+        /// False. An error in `value` is reported as something that Ravel cannot evaluate.
+        Fails(value);
         IsABag(value);
         IsString(value);
         /// The elements, ascending.

@@ -45,6 +45,7 @@ impl Caller<'_> {
     fn apply(&mut self, native: Native, args: &[Value]) -> Fallible<Value> {
         let value = match native {
             Native::Fixed => args[1].clone(),
+            Native::Fails => Value::Bool(false),
             Native::Afresh => args[0].clone(),
             Native::IsABag => sets::is_a_bag(&args[0])?,
             Native::IsString => Value::Bool(matches!(args[0], Value::String { .. })),
@@ -124,6 +125,11 @@ impl Evaluator<'_> {
             let value = self.settled(args[1], env);
             self.context.end_fixed(outer);
             return value;
+        }
+        if native == Native::Fails {
+            return self.settled(args[0], env).map(|_| Value::Bool(false)).map_err(|fault| {
+                if matches!(fault.0.problem, Problem::Stopped(_)) { fault } else { Problem::Unsupported.into() }
+            });
         }
         let mut values = Vec::with_capacity(args.len());
         for (index, &arg) in args.iter().enumerate() {
