@@ -22,7 +22,7 @@ pub use outcome::{Counts, Outcome, Settings};
 pub use path::Path;
 pub use record::Cycle;
 pub use search::Search;
-pub use simulation::{Simulation, Walks};
 pub use seen::MemorySeen;
+pub use simulation::{Simulation, Walks};
 pub use store::{Frontier, MemoryFrontier, Seen};
 pub use team::{enter_pool, pool_size};

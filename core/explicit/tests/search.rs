@@ -67,7 +67,8 @@ impl Model for Numbers {
 fn search(model: &Numbers, workers: usize, max_states: Option<u64>, memory: Option<usize>) -> (Outcome<Bad>, Counts) {
     let meter = Meter::new(Arc::new(MemoryHost::default()), None, memory);
     let mut search =
-        Search::new(model, Settings { workers, deadlock: true, max_states, in_order: false }, Vec::new(), &meter).expect("room to start");
+        Search::new(model, Settings { workers, deadlock: true, max_states, in_order: false }, Vec::new(), &meter)
+            .expect("room to start");
     loop {
         if let Step::Done(outcome) = search.run(model, Budget { seconds: 0.0 }) {
             return (outcome, search.counts());
@@ -91,7 +92,10 @@ fn counts_are_those_of_a_plain_search() {
     for workers in [1, 2, 8] {
         let (outcome, counts) = search(&model, workers, None, None);
         assert!(matches!(outcome, Outcome::Complete));
-        assert_eq!(counts, Counts { distinct: 100_003, generated: 1 + 3 * 100_003, depth, initial: 1, ..Counts::default() });
+        assert_eq!(
+            counts,
+            Counts { distinct: 100_003, generated: 1 + 3 * 100_003, depth, initial: 1, ..Counts::default() }
+        );
     }
 }
 

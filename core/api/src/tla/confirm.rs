@@ -64,11 +64,15 @@ impl<'a> Judge<'a> {
         let (model, property) = (self.model, &self.model.temporal_properties[property]);
         let merges_states = model.view.is_some() || model.symmetry.is_some();
         let closes = trace.last().is_some_and(|last| last.state == trace[loop_start].state);
+        // Under a VIEW the loop may end in another state with the same view. The step to that state is a real one.
+        let closes_in_view = !closes && model.view.is_some() && model.symmetry.is_none();
+        let lap = &trace[..trace.len() - usize::from(!closes_in_view)];
+        let lap: Vec<_> = lap.iter().map(|moment| moment.state.clone()).collect();
         self.with_trace(trace, Some(loop_start), |this, states| {
             let mut confirmed =
-                (closes || merges_states) && !this.evaluator.holds_on_lasso(property.expr, states, loop_start)?;
+                (closes || closes_in_view) && !this.evaluator.holds_on_lasso(property.expr, &lap, loop_start)?;
             for &condition in model.behavior.iter().flat_map(|behavior| &behavior.fairness) {
-                confirmed = confirmed && this.evaluator.holds_on_lasso(condition, states, loop_start)?;
+                confirmed = confirmed && this.evaluator.holds_on_lasso(condition, &lap, loop_start)?;
             }
             Ok(match confirmed {
                 true => Answer::violated(Violation {

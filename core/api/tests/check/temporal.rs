@@ -69,6 +69,12 @@ fn a_violation_is_found_in_an_endless_search() {
 }
 
 #[test]
+fn a_loop_may_close_in_the_view() {
+    let body = "VARIABLE n\nUp == n' = n + 1\nSpec == n = 0 /\\ [][Up]_n /\\ WF_n(Up)\nV == n % 2\nP == <>[](V = 0)";
+    assert_eq!(states(&expect(Verdict::Violated, body, &format!("{CONFIG} VIEW V"))), ["0", "1"]);
+}
+
+#[test]
 fn a_formula_that_cannot_be_unfolded_is_unknown() {
     expect(Verdict::Unknown, &lamp("TRUE", "\\A b \\in {on} : <>(on = b)"), CONFIG);
 }

@@ -33,6 +33,12 @@ fn each_kind_of_violation_is_named() {
 }
 
 #[test]
+fn a_property_is_not_named_after_a_library_operator() {
+    let report = expect(Verdict::Violated, &format!("{COUNTER}High == n > 0"), "SPECIFICATION Spec PROPERTY High");
+    assert_eq!(report.violation.and_then(|violation| violation.name).as_deref(), Some("High"));
+}
+
+#[test]
 fn refinement_goes_through_an_instance() {
     let body = |step| {
         format!(

@@ -106,7 +106,8 @@ impl Configurer<'_, '_> {
 
     fn is_named_call(&self, expr: ExprId) -> bool {
         let spec = &self.resolver.spec;
-        matches!(spec[expr].kind, ExprKind::Call(def, _) if spec[def].kind != DefKind::Hidden)
+        let ExprKind::Call(def, _) = spec[expr].kind else { return false };
+        spec[def].kind != DefKind::Hidden && !self.resolver.sources[spec[def].span.file].built_in
     }
 
     /// What TLC calls a conjunct: a definition by its name where it is used, and anything else by its place.
