@@ -226,6 +226,13 @@ impl<M: Model<Word: 'static>> Search<M> {
                 fault: None,
             };
             for (at, state) in words.chunks_exact(width).enumerate().filter(|&(at, _)| new[start + at]) {
+                if self.settings.in_order {
+                    // Such a model may read the counts, which must include the state at hand.
+                    let found = new[..=start + at].iter().filter(|&&new| new).count() as u64;
+                    let (distinct, generated) =
+                        (self.counts.distinct + found, self.counts.generated + candidates[at].generated);
+                    model.locate(&mut hand.worker, self.level + 1, &Counts { distinct, generated, ..self.counts });
+                }
                 let admits = if candidates[at].cut { Ok(false) } else { model.admits(&mut hand.worker, state) };
                 let cut = !matches!(admits, Ok(true));
                 checked.states.push(Candidate { cut, ..candidates[at] });

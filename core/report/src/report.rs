@@ -16,6 +16,8 @@ pub struct Report {
     pub violation: Option<Violation>,
     /// Why the verdict is `unknown`.
     pub reason: Option<String>,
+    /// For an evaluation error or a failed Assert in a formula that is checked, the kind of that formula.
+    pub failed_in: Option<ViolationKind>,
     pub engine: String,
     pub scope: Scope,
     pub stats: Stats,
@@ -52,6 +54,7 @@ impl Report {
             verdict,
             violation: None,
             reason: None,
+            failed_in: None,
             engine: "none".into(),
             scope: Scope::default(),
             stats: Stats::default(),
@@ -170,6 +173,10 @@ pub struct Trace {
     #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub loop_start: Option<u32>,
+    /// For a lasso, the step from the last state back to the start of the cycle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub closing: Option<StateMeta>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -192,6 +199,8 @@ pub struct StateMeta {
     /// The action's arguments, in TLA+ syntax.
     pub arguments: Vec<String>,
     pub location: Option<Location>,
+    /// The right side of the action's definition.
+    pub body: Option<Location>,
     /// The variables that differ from the state before.
     pub changed: Vec<String>,
     /// The value of each of `vars`, in TLA+ syntax.

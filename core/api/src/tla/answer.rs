@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Stop};
-use ravel_report::{CheckRequest, Trace, Verdict, Violation};
+use ravel_report::{CheckRequest, Trace, Verdict, Violation, ViolationKind};
 
 use super::trace::Behavior;
 
@@ -13,6 +13,7 @@ pub struct Answer {
     pub verdict: Verdict,
     pub violation: Option<Violation>,
     pub reason: Option<String>,
+    pub failed_in: Option<ViolationKind>,
     pub trace: Option<Trace>,
     pub behavior: Option<Behavior>,
     pub diagnostics: Vec<Diagnostic>,
@@ -26,6 +27,7 @@ impl Answer {
             verdict,
             violation: None,
             reason: None,
+            failed_in: None,
             trace: None,
             behavior: None,
             diagnostics: Vec::new(),

@@ -108,22 +108,29 @@ impl<'a> Judge<'a> {
                     Limit::Recursion => "definitions or calls are nested too deeply",
                     Limit::Unsupported => "the spec expands to more code than Ravel can compile",
                 }),
+                Some(_) if matches!(failure.site, Site::Fairness(_) | Site::TemporalProperty(_)) => Answer::unknown(format!(
+                    "a part of {} cannot be evaluated at the end of the trace; each part must have a value in every state and step, so guard it",
+                    this.name_of(failure.site)
+                )),
                 Some(_) => Answer::disputed("the evaluation error"),
                 None => Answer::disputed("the violation"),
             }))
         })
     }
 
+    fn name_of(&self, site: Site) -> &str {
+        match site {
+            Site::TemporalProperty(at) => &self.model.temporal_properties[at].name,
+            _ => "the specification's fairness",
+        }
+    }
+
     fn unfit_formula(&self, site: Site, limit: Limit) -> String {
-        let name = if let Site::TemporalProperty(at) = site {
-            &self.model.temporal_properties[at].name
-        } else {
-            "the specification's fairness"
-        };
+        let name = self.name_of(site);
         match limit {
             Limit::Size => format!("the automaton for {name} is too large"),
             _ => format!(
-                "{name} cannot be unfolded into [], <> and ~> over predicates and actions; it may quantify over a set that is not constant, or use -+->"
+                "{name} cannot be unfolded into [], <> and ~> over predicates and actions; it may quantify over a set that is not constant, make a random draw, or use -+->"
             ),
         }
     }
@@ -165,7 +172,10 @@ impl<'a> Judge<'a> {
                 return Ok(None);
             }
         };
-        let holds = self.evaluator.holds(formula.expr, current, next)?;
+        let holds = match self.evaluator.holds(formula.expr, current, next) {
+            Ok(holds) => holds,
+            Err(error) => return Ok(Some(Answer { failed_in: kind, ..self.failed(error) })),
+        };
         Ok(kind.filter(|_| !holds).map(|kind| Answer::violated(self.violation(kind, Some(formula)))))
     }
 

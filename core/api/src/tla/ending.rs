@@ -57,7 +57,7 @@ impl Judge<'_> {
         model.postconditions.iter().find_map(|formula| match self.evaluator.holds(formula.expr, None, None) {
             Ok(true) => None,
             Ok(false) => Some(Answer::violated(self.violation(ViolationKind::Postcondition, Some(formula)))),
-            Err(error) => Some(self.failed(error)),
+            Err(error) => Some(Answer { failed_in: Some(ViolationKind::Postcondition), ..self.failed(error) }),
         })
     }
 }

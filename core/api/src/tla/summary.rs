@@ -57,6 +57,7 @@ impl Check {
             verdict: answer.verdict,
             violation: answer.violation,
             reason: answer.reason,
+            failed_in: answer.failed_in,
             engine: if self.request.simulation.is_some() { "simulation" } else { "explicit" }.into(),
             scope: self.model.as_ref().map(|model| self.scope(model, &diagnostics)).unwrap_or_default(),
             stats: self.progress().stats,
@@ -73,7 +74,7 @@ impl Check {
     fn scope(&self, model: &Model, diagnostics: &[Diagnostic]) -> Scope {
         let has = |code| diagnostics.iter().any(|diagnostic| diagnostic.code == code);
         Scope {
-            constants: model.constants.iter().cloned().collect(),
+            constants: model.constants.iter().filter(|(_, value)| !value.is_empty()).cloned().collect(),
             cut_by_constraints: self.checker.as_ref().map_or(0, |checker| checker.counts().cut),
             view: model.view.as_ref().map(|view| view.name.clone()),
             symmetry: model.symmetry.as_ref().map(|symmetry| symmetry.name.clone()),

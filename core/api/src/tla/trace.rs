@@ -55,16 +55,13 @@ impl Judge<'_> {
             |index: usize, name: &String| rows[index].iter().find(|field| field.0 == *name).map(|field| &field.1);
         let state = |(index, label): (usize, &Label)| {
             let meta = StateMeta {
-                index: index as u32,
-                action: label.name.clone(),
-                arguments: label.arguments.iter().map(Value::to_string).collect(),
-                location: Some(location(self.sources, label.span)),
                 changed: vars
                     .iter()
                     .filter(|name| index > 0 && value(index - 1, name) != value(index, name))
                     .cloned()
                     .collect(),
                 text: vars.iter().map(|name| value(index, name).map(shown).unwrap_or_default()).collect(),
+                ..self.step(index, label)
             };
             TraceState {
                 meta,
@@ -72,7 +69,22 @@ impl Judge<'_> {
             }
         };
         let states = behavior.labels.iter().enumerate().map(state).collect();
-        Trace { vars, states, loop_start: behavior.loop_start.map(|start| start as u32) }
+        let closing = behavior.loop_start.zip(behavior.closing.as_ref()).map(|(start, label)| self.step(start, label));
+        Trace { vars, states, loop_start: behavior.loop_start.map(|start| start as u32), closing }
+    }
+
+    fn step(&self, index: usize, label: &Label) -> StateMeta {
+        let spec = &self.model.spec;
+        let body = spec.defs.iter().find(|def| def.span == label.span).map(|def| spec[def.body].span);
+        StateMeta {
+            index: index as u32,
+            action: label.name.clone(),
+            arguments: label.arguments.iter().map(Value::to_string).collect(),
+            location: Some(location(self.sources, label.span)),
+            body: body.map(|span| location(self.sources, span)),
+            changed: Vec::new(),
+            text: Vec::new(),
+        }
     }
 
     fn alias(&mut self, alias: &Named, behavior: &Behavior, at: usize) -> Result<Row, alloc::boxed::Box<Diagnostic>> {

@@ -33,6 +33,11 @@ fn a_postcondition_sees_the_counts_and_the_registers() {
 }
 
 #[test]
+fn an_invariant_counts_its_own_state() {
+    expect(Verdict::Violated, &dial("Few == TLCGet(\"distinct\") < 4"), "INIT Init NEXT Next INVARIANT Few");
+}
+
+#[test]
 fn what_is_possible_must_happen_somewhere() {
     let body = dial("Top == n = 3\nWraps == n' < n\nSkips == n' = n + 2");
     expect(Verdict::Holds, &body, "INIT Init NEXT Next _POSSIBLE Top Wraps");

@@ -75,6 +75,21 @@ fn a_loop_may_close_in_the_view() {
 }
 
 #[test]
+fn a_guard_protects_the_operands_after_it() {
+    let body = "VARIABLE q\nNext == q' = IF q = <<>> THEN <<1>> ELSE <<>>\nSpec == q = <<>> /\\ [][Next]_q /\\ WF_q(Next)\nP == ";
+    expect(Verdict::Holds, &format!("{body}[](q # <<>> => (Head(q) = 1 => <>(q = <<>>)))"), CONFIG);
+    expect(Verdict::Violated, &format!("{body}[](IF q = <<>> THEN TRUE ELSE Head(q) = 2 /\\ <>(q = <<>>))"), CONFIG);
+}
+
+#[test]
+fn fairness_of_a_random_action_never_holds_by_accident() {
+    let body = "VARIABLES x, y\nStep == x' = RandomElement(1..1000) /\\ y' = 1 - y\n\
+        Spec == x = 0 /\\ y = 0 /\\ [][Step]_<<x, y>> /\\ WF_y(Step)\nP == ";
+    expect(Verdict::Unknown, &format!("{body}<>(x < 0)"), CONFIG);
+    expect(Verdict::Violated, &format!("{body}[][x' = 0]_y"), CONFIG);
+}
+
+#[test]
 fn a_formula_that_cannot_be_unfolded_is_unknown() {
     expect(Verdict::Unknown, &lamp("TRUE", "\\A b \\in {on} : <>(on = b)"), CONFIG);
 }

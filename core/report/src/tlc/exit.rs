@@ -35,11 +35,21 @@ fn verdict_code(report: &Report) -> u8 {
             ViolationKind::Deadlock => 11,
             ViolationKind::Invariant => 12,
             ViolationKind::ActionProperty | ViolationKind::Liveness => 13,
-            ViolationKind::Assertion => 14,
+            ViolationKind::Assertion => formula_code(report).unwrap_or(14),
         },
-        (Verdict::Error, _) => errors(report).next().map_or(FAILURE, error_code),
+        (Verdict::Error, _) => formula_code(report).or(errors(report).next().map(error_code)).unwrap_or(FAILURE),
         (Verdict::Unknown, _) if took_all_walks(report) => 0,
         _ => FAILURE,
+    }
+}
+
+/// The code for a formula that could not be evaluated.
+fn formula_code(report: &Report) -> Option<u8> {
+    match report.failed_in? {
+        ViolationKind::Assumption | ViolationKind::Postcondition => Some(10),
+        ViolationKind::Invariant => Some(76),
+        ViolationKind::ActionProperty => Some(13),
+        _ => None,
     }
 }
 

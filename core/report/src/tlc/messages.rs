@@ -112,8 +112,13 @@ impl Messages {
             Some(last) if last == trace.states.len() => {
                 self.message(2218, Class::State, "State ", &format!("{}: Stuttering", last + 1));
             }
-            Some(start) if self.tool => self.message(2122, Class::State, "", &format!("{start}: Back to state\n")),
-            Some(start) => self.line(&format!("Back to state {start}\n")),
+            Some(start) => {
+                let step = trace.closing.as_ref().map(|step| format!(": {}", action(step))).unwrap_or_default();
+                match self.tool {
+                    true => self.message(2122, Class::State, "", &format!("{start}: Back to state{step}\n")),
+                    false => self.line(&format!("Back to state {start}{step}\n")),
+                }
+            }
         }
     }
 
@@ -178,7 +183,7 @@ fn link(location: &Location) -> String {
 fn action(meta: &StateMeta) -> String {
     let name = identifier(&meta.action);
     let arguments = if meta.arguments.is_empty() { String::new() } else { format!("({})", meta.arguments.join(",")) };
-    match &meta.location {
+    match meta.body.as_ref().or(meta.location.as_ref()) {
         Some(location) => format!("<{name}{arguments} {}>", range(location)),
         None => format!("<{name}>"),
     }

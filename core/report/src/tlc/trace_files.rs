@@ -74,12 +74,14 @@ pub fn trace_json(trace: &Trace) -> String {
 fn steps(trace: &Trace) -> impl Iterator<Item = (usize, Option<&StateMeta>, usize)> {
     let count = trace.states.len();
     let back = trace.loop_start.map(|start| start as usize).filter(|&start| start < count);
-    (1..count).map(|to| (to - 1, Some(&trace.states[to].meta), to)).chain(back.map(|to| (count - 1, None, to)))
+    (1..count)
+        .map(|to| (to - 1, Some(&trace.states[to].meta), to))
+        .chain(back.map(|to| (count - 1, trace.closing.as_ref(), to)))
 }
 
 fn describe(action: Option<&StateMeta>) -> (&str, [u32; 4], &str) {
     let name = action.map_or(UNNAMED, |action| &action.action);
-    match action.and_then(|action| action.location.as_ref()) {
+    match action.and_then(|action| action.body.as_ref().or(action.location.as_ref())) {
         Some(location) => (name, corners(location), module(&location.file)),
         None => (name, [0; 4], NOWHERE),
     }

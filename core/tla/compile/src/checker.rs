@@ -6,9 +6,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use ravel_base::{Budget, Meter, Span, Step, Stop};
-use ravel_explicit::{Counts, Model as _, Outcome, Path, Search, Settings, Simulation, Walks};
+use ravel_explicit::{Counts, Model as _, Outcome, Path, Search, Settings, Simulation, Successors, Walks};
 use ravel_tla_reference::{Context, Value as Plain, needs};
-use ravel_tla_resolve::{DefId, ExprId, ExprKind, Model, Spec};
+use ravel_tla_resolve::{DefId, DefKind, ExprId, ExprKind, Model, Spec};
 
 use crate::effects::{self, Effects};
 use crate::liveness::Liveness;
@@ -87,10 +87,7 @@ impl Checker {
     pub fn new(model: &Model, plan: Plan, meter: &Arc<Meter>) -> Result<Checker, Failure> {
         let mut lowerer = Lowerer::new(&model.spec, meter);
         lowerer.workshop.machine.context = plan.context.clone();
-        lowerer.next = model.behavior.as_ref().and_then(|behavior| match model.spec[behavior.next.expr].kind {
-            ExprKind::Call(def, _) => Some(def),
-            _ => None,
-        });
+        lowerer.next = model.behavior.as_ref().and_then(|behavior| named_by(&model.spec, behavior.next.expr));
         let (liveness, questions) = match model.temporal_properties.is_empty() || model.behavior.is_none() {
             true => (None, Vec::new()),
             false => {
@@ -168,20 +165,14 @@ impl Checker {
         let Step::Done(outcome) = step else { return Step::Paused };
         let conclusion = match outcome {
             Outcome::Complete => Ok(Conclusion::Complete),
-            Outcome::Deadlock(path) => self.replay(&path).map(Conclusion::Deadlock),
+            Outcome::Deadlock(path) => self.replay(&path, None).map(Conclusion::Deadlock),
             Outcome::Stopped(stop) | Outcome::Failed(Failure { trouble: Some(Trouble::Stopped(stop)), .. }, _) => {
                 Err(Some(stop))
             }
-            Outcome::Failed(mut failure, path) => self.replay(&path).map(|mut trace| {
-                trace.extend(
-                    failure
-                        .successor
-                        .take()
-                        .map(|state| Moment { state, context: failure.context.as_deref().cloned() }),
-                );
-                Conclusion::Failed(failure, trace)
-            }),
-            Outcome::Cycle(Some(cycle)) => self.replay(&cycle.path).map(|trace| Conclusion::Cycle {
+            Outcome::Failed(mut failure, path) => {
+                self.replay(&path, failure.successor.take()).map(|trace| Conclusion::Failed(failure, trace))
+            }
+            Outcome::Cycle(Some(cycle)) => self.replay(&cycle.path, None).map(|trace| Conclusion::Cycle {
                 property: cycle.question,
                 trace,
                 loop_start: cycle.loop_start,
@@ -194,16 +185,39 @@ impl Checker {
         )
     }
 
-    fn replay(&self, path: &Path) -> Result<Vec<Moment>, Option<Stop>> {
+    /// `last` is a successor of the path's last state, or else an initial state, to end the trace with.
+    fn replay(&self, path: &Path, last: Option<State>) -> Result<Vec<Moment>, Option<Stop>> {
         let mut worker = self.system.replayer();
         let states = path.replay(&self.system, &mut worker);
+        if last.is_some() && self.system.effects.any {
+            // Only the context in which that state was made is wanted.
+            self.system.locate(&mut worker, path.0.len() as u64, &Counts::default());
+            let _ = match states.as_ref().and_then(|states| states.last()) {
+                Some(parent) => self.system.expand(&mut worker, parent, &mut Successors::default()),
+                None => self.system.initial(&mut worker, &mut |_, _| core::ops::ControlFlow::Break(())),
+            };
+        }
         let (m, mut contexts) = (&mut worker.machine, worker.contexts.into_iter());
         let moment = |(state, &choice): (&Vec<_>, &u32)| {
             let context = if choice == Path::STUTTER { None } else { contexts.next() };
             Some(Moment { state: m.export_state(&state[..self.system.program.variables]).ok()?, context })
         };
-        let trace = states.and_then(|states| states.iter().zip(&path.0).map(moment).collect());
+        let mut trace: Option<Vec<_>> = states.and_then(|states| states.iter().zip(&path.0).map(moment).collect());
+        if let (Some(trace), Some(state)) = (&mut trace, last) {
+            trace.push(Moment { state, context: contexts.next() });
+        }
         trace.ok_or(if let Trouble::Stopped(stop) = m.trouble { Some(stop) } else { None })
+    }
+}
+
+/// The user's definition that an expression is nothing but a use of.
+fn named_by(spec: &Spec, expr: ExprId) -> Option<DefId> {
+    match spec[expr].kind {
+        ExprKind::Call(def, ref args) if args.is_empty() && spec[def].kind == DefKind::Hidden => {
+            named_by(spec, spec[def].body)
+        }
+        ExprKind::Call(def, ref args) if args.is_empty() && !spec[def].local => Some(def),
+        _ => None,
     }
 }
 

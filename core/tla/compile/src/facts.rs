@@ -32,6 +32,8 @@ pub(crate) struct Facts {
     pub boolean: bool,
     /// It has a temporal operator, and so no value.
     pub temporal: bool,
+    /// It makes a random draw.
+    pub draws: bool,
     /// Of an action: it is more than a test, or it may have several ways.
     pub assigns: bool,
     pub branches: bool,
@@ -58,6 +60,7 @@ impl Facts {
         self.provisional |= part.provisional;
         self.stubborn |= part.stubborn;
         self.temporal |= part.temporal;
+        self.draws |= part.draws;
     }
 
     pub fn of(ir: &Ir, op: &Op, args: &[NodeId]) -> Facts {
@@ -137,6 +140,7 @@ impl Facts {
     }
 
     fn add_inputs(&mut self, ir: &Ir, op: &Op) {
+        self.draws |= matches!(op, Op::Builtin(B::Native(native)) if native.effect() == Effect::Draw);
         match *op {
             Op::Var(register) => self.inputs.push(Input::Var(register)),
             Op::Open(register) | Op::IsUnset(register) | Op::Act(Act::Assign(register) | Act::AssignFrom(register)) => {

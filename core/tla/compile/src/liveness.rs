@@ -51,6 +51,10 @@ impl Liveness {
                 Refusal::Stopped(stop) => stop.into(),
             })?);
         }
+        // An atom would draw again, and so might not know a step for one of its own.
+        if let Some((_, &site)) = atoms.iter().zip(&sites).find(|(atom, _)| lowerer.ir[atom.node].facts.draws) {
+            return Err(refused(site, Limit::Unsupported));
+        }
         let test = |(atom, site): (Atom, Site)| Test { entry: lowerer.build(atom.node, atom.frame), atom, site };
         Ok((Liveness { tests: atoms.into_iter().zip(sites).map(test).collect(), triggers }, questions))
     }

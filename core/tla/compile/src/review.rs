@@ -132,7 +132,8 @@ impl System {
             if !cut {
                 m.load(program.stride, state);
                 let labelled = liveness.label_step(program, m, &mut out.labels[start..], state == parent);
-                labelled.map_err(|failure| failure.at(m.export_state(&state[..program.variables]).ok()))?;
+                let successor = Some(&state[..program.variables]).filter(|_| state != parent);
+                labelled.map_err(|failure| failure.at(successor.and_then(|state| m.export_state(state).ok())))?;
             }
         }
         Ok(())

@@ -30,6 +30,8 @@ struct Cutter<'a> {
     frame: usize,
     /// The LETs around the present place, innermost last.
     scopes: Vec<Vec<usize>>,
+    /// What is true whenever the present place matters, from the operands before it at the same instant.
+    guards: Vec<NodeId>,
     triggers: Vec<Formula>,
 }
 
@@ -68,7 +70,7 @@ impl Lowerer<'_> {
     /// `None` if the formula has a part that cannot be unfolded, such as a quantifier over a set that changes.
     pub fn skeleton(&mut self, expr: ExprId, atoms: &mut Vec<Atom>) -> Option<Skeleton> {
         let (node, frame) = self.formula(expr, Role::Transition);
-        let mut cutter = Cutter { atoms, frame, scopes: Vec::new(), triggers: Vec::new() };
+        let mut cutter = Cutter { atoms, frame, scopes: Vec::new(), guards: Vec::new(), triggers: Vec::new() };
         self.frame = frame;
         Some(Skeleton { formula: self.cut(node, &mut cutter)?, triggers: cutter.triggers })
     }
@@ -86,10 +88,12 @@ impl Lowerer<'_> {
                 return formula;
             }
             Op::Builtin(fairness @ (B::WeakFairness | B::StrongFairness)) => {
+                let guards = core::mem::take(&mut cutter.guards);
                 let enabled = self.atom(args[0], None, cutter);
                 let guard = if let Formula::Atom(atom) = enabled { Some(atom as usize) } else { None };
                 let taken =
                     if enabled == Formula::Const(false) { enabled.clone() } else { self.atom(args[1], guard, cutter) };
+                cutter.guards = guards;
                 return Some(match fairness {
                     B::WeakFairness => always(eventually(Formula::Or([not(enabled), taken].into()))),
                     _ => Formula::Or([eventually(always(not(enabled))), always(eventually(taken))].into()),
@@ -97,7 +101,7 @@ impl Lowerer<'_> {
             }
             _ => {}
         }
-        let parts = args.iter().map(|&arg| self.cut(arg, cutter)).collect::<Option<Vec<_>>>()?;
+        let parts = self.cut_operands(&op, &args, cutter)?;
         let part = |at: usize| parts[at].clone();
         Some(match op {
             Op::Builtin(B::And) => Formula::And(parts),
@@ -115,10 +119,35 @@ impl Lowerer<'_> {
         })
     }
 
+    fn cut_operands(&mut self, op: &Op, args: &[NodeId], cutter: &mut Cutter) -> Option<Vec<Formula>> {
+        let (outer, mut parts) = (cutter.guards.clone(), Vec::new());
+        if matches!(op, Op::Builtin(B::Always | B::Eventually | B::LeadsTo)) {
+            cutter.guards.clear();
+        }
+        for (at, &arg) in args.iter().enumerate() {
+            let guard = match (op, at) {
+                (Op::Builtin(B::And), 1..) | (Op::If, 1) => Some((args[at - 1], true)),
+                (Op::Builtin(B::Or), 1..) => Some((args[at - 1], false)),
+                (Op::If, 2) => {
+                    cutter.guards.truncate(outer.len());
+                    Some((args[0], false))
+                }
+                _ => None,
+            };
+            if let Some((test, wanted)) = guard.filter(|&(test, _)| !self.ir[test].facts.temporal) {
+                cutter.guards.push(if wanted { test } else { self.builtin_node(B::Not, &[test]) });
+            }
+            parts.push(self.cut(arg, cutter)?);
+        }
+        cutter.guards = outer;
+        Some(parts)
+    }
+
     fn atom(&mut self, node: NodeId, enabled: Option<usize>, cutter: &mut Cutter) -> Formula {
         if let Some(value) = self.ir.constant(node).and_then(|value| value.as_bool()) {
             return Formula::Const(value);
         }
+        let node = self.builtin_node(B::And, &[&cutter.guards[..], &[node]].concat());
         let node = cutter.scopes.iter().rfold(node, |node, lazies| self.declare(lazies.clone(), node));
         let reads_next = self.ir.reads_next(node);
         let known = cutter.atoms.iter().position(|atom| (atom.node, atom.enabled) == (node, enabled));
