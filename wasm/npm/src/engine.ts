@@ -150,6 +150,7 @@ function unknown(reason: string, stats?: Stats): Report {
     verdict: "unknown",
     violation: null,
     reason,
+    failed_in: null,
     engine: "none",
     scope: {
       constants: {},
