@@ -35,7 +35,7 @@ impl<'a> Judge<'a> {
         workers: usize,
     ) -> Self {
         let mut evaluator = Evaluator::new(model, sources, meter.clone());
-        evaluator.context = plan::context(model, request, workers);
+        evaluator.context = plan::context(model, request);
         evaluator.context.replaying = true;
         Judge { model, sources, meter, request, workers, evaluator }
     }

@@ -59,12 +59,11 @@ fn walks(request: &CheckRequest) -> Option<Walks> {
     Some(Walks { seed: request.seed, depth: simulation.depth.unwrap_or(WALK_DEPTH), count: simulation.walks })
 }
 
-pub fn context(model: &Model, request: &CheckRequest, workers: usize) -> Context {
+pub fn context(model: &Model, request: &CheckRequest) -> Context {
     let mut context = Context::default();
     context.reseed(request.seed);
     context.run = Arc::new(RunFacts {
         simulating: request.simulation.is_some(),
-        workers: workers as u64,
         depth: walks(request).map_or(u64::MAX, |walks| walks.depth),
         traces: walks(request).and_then(|walks| walks.count).unwrap_or(u64::MAX),
         seed: request.seed,
@@ -94,7 +93,7 @@ impl Judge<'_> {
             walks: walks(request),
             symmetry: model.symmetry.as_ref().map(|symmetry| self.symmetry(symmetry)).transpose()?,
             coverage: request.coverage,
-            context: context(model, request, self.workers),
+            context: context(model, request),
         };
         Checker::new(model, plan, self.meter).map_err(|failure| Box::new(self.failure(&failure, &[])))
     }

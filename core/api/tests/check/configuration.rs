@@ -33,6 +33,12 @@ fn a_postcondition_sees_the_counts_and_the_registers() {
 }
 
 #[test]
+fn a_spec_cannot_tell_how_many_workers_there_are() {
+    let body = dial("ASSUME TLCGet(\"config\").worker = 1");
+    assert_eq!(check_with(&body, "INIT Init NEXT Next", |request| request.workers = Some(4)).verdict, Verdict::Holds);
+}
+
+#[test]
 fn an_invariant_counts_its_own_state() {
     expect(Verdict::Violated, &dial("Few == TLCGet(\"distinct\") < 4"), "INIT Init NEXT Next INVARIANT Few");
 }

@@ -53,7 +53,6 @@ pub struct SearchCounts {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RunFacts {
     pub simulating: bool,
-    pub workers: u64,
     /// The most steps of one simulated behavior, and the most behaviors. `u64::MAX` is no bound.
     pub depth: u64,
     pub traces: u64,

@@ -121,7 +121,8 @@ impl Caller<'_> {
         let mut fields = Vec::from([
             ("mode", self.string(if run.simulating { "simulate" } else { "bfs" })),
             ("deadlock", Value::Bool(run.deadlock)),
-            ("worker", count(run.workers)),
+            // Any number of workers gives the result of one, and a spec must not be able to tell them apart.
+            ("worker", count(1)),
             ("seed", self.string(&(run.seed as i64).to_string())),
         ]);
         if run.simulating {
