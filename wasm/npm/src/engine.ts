@@ -124,7 +124,14 @@ export class Engine {
     };
     const leader = spawn();
     if (this.threads > 1) Array.from({ length: this.threads }, spawn);
-    leader.send({ kind: "lead", module: await this.#module, stop: this.#stop, threads: this.threads });
+    const { shadowStackBytes } = this.#platform;
+    leader.send({
+      kind: "lead",
+      module: await this.#module,
+      stop: this.#stop,
+      threads: this.threads,
+      shadowStackBytes,
+    });
     return leader;
   }
 

@@ -24,7 +24,7 @@ export interface Pool {
 }
 
 export type Order =
-  | { kind: "lead"; module: WebAssembly.Module; stop: StopFlag; threads: number }
+  | { kind: "lead"; module: WebAssembly.Module; stop: StopFlag; threads: number; shadowStackBytes: number }
   | { kind: "serve"; module: WebAssembly.Module; stop: StopFlag; pool: Pool; shadowStackBytes: number }
   | { kind: "check"; job: Job; stackBytes: number }
   | { kind: "stop" };

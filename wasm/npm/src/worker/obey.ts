@@ -7,13 +7,26 @@ import * as host from "./host.js";
 
 let engine: Pick<typeof single, "check" | "graph" | "pcal"> = single;
 
+const FIRST_HEAP_BYTES = 32 << 20;
+
+/**
+ * Grows the memory before the pool starts. A thread that starts while another grows it may miss the new size, and then
+ * traps on a valid address. The allocator keeps what is freed, and pages cost nothing until they are touched.
+ */
+function reserve(instance: threaded.InitOutput, sizes: number[]): void {
+  const blocks = sizes.map((size) => [instance.__wbindgen_malloc(size, 16), size] as const);
+  for (const [address, size] of blocks) instance.__wbindgen_free(address, size, 16);
+}
+
 export async function obey(order: Order): Promise<void> {
   switch (order.kind) {
     case "lead":
       if (order.threads === 1) {
         host.attach(order.stop, single.initSync({ module: order.module }).memory);
       } else {
-        host.attach(order.stop, threaded.initSync({ module: order.module }).memory);
+        const instance = threaded.initSync({ module: order.module });
+        host.attach(order.stop, instance.memory);
+        reserve(instance, [FIRST_HEAP_BYTES, ...Array<number>(order.threads).fill(order.shadowStackBytes)]);
         engine = threaded;
         // This blocks until the pool is up, so the first check cannot overtake it.
         await threaded.initThreadPool(order.threads);
