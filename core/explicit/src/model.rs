@@ -100,6 +100,28 @@ pub trait Model: Sync {
     /// Gives each initial state to `sink`, already lasting.
     fn initial(&self, worker: &mut Self::Worker, sink: &mut Sink<Self::Word>) -> Result<(), Self::Fault>;
 
+    /// If workers can share the initial states, the most that grow from one seed.
+    fn ways_per_seed(&self) -> Option<usize> {
+        None
+    }
+
+    /// Gives each seed to `sink`, already lasting. Sprouting them in order gives what [`Model::initial`] gives.
+    fn sow(&self, worker: &mut Self::Worker, sink: &mut Sink<Self::Word>) -> Result<(), Self::Fault> {
+        let _ = (worker, sink);
+        Ok(())
+    }
+
+    /// Gives each initial state that grows from `seed` to `sink`, already lasting.
+    fn sprout(
+        &self,
+        worker: &mut Self::Worker,
+        seed: &[Self::Word],
+        sink: &mut Sink<Self::Word>,
+    ) -> Result<(), Self::Fault> {
+        let _ = (worker, seed, sink);
+        Ok(())
+    }
+
     /// Appends the successors of a lasting state. Those appended before a fault still count.
     fn expand(
         &self,

@@ -170,11 +170,27 @@ fn wide_spec(seed: u64) -> Case {
     Case::new(&body, &format!("INIT Init NEXT Next {}", options.collect::<Vec<_>>().join(" ")))
 }
 
+/// Init has enough ways to be shared, with duplicates, and may fail in either half.
+fn many_initial_states(seed: u64) -> Case {
+    let mut generator = Generator::new(seed);
+    let [a, b, c, d] = [300, 40, 9, 600].map(|most| generator.rng.u32(2..most));
+    generator.scope = vec![("x".into(), Type::Int)];
+    let early = generator.expression(Type::Bool, 1);
+    generator.scope.extend([("y".into(), Type::Int), ("z".into(), Type::Int)]);
+    let late = generator.expression(Type::Bool, 2);
+    let body = format!(
+        "VARIABLES x, y, z, f\nInit == LET h == x \\div 2 IN x \\in 0..{a} /\\ (1 \\div (x - {d}) > 1 \\/ {early}) = (x % 3 > 0)\n\
+         /\\ y \\in 0..{b} /\\ (z = h \\/ z \\in 0..{c}) /\\ f = <<x, {{y, h}}>> /\\ (y > 2 \\/ z < 4 \\/ {late})\n\
+         Next == y' = 0 /\\ UNCHANGED <<x, z, f>>\nRare == x + y # {d} \\/ z # 1"
+    );
+    Case::new(&body, "INIT Init NEXT Next INVARIANT Rare")
+}
+
 #[test]
 fn any_number_of_workers_gives_one_report() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().expect("a pool");
     let mut verdicts = Vec::new();
-    for case in (0..60).map(wide_spec).chain((0..100).map(small_spec)) {
+    for case in (0..60).map(wide_spec).chain((0..100).map(small_spec)).chain((0..60).map(many_initial_states)) {
         let [one, two, eight] = [1, 2, 8].map(|workers| {
             let mut report = pool.install(|| case.check(workers));
             report.stats.seconds = 0.0;

@@ -84,6 +84,7 @@ pub struct Checker {
 
 impl Checker {
     /// Compiles the model and checks its assumptions.
+    #[cold]
     pub fn new(model: &Model, plan: Plan, meter: &Arc<Meter>) -> Result<Checker, Failure> {
         let mut lowerer = Lowerer::new(&model.spec, meter);
         lowerer.workshop.machine.context = plan.context.clone();
@@ -186,6 +187,7 @@ impl Checker {
     }
 
     /// `last` is a successor of the path's last state, or else an initial state, to end the trace with.
+    #[cold]
     fn replay(&self, path: &Path, last: Option<State>) -> Result<Vec<Moment>, Option<Stop>> {
         let mut worker = self.system.replayer();
         let states = path.replay(&self.system, &mut worker);

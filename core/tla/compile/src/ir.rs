@@ -203,6 +203,11 @@ impl Ir {
         }
     }
 
+    /// The parts of a sequence. Any other action is its own only step.
+    pub fn steps(&self, action: NodeId) -> Vec<NodeId> {
+        if self[action].op == Op::Act(Act::Seq) { self[action].args.to_vec() } else { alloc::vec![action] }
+    }
+
     /// Whether it is as cheap to evaluate again as to remember.
     pub fn is_atomic(&self, id: NodeId) -> bool {
         matches!(self[id].op, Op::Const(_) | Op::Var(_) | Op::Open(_) | Op::Slot(_) | Op::Param(_) | Op::Fail(_))

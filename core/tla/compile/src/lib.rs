@@ -18,6 +18,7 @@ mod lower;
 mod program;
 mod review;
 mod runtime;
+mod seeds;
 mod symmetry;
 mod system;
 mod value;

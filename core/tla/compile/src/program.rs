@@ -14,6 +14,7 @@ use crate::ir::NodeId;
 use crate::liveness::Liveness;
 use crate::lower::{Lowerer, Role};
 use crate::runtime::{Machine, Res, Trouble};
+use crate::seeds::{Halves, halve};
 use crate::value::{Hash, Space};
 
 /// A formula of the model. The numbers are places in the model's lists.
@@ -74,10 +75,15 @@ pub(crate) struct Entry<T> {
     slots: usize,
 }
 
+pub(crate) struct Behavior {
+    pub init: Entry<Act>,
+    pub halves: Option<Halves<Entry<Act>>>,
+    pub next: Entry<Act>,
+}
+
 pub(crate) struct Program {
     pub assumptions: Vec<Entry<Get>>,
-    /// The initial predicate and the next-state relation.
-    pub behavior: Option<(Entry<Act>, Entry<Act>)>,
+    pub behavior: Option<Behavior>,
     pub invariants: Vec<Entry<Get>>,
     pub initial_properties: Vec<Entry<Get>>,
     pub action_properties: Vec<Entry<Get>>,
@@ -119,20 +125,29 @@ impl Lowerer<'_> {
         formulas.iter().map(|formula| self.entry(formula.expr, role)).collect()
     }
 
-    fn action_entry(&mut self, expr: ExprId, role: Role, ending: Ending) -> Entry<Act> {
-        let (node, frame) = self.formula(expr, role);
+    fn build_action(&mut self, node: NodeId, frame: usize, ending: Ending) -> Entry<Act> {
         Entry { code: self.workshop.action(&self.ir, node, frame, ending), slots: self.ir.frames[frame].size }
+    }
+
+    fn behavior(&mut self, init: ExprId, next: ExprId) -> Behavior {
+        let (node, frame) = self.formula(init, Role::Init);
+        let init = self.build_action(node, frame, Ending::Return);
+        let halves = halve(&mut self.ir, node).map(|Halves { sow, sprout, ways }| Halves {
+            sow: self.build_action(sow, frame, Ending::Return),
+            sprout: self.build_action(sprout, frame, Ending::Return),
+            ways,
+        });
+        let (node, frame) = self.formula(next, Role::Next);
+        Behavior { init, halves, next: self.build_action(node, frame, Ending::Emit) }
     }
 }
 
 impl Program {
+    #[cold]
     pub fn new(mut lowerer: Lowerer, model: &Model, liveness: Option<Liveness>) -> Program {
         Program {
             assumptions: lowerer.entries(&model.assumptions, Role::Constant),
-            behavior: model.behavior.as_ref().map(|behavior| {
-                let init = lowerer.action_entry(behavior.init.expr, Role::Init, Ending::Return);
-                (init, lowerer.action_entry(behavior.next.expr, Role::Next, Ending::Emit))
-            }),
+            behavior: model.behavior.as_ref().map(|behavior| lowerer.behavior(behavior.init.expr, behavior.next.expr)),
             invariants: lowerer.entries(&model.invariants, Role::State),
             initial_properties: lowerer.entries(&model.initial_properties, Role::State),
             action_properties: lowerer.entries(&model.action_properties, Role::Transition),

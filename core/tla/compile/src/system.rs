@@ -9,9 +9,11 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use ravel_explicit::{Counts, Fingerprint, Model, Sink, Successor, Successors, label_words};
 use ravel_tla_reference::Context;
 
+use crate::build::Act;
 use crate::effects::Effects;
-use crate::program::{Failure, Program, Site};
+use crate::program::{Behavior, Entry, Failure, Program, Site};
 use crate::runtime::{Cache, Machine, Place, Res};
+use crate::seeds::Halves;
 use crate::symmetry::{Hasher, Symmetry};
 use crate::value::{Arena, Hash, Space, Value};
 
@@ -73,8 +75,12 @@ impl System {
         if self.effects.any { self.effects.end(&worker.machine) } else { Ok(()) }
     }
 
-    fn find_initial(&self, worker: &mut Worker, sink: &mut Sink<Value>) -> Result<(), Failure> {
-        let Some((init, _)) = &self.program.behavior else { return Ok(()) };
+    /// A seed is not a state, so nothing may sort it or have effects on it.
+    fn halves(&self) -> Option<&Halves<Entry<Act>>> {
+        self.program.behavior.as_ref()?.halves.as_ref().filter(|_| !self.effects.any && !self.sorts())
+    }
+
+    fn find_initial(&self, worker: &mut Worker, init: &Entry<Act>, sink: &mut Sink<Value>) -> Result<(), Failure> {
         // The enumeration is under way on this worker's machine, so constraints and the view need another.
         let mut sorter = self.sorts().then(|| self.worker());
         let (mut state, mut failure) = (vec![Value::FALSE; self.width()], None);
@@ -155,12 +161,26 @@ impl Model for System {
     }
 
     fn initial(&self, worker: &mut Box<Worker>, sink: &mut Sink<Value>) -> Result<(), Failure> {
-        self.with_effects(worker, Hash::default, true, |worker| self.find_initial(worker, sink))
+        let Some(Behavior { init, .. }) = &self.program.behavior else { return Ok(()) };
+        self.with_effects(worker, Hash::default, true, |worker| self.find_initial(worker, init, sink))
+    }
+
+    fn ways_per_seed(&self) -> Option<usize> {
+        self.halves().map(|halves| halves.ways)
+    }
+
+    fn sow(&self, worker: &mut Box<Worker>, sink: &mut Sink<Value>) -> Result<(), Failure> {
+        self.halves().map_or(Ok(()), |halves| self.find_initial(worker, &halves.sow, sink))
+    }
+
+    fn sprout(&self, worker: &mut Box<Worker>, seed: &[Value], sink: &mut Sink<Value>) -> Result<(), Failure> {
+        worker.machine.load(0, seed);
+        self.halves().map_or(Ok(()), |halves| self.find_initial(worker, &halves.sprout, sink))
     }
 
     fn expand(&self, worker: &mut Box<Worker>, state: &[Value], out: &mut Successors<Value>) -> Result<(), Failure> {
         let (program, first) = (&self.program, out.list.len());
-        let Some((_, next)) = &program.behavior else { return Ok(()) };
+        let Some(Behavior { next, .. }) = &program.behavior else { return Ok(()) };
         self.with_effects(
             worker,
             || hash_of(state),

@@ -119,7 +119,7 @@ impl Builder<'_> {
         let (args, next) = (&self.ir[id].args[..], next.clone());
         match self.ir[id].op {
             Op::Act(A::Seq) => self.link_all(args, &next),
-            Op::Act(A::Branch) => self.branch(&args.iter().map(|arm| self.steps(arm)).collect::<Vec<_>>(), &next),
+            Op::Act(A::Branch) => self.branch(&args.iter().map(|&arm| self.ir.steps(arm)).collect::<Vec<_>>(), &next),
             // Nothing follows an action that has a name.
             Op::Act(A::Label(label)) => self.link(args[0], &emit(self.ir.stride, self.ir.variables.max(1), label + 1)),
             Op::Act(A::Guard) => {
@@ -167,10 +167,6 @@ impl Builder<'_> {
             Op::Fail(Some(limit)) => act(move |m, _| m.fail(Trouble::Limit(limit))),
             _ => act(|m, _| m.error()),
         }
-    }
-
-    fn steps(&self, action: &NodeId) -> Vec<NodeId> {
-        if self.ir[*action].op == Op::Act(A::Seq) { self.ir[*action].args.to_vec() } else { alloc::vec![*action] }
     }
 
     /// The expression that an arm tests first, and the value that lets it go on.

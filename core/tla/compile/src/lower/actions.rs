@@ -185,19 +185,15 @@ impl Lowerer<'_> {
     }
 
     fn is_dead(&self, action: NodeId) -> bool {
-        let first = self.steps(action).first().map(|&first| &self.ir[first]);
+        let first = self.ir.steps(action).first().map(|&first| &self.ir[first]);
         first.is_some_and(|first| {
             first.op == Op::Act(Act::Guard) && self.ir.constant(first.args[0]) == Some(Value::FALSE)
         })
     }
 
-    pub(super) fn steps(&self, action: NodeId) -> Vec<NodeId> {
-        if self.ir[action].op == Op::Act(Act::Seq) { self.ir[action].args.to_vec() } else { alloc::vec![action] }
-    }
-
     pub(super) fn seq(&mut self, parts: &[NodeId]) -> NodeId {
         let mut steps: Vec<NodeId> = Vec::new();
-        for step in parts.iter().flat_map(|&part| self.steps(part)).collect::<Vec<_>>() {
+        for step in parts.iter().flat_map(|&part| self.ir.steps(part)).collect::<Vec<_>>() {
             match (steps.last_mut().map(|last| (&self.ir[*last].op, last)), &self.ir[step].op) {
                 (Some((Op::Act(Act::Keep(these)), last)), Op::Act(Act::Keep(those))) => {
                     let mut all = [&these[..], those].concat();
@@ -233,7 +229,7 @@ impl Lowerer<'_> {
     /// Wraps an action in a label or a LET, but for the first guards that do not need it. Those are the ones that a
     /// branch can test without entering the action.
     pub(super) fn behind_guards(&mut self, wrapper: Op, action: NodeId) -> NodeId {
-        let mut steps = self.steps(action);
+        let mut steps = self.ir.steps(action);
         let is_free = |&&step: &&NodeId| {
             let needs = |lazies: &[usize]| {
                 lazies.iter().any(|&lazy| self.ir[step].facts.inputs.contains(&crate::facts::Input::Lazy(lazy)))

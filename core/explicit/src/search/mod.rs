@@ -3,6 +3,8 @@
 //! A state's *rank* is its place in the order of one worker. A batch is a run of states from one level, cut into tasks,
 //! and goes through three parallel phases: expand the states, insert the candidates in order, check the new ones.
 
+mod initial;
+
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -31,7 +33,7 @@ pub struct Search<M: Model> {
     settings: Settings,
     meter: Arc<Meter>,
     hands: Vec<Hand<M>>,
-    /// Enumerates the initial states while the others check them. It is taken when that starts.
+    /// Enumerates the initial states, or their seeds. It is taken when that starts.
     founder: Option<M::Worker>,
     /// The same worker afterwards: initial states refer to its memory.
     retired: Option<M::Worker>,
@@ -146,37 +148,6 @@ impl<M: Model<Word: 'static>> Search<M> {
         let start = Path::to(self.links.get(lasso.nodes[0] as usize), &self.links);
         let path = record::follow(model, &mut model.replayer(), &*self.seen, start, &lasso);
         Break(Outcome::Cycle(path.map(|path| Cycle { question, path, loop_start: lasso.loop_start })))
-    }
-
-    fn found(&mut self, model: &M, founder: &mut M::Worker) -> Flow<M> {
-        let (mut harvests, mut open) = (Vec::new(), Harvest::<M>::default());
-        let (mut choice, mut flow) = (0u32, Continue(()));
-        let result = model.initial(founder, &mut |successor, state| {
-            let link = Link { parent: NO_PARENT, choice };
-            open.candidates.push(Candidate {
-                link,
-                cut: successor.cut,
-                action: successor.action,
-                generated: open.generated + 1,
-            });
-            open.fingerprints.push(successor.fingerprint);
-            append(&mut open.words, state);
-            open.generated += successor.ways;
-            if open.candidates.len() == TASK {
-                harvests.push(core::mem::take(&mut open));
-            }
-            choice += 1;
-            if choice == u32::MAX {
-                flow = Break(Outcome::Stopped(Stop::States));
-            } else if harvests.len() == TASKS {
-                flow = self.settle(model, core::mem::take(&mut harvests));
-            }
-            if flow.is_break() { Break(()) } else { Continue(()) }
-        });
-        flow?;
-        open.ending = result.err().map(|fault| Ending::Fault { fault, parent: NO_PARENT });
-        harvests.push(open);
-        self.settle(model, harvests)
     }
 
     /// Gives the number of states in the batch.
