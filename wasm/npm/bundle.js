@@ -49,9 +49,7 @@ await Promise.all([
   }),
 ]);
 
-copyFileSync("generated/single/engine_bg.wasm", "dist/single.wasm");
-copyFileSync("generated/threaded/engine_bg.wasm", "dist/threaded.wasm");
-copyFileSync("generated/command/command_bg.wasm", "dist/command.wasm");
+for (const name of ["single", "threaded", "command"]) copyFileSync(`generated/${name}.wasm`, `dist/${name}.wasm`);
 for (const file of ["src/browser.d.ts", "src/api.d.ts", "generated/types.d.ts"]) {
   cpSync(`generated/declarations/${file}`, `dist/types/${file}`);
 }

@@ -3,6 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import type { WriteStream } from "node:tty";
+import { setFlagsFromString } from "node:v8";
 import * as command from "../generated/command/command.js";
 import type {
   CheckRequest,
@@ -163,6 +164,9 @@ async function obey(invocation: Invocation): Promise<Exit> {
 
 // A reader that has gone away is no reason to stop.
 for (const stream of [stdout, stderr]) stream.on("error", () => undefined);
+
+// Node 20 optimises even start-up code that has run once, and that takes a core from the search. Later ones wait longer.
+if (process.versions.node.startsWith("20.")) setFlagsFromString("--wasm-tiering-budget=13000000");
 
 command.initSync({ module: readFileSync(new URL("./command.wasm", import.meta.url)) });
 const words = process.argv.slice(2);

@@ -1,17 +1,19 @@
-//! Rewrites a WebAssembly file in place, to get around a fault in the baseline compiler (Liftoff) of Node 20's V8 11.3.
+//! Writes the form of a WebAssembly module that is shipped: `ravel-wasm-patch FROM TO`.
+//!
+//! It drops the names of functions, and gets around a fault in the baseline compiler (Liftoff) of Node 20's V8 11.3.
 //!
 //! For `memory.atomic.wait`, that compiler stores a 64-bit address in a 32-bit stack slot, which zeroes the variable
 //! next to it. Switching the compiler off would slow every start, and is not a library's choice to make. So each wait
 //! moves to a function of its own, where the neighbouring slot is padding. Nothing may inline after this step.
 
 use walrus::ir::{AtomicWait, BinaryOp, Call, Instr, InstrLocId, VisitorMut, dfs_pre_order_mut};
-use walrus::{FunctionBuilder, FunctionId, Module, ValType};
+use walrus::{FunctionBuilder, FunctionId, Module, ModuleConfig, ValType};
 
 fn main() -> walrus::Result<()> {
-    for path in std::env::args_os().skip(1) {
-        let mut module = Module::from_file(&path)?;
+    for [from, to] in std::env::args_os().skip(1).collect::<Vec<_>>().as_chunks().0 {
+        let mut module = ModuleConfig::new().generate_name_section(false).parse_file(from)?;
         isolate_waits(&mut module);
-        module.emit_wasm_file(&path)?;
+        module.emit_wasm_file(to)?;
     }
     Ok(())
 }
