@@ -29,7 +29,14 @@ const common = {
 const forNode = { ...common, platform: "node" };
 
 await Promise.all([
-  build({ ...common, entryPoints: ["src/browser.ts"], outfile: "dist/browser.js" }),
+  build({
+    ...common,
+    entryPoints: { browser: "src/browser.ts", ui: "src/ui/index.ts", embed: "src/embed/index.ts" },
+    outdir: "dist",
+    splitting: true,
+    minify: true,
+    loader: { ".css": "text" },
+  }),
   build({ ...common, entryPoints: ["src/worker/browser.ts"], outfile: "dist/browser-worker.js" }),
   build({ ...forNode, entryPoints: ["src/node.ts"], outfile: "dist/node.js" }),
   // A worker starts sooner without Node's loader for ES modules.

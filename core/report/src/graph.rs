@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{StateMeta, Trace, TraceState};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Graph {
     pub vars: Vec<String>,
@@ -17,7 +17,7 @@ pub struct Graph {
     pub edges: Vec<GraphEdge>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GraphState {
     /// The value of each of `vars`, in TLA+ syntax.

@@ -4,11 +4,13 @@
 
 extern crate alloc;
 
+mod analysis;
 #[cfg(feature = "command-line")]
 pub mod command_line;
 mod graph;
 mod report;
 mod request;
+mod stepping;
 #[cfg(feature = "text")]
 pub mod text;
 pub mod tlc;
@@ -16,7 +18,9 @@ mod translation;
 #[cfg(feature = "typescript")]
 pub mod typescript;
 
+pub use analysis::*;
 pub use graph::*;
 pub use report::*;
 pub use request::*;
+pub use stepping::*;
 pub use translation::*;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// The version of the report's JSON form. Fields may be added without raising it.
 pub const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Report {
     pub version: u32,
@@ -87,7 +87,7 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Violation {
     pub kind: ViolationKind,
@@ -116,7 +116,7 @@ pub enum ViolationKind {
 }
 
 /// What the verdict covers.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Scope {
     /// Each constant, with its value as the configuration wrote it.
@@ -135,7 +135,7 @@ pub struct Scope {
     pub unsound_symmetry: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Stats {
     pub distinct: u64,
@@ -155,7 +155,7 @@ pub struct Stats {
 }
 
 /// A running check's counts so far.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Progress {
     pub stats: Stats,
@@ -164,7 +164,7 @@ pub struct Progress {
 }
 
 /// A trace in the Informal Trace Format (ITF).
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Trace {
     pub vars: Vec<String>,
@@ -179,7 +179,7 @@ pub struct Trace {
     pub closing: Option<StateMeta>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct TraceState {
     #[serde(rename = "#meta")]
@@ -190,7 +190,7 @@ pub struct TraceState {
     pub values: serde_json::Map<String, serde_json::Value>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct StateMeta {
     pub index: u32,
@@ -205,10 +205,14 @@ pub struct StateMeta {
     pub changed: Vec<String>,
     /// The value of each of `vars`, in TLA+ syntax.
     pub text: Vec<String>,
+    /// If an ALIAS stands in for the variables, the value of each of those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub variables: Option<alloc::collections::BTreeMap<String, String>>,
 }
 
 /// A range in a file. Lines and columns count from 1, columns in characters; the end is exclusive.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Location {
     pub file: String,
@@ -220,7 +224,7 @@ pub struct Location {
     pub source: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -235,7 +239,7 @@ pub struct Diagnostic {
     pub notes: Vec<Note>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Note {
     #[serde(flatten)]
@@ -261,14 +265,14 @@ pub enum Phase {
     Evaluation,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Finding {
     pub violation: Violation,
     pub trace: Option<Trace>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Coverage {
     pub actions: Vec<ActionCoverage>,
@@ -276,7 +280,7 @@ pub struct Coverage {
     pub expressions: Vec<ExpressionCoverage>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ActionCoverage {
     pub name: String,
@@ -288,7 +292,7 @@ pub struct ActionCoverage {
     pub generated: u64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ExpressionCoverage {
     pub location: Location,

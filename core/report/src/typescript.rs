@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::command_line::{Exit, Invocation};
-use crate::{Graph, Progress, Report, Translation, VERSION};
+use crate::{Analysis, Cursor, Evaluation, Graph, Meaning, Move, Position, Progress, Report, Translation, VERSION};
 
 /// ITF's encoding of values, which the Rust types hold as plain JSON.
 const VALUE: &str = r##"/** A value in the Informal Trace Format (ITF). */
@@ -37,6 +37,12 @@ pub fn declarations() -> String {
     found.visit::<Report>();
     found.visit::<Progress>();
     found.visit::<Graph>();
+    found.visit::<Analysis>();
+    found.visit::<Cursor>();
+    found.visit::<Meaning>();
+    found.visit::<Move>();
+    found.visit::<Position>();
+    found.visit::<Evaluation>();
     found.visit::<Translation>();
     found.visit::<Invocation>();
     found.visit::<Exit>();

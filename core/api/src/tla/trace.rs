@@ -84,6 +84,7 @@ impl Judge<'_> {
             body: body.map(|span| location(self.sources, span)),
             changed: Vec::new(),
             text: Vec::new(),
+            variables: None,
         }
     }
 

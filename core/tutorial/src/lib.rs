@@ -1,0 +1,3 @@
+//! The lessons of the tutorial.
+
+#![no_std]
