@@ -13,4 +13,4 @@ mod source;
 pub use budget::{Budget, Lease, Meter, Step, Stop};
 pub use diagnostic::{Diagnostic, Note, Phase, Severity};
 pub use host::{Execution, Host, MemoryHost, ReadError};
-pub use source::{FileId, Position, Source, Sources, Span};
+pub use source::{FileId, Position, Source, Sources, Span, decode};

@@ -97,7 +97,8 @@ impl Index<FileId> for Sources {
     }
 }
 
-fn decode(bytes: &[u8]) -> String {
+/// The text of a file, however it was saved.
+pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
         char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()

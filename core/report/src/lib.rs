@@ -8,6 +8,7 @@ mod analysis;
 #[cfg(feature = "command-line")]
 pub mod command_line;
 mod graph;
+pub mod numbers;
 mod report;
 mod request;
 mod stepping;
@@ -17,6 +18,7 @@ pub mod tlc;
 mod translation;
 #[cfg(feature = "typescript")]
 pub mod typescript;
+mod work;
 
 pub use analysis::*;
 pub use graph::*;
@@ -24,3 +26,4 @@ pub use report::*;
 pub use request::*;
 pub use stepping::*;
 pub use translation::*;
+pub use work::*;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::command_line::{Exit, Invocation};
-use crate::{Analysis, Cursor, Evaluation, Graph, Meaning, Move, Position, Progress, Report, Translation, VERSION};
+use crate::{Analysis, Cursor, Evaluation, Graph, Meaning, Move, Position, Progress, Report, Translation, VERSION, Work};
 
 /// ITF's encoding of values, which the Rust types hold as plain JSON.
 const VALUE: &str = r##"/** A value in the Informal Trace Format (ITF). */
@@ -45,6 +45,7 @@ pub fn declarations() -> String {
     found.visit::<Evaluation>();
     found.visit::<Translation>();
     found.visit::<Invocation>();
+    found.visit::<Work>();
     found.visit::<Exit>();
     let types: String = found.by_name.into_values().collect();
     format!("// Generated from the crate ravel-report.\n\nexport const VERSION = {VERSION};\n\n{VALUE}{types}")

@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::Terminal;
 use super::escape::escape;
-use super::numbers::grouped;
+use crate::numbers::grouped;
 use super::snippet::{excerpt, place};
 use crate::{ActionCoverage, Coverage, ExpressionCoverage, Location};
 

@@ -3,7 +3,6 @@
 mod coverage;
 mod drawing;
 mod escape;
-mod numbers;
 mod snippet;
 mod trace;
 mod verdict;

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use anstyle::{AnsiColor, Style};
 
 use super::escape::escape;
-use super::numbers::{counted, duration, grouped};
+use crate::numbers::{counted, duration, grouped};
 use super::{Terminal, snippet};
 use crate::{Note, Report, Scope, Severity, Stats, Trace, Verdict, Violation, ViolationKind};
 

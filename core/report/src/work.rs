@@ -1,0 +1,56 @@
+//! What a share link holds, and what the playground saves. People keep these, so a field may be added but never changed.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Move;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Work {
+    /// The text of each file, by path.
+    pub files: BTreeMap<String, String>,
+    /// The root module's file.
+    pub spec: String,
+    /// The configuration's file. The default is the spec's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub config: Option<String>,
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<WorkSettings>", optional))]
+    pub settings: WorkSettings,
+    /// The steps that were taken by hand.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Move>>", optional))]
+    pub path: Vec<Move>,
+    /// Expressions that are shown beside each state.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<String>>", optional))]
+    pub watches: Vec<String>,
+}
+
+/// Each has the name and the meaning of an option of the npm package's `check` or `simulate`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default, rename_all = "camelCase")]
+pub struct WorkSettings {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub no_deadlock: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keep_going: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub translate: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub walks: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u32>,
+}
