@@ -16,6 +16,13 @@ const ownPool = {
   },
 };
 
+const nodePlatform = {
+  name: "node-platform",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/platform\/current\.js$/ }, () => ({ path: resolve("src/platform/node.ts") }));
+  },
+};
+
 const common = {
   absWorkingDir: process.cwd(),
   bundle: true,
@@ -26,7 +33,7 @@ const common = {
   // wasm-bindgen's code repeats a key, and names `import.meta` in a loader that we do not use.
   logOverride: { "duplicate-object-key": "silent", "empty-import-meta": "silent" },
 };
-const forNode = { ...common, platform: "node" };
+const forNode = { ...common, platform: "node", plugins: [ownPool, nodePlatform] };
 
 await Promise.all([
   build({
@@ -37,7 +44,8 @@ await Promise.all([
     minify: true,
     loader: { ".css": "text" },
   }),
-  build({ ...common, entryPoints: ["src/worker/browser.ts"], outfile: "dist/browser-worker.js" }),
+  // A classic script without imports can also be started from a copy, as it must be if it comes from another origin.
+  build({ ...common, entryPoints: ["src/worker/browser.ts"], outfile: "dist/browser-worker.js", format: "iife" }),
   build({ ...forNode, entryPoints: ["src/node.ts"], outfile: "dist/node.js" }),
   // A worker starts sooner without Node's loader for ES modules.
   build({
@@ -57,8 +65,6 @@ await Promise.all([
 ]);
 
 for (const name of ["single", "threaded", "command"]) copyFileSync(`generated/${name}.wasm`, `dist/${name}.wasm`);
-for (const file of ["src/browser.d.ts", "src/api.d.ts", "generated/types.d.ts"]) {
-  cpSync(`generated/declarations/${file}`, `dist/types/${file}`);
-}
+cpSync("generated/declarations", "dist/types", { recursive: true });
 copyFileSync("../../LICENSE", "LICENSE");
 copyFileSync("../../docs/npm.md", "README.md");

@@ -1,22 +1,38 @@
 // The package's public types. Those of reports are generated from the Rust crate ravel-report.
 
-import type { Progress, Report } from "../generated/types.js";
+import type { Cursor, Diagnostic, Progress as Counts, Move } from "../generated/types.js";
 
+export type { Ravel } from "./ravel.js";
+export type { Session } from "./session.js";
 export type {
   ActionCoverage,
+  Analysis,
+  Choice,
   Coverage,
+  Cursor,
   Diagnostic,
+  Disabled,
+  Evaluation,
   ExpressionCoverage,
   Finding,
+  Graph,
+  GraphEdge,
+  GraphState,
   Location,
+  Meaning,
+  Move,
   Note,
   Phase,
-  Progress,
+  Position,
+  Proposal,
+  ProposedConstant,
   Report,
   Scope,
   Severity,
   StateMeta,
   Stats,
+  Symbol as SpecSymbol,
+  SymbolKind,
   Trace,
   TraceState,
   Value,
@@ -28,10 +44,19 @@ export type {
 /** The contents of files, by path. Folders are separated by `/`. */
 export type Files = Readonly<Record<string, string | Uint8Array>>;
 
-export interface CheckOptions {
+/** The value of each variable, in TLA+ syntax. */
+export type State = Record<string, string>;
+
+export interface Progress extends Counts {
+  /** How many threads search. */
+  workers: number;
+}
+
+/** A spec, and where to find what it needs. */
+export interface Project {
   /** The path of the root module, such as `"DieHard.tla"`. */
   spec: string;
-  /** All the files that the check can read. In Node, leave this out to read from disk. */
+  /** All the files that can be read. In Node, leave this out to read from disk. */
   files?: Files | undefined;
   /** The path of a `.cfg` file, or of a `.tla` file with a CONFIG block. The default is the spec's own. */
   config?: string | undefined;
@@ -39,12 +64,31 @@ export interface CheckOptions {
   library?: readonly string[] | undefined;
   /** TLA+ expressions that override the configuration, such as `{ N: 3, Nodes: "{1, 2}" }`. */
   constants?: Readonly<Record<string, string | number>> | undefined;
+  /** Use the PlusCal algorithm, and not the translation that is stored beside it. */
+  translate?: boolean | undefined;
+}
+
+export interface Limits {
+  /** Ends the call. A check then gives the verdict `unknown` and the counts so far. */
+  signal?: AbortSignal | undefined;
+  /** Give up after this many seconds. Checks, simulations and graphs have no default, and other calls have 5. */
+  timeout?: number | undefined;
+  /** Give up when states and values take this many bytes. The default, and the most, is about 3 GB. */
+  memory?: number | undefined;
+}
+
+export interface Options extends Project, Limits {
+  /** What random walks and random draws start from. The default is 0. */
+  seed?: number | undefined;
+  /** Called with each line that the spec prints. */
+  onPrint?: ((line: string) => void) | undefined;
+}
+
+export interface CheckOptions extends Options {
   /** Allow states that have no successor. */
   noDeadlock?: boolean | undefined;
   /** Go on after a violation, and report the first one of each formula. */
   keepGoing?: boolean | undefined;
-  /** Check the PlusCal algorithm, and not the translation that is stored beside it. */
-  translate?: boolean | undefined;
   /** Treat a warning as an error. */
   denyWarnings?: boolean | undefined;
   /** Count the steps of each action and the evaluations of each expression. */
@@ -55,30 +99,56 @@ export interface CheckOptions {
   allowWrite?: boolean | undefined;
   /** Let the spec run commands. A browser cannot. */
   allowExec?: boolean | undefined;
-  /** What random walks and random draws start from. The default is 0. */
-  seed?: number | undefined;
-  /** Take `walks` random walks (by default, until stopped) of at most `depth` states (by default, 100). */
-  simulation?: { depth?: number | undefined; walks?: number | undefined } | undefined;
-  /** How many threads search. The default is one for each core. A page without cross-origin isolation gets one. */
+  /** How many threads search. The default is `threads()`. A page without cross-origin isolation gets one. */
   workers?: number | undefined;
-  /** Give up after this many seconds. */
-  timeout?: number | undefined;
   /** Give up after this many distinct states. */
   maxStates?: number | undefined;
-  /** Give up when states and values take this many bytes. The default, and the most, is about 3 GB. */
-  memory?: number | undefined;
-  /** Ends the check with the verdict `unknown` and the counts so far. */
-  signal?: AbortSignal | undefined;
   /** Called about ten times a second. */
   onProgress?: ((progress: Progress) => void) | undefined;
-  /** Called with each line that the spec prints. */
-  onPrint?: ((line: string) => void) | undefined;
 }
 
-/**
- * Explores every reachable state of a spec in background workers, and checks its properties.
- *
- * A faulty spec, a limit, an abort and a crash all give a report. The promise rejects only if an option is invalid or
- * a callback throws.
- */
-export type Check = (options: CheckOptions) => Promise<Report>;
+export interface SimulateOptions extends CheckOptions {
+  /** The most states in one walk. The default is 100. */
+  depth?: number | undefined;
+  /** How many walks to take. The default is to go on until a limit or an abort. */
+  walks?: number | undefined;
+}
+
+export interface GraphOptions extends Options {
+  /** Give up after this many states. The default is 10,000. */
+  maxStates?: number | undefined;
+}
+
+export interface CursorOptions extends Options {
+  cursor: Cursor;
+}
+
+/** Without `spec`, the expression can use Integers, Sequences, FiniteSets, Bags and TLC. */
+export interface EvaluateOptions extends Omit<Options, "spec"> {
+  spec?: string | undefined;
+  /** What the variables read. */
+  state?: State | undefined;
+  /** What primed variables read. The default is `state`. */
+  next?: State | undefined;
+}
+
+export interface EvaluateAllOptions extends Options {
+  /** A primed variable reads the following state, and the last state stutters. */
+  states: readonly State[];
+}
+
+export interface PositionOptions extends Options {
+  /** The states so far, from an initial one. */
+  path: readonly Move[];
+}
+
+export interface SessionOptions extends Options {
+  /** Where to start. The default is before the choice of an initial state. */
+  path?: readonly Move[] | undefined;
+}
+
+export interface Translated {
+  /** The whole module with its translation put in, or `null` if `diagnostics` has an error. */
+  text: string | null;
+  diagnostics: Diagnostic[];
+}

@@ -18,7 +18,7 @@ import type {
 } from "../generated/types.js";
 import { reason, replace } from "./disk.js";
 import type { Observers } from "./engine.js";
-import { node } from "./platform/node.js";
+import { platform } from "./platform/node.js";
 import type { Outcome, Task } from "./protocol.js";
 import { Runner } from "./runner.js";
 
@@ -110,7 +110,7 @@ async function run<T extends Task>(task: T, request: CheckRequest, observers: Ob
     });
   }
   const job = { task, request, files: undefined };
-  const outcome = await new Runner(node).run(job, { ...observers, signal: interrupt.signal });
+  const outcome = await new Runner().run(job, { ...observers, signal: interrupt.signal });
   // Exiting waits for the workers, and one may be stuck reading a pipe. Another Ctrl-C then has to work.
   for (const signal of SIGNALS) process.removeAllListeners(signal);
   return outcome;
@@ -120,7 +120,7 @@ async function tlc(words: string[], freshSeed: number): Promise<Exit> {
   const now = () => Date.now() / 1000;
   let session: command.Tlc;
   try {
-    session = new command.Tlc(words, node.cores(), freshSeed, delimiter, now());
+    session = new command.Tlc(words, platform.cores(), freshSeed, delimiter, now());
   } catch (reply) {
     if (typeof reply !== "string") throw reply;
     return JSON.parse(reply) as Exit;

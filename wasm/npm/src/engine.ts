@@ -1,22 +1,24 @@
-// One WebAssembly instance and its workers: a leader that runs checks and, for several threads, rayon's pool.
+// One WebAssembly instance and its workers: a leader that runs jobs and, for several threads, rayon's pool.
 //
 // A trap on a pool thread leaves the leader waiting for ever. So the calling thread starts every worker itself, hears
 // from each of them directly, and ends them all if one fails.
 
-import { type Progress, type Report, type Stats, VERSION } from "../generated/types.js";
-import type { CheckOptions } from "./api.js";
-import type { Platform, Thread } from "./platform/platform.js";
+import type { CheckOptions, Progress } from "./api.js";
+import { platform } from "./platform/current.js";
+import type { Thread } from "./platform/platform.js";
 import type { Job, Notice, Outcome, StopFlag, Task } from "./protocol.js";
+import { INTERRUPTED, unknown } from "./unanswered.js";
 
-/** How long the engine gets to stop by itself. Without shared memory it hears of an abort only when it pauses. */
-const ABORT_GRACE_MS = 500;
+/**
+ * How long the engine gets to stop by itself, which spares a restart. Without shared memory it hears of an abort only
+ * when a check pauses.
+ */
+const ABORT_GRACE_MS = 250;
 const TIMEOUT_GRACE_MS = 2000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** An instance never gives memory back, so one that has grown by more than this is not kept for another check. */
+/** An instance never gives memory back, so one that has grown by more than this is not kept for another job. */
 const KEPT_BYTES = 256 << 20;
-
-const INTERRUPTED = "the check was interrupted";
 
 export type Observers = Pick<CheckOptions, "signal" | "onProgress" | "onPrint"> & {
   /** Called with each file that is read from disk. */
@@ -25,7 +27,6 @@ export type Observers = Pick<CheckOptions, "signal" | "onProgress" | "onPrint"> 
 
 export class Engine {
   readonly threads: number;
-  readonly #platform: Platform;
   readonly #module: Promise<WebAssembly.Module>;
   readonly #stop: StopFlag;
   readonly #workers: Thread[] = [];
@@ -34,11 +35,10 @@ export class Engine {
   #discarded = false;
 
   /** `module` is of the threaded flavour if there are several threads. */
-  constructor(platform: Platform, threads: number, module: Promise<WebAssembly.Module>) {
+  constructor(threads: number, module: Promise<WebAssembly.Module>) {
     this.threads = threads;
-    this.#platform = platform;
     this.#module = module;
-    // A failure is reported by the check that needs the module.
+    // A failure is reported by the job that needs the module.
     module.catch(() => undefined);
     this.#stop = new Int32Array(platform.sharesMemory ? new SharedArrayBuffer(4) : new ArrayBuffer(4));
   }
@@ -47,46 +47,63 @@ export class Engine {
     return this.#discarded;
   }
 
-  discard(): void {
+  /** Ends the workers, and with them the job that is running. */
+  close(): void {
+    this.#receive({ kind: "crash", reason: INTERRUPTED });
+  }
+
+  #discard(): void {
     this.#discarded = true;
     // A browser lets a terminated worker run on for a while.
     Atomics.store(this.#stop, 0, 1);
     for (const worker of this.#workers.splice(0)) worker.terminate();
   }
 
-  /** Runs one check. The next may start when this one has ended, unless the engine has been discarded. */
+  /** Runs one job. The next may start when this one has ended, unless the engine has been discarded. */
   async run<T extends Task>(job: Job<T>, { signal, onProgress, onPrint, onRead }: Observers): Promise<Outcome<T>> {
     if (signal?.aborted) return unknown(INTERRUPTED);
     const timers: ReturnType<typeof setTimeout>[] = [];
-    const giveUp = (reason: string) => this.#listen?.({ kind: "crash", reason });
+    const giveUp = (reason: string) => {
+      this.#receive({ kind: "crash", reason });
+    };
     const giveUpAfter = (ms: number, reason: string) => {
       if (ms <= LONGEST_TIMER_MS) timers.push(setTimeout(giveUp, ms, reason));
     };
+    let sent = false;
+    let withdraw: () => void;
     const abort = () => {
+      if (!sent) {
+        // The engine goes on starting, for the next job.
+        withdraw();
+        return;
+      }
       Atomics.store(this.#stop, 0, 1);
       this.#workers[0]?.send({ kind: "stop" });
       giveUpAfter(ABORT_GRACE_MS, INTERRUPTED);
     };
     let latest: Progress | undefined;
     const report = new Promise<Outcome<T>>((resolve, reject: (reason: Error) => void) => {
+      withdraw = () => {
+        resolve(unknown(INTERRUPTED));
+      };
       this.#listen = (notice) => {
         try {
           if (notice.kind === "progress") {
-            latest = notice.progress;
+            latest = { ...notice.progress, workers: this.threads };
             onProgress?.(latest);
           } else if (notice.kind === "read") {
             onRead?.(notice.path);
           } else if (notice.kind === "print") {
             for (const line of notice.lines) onPrint?.(line);
           } else if (notice.kind === "report") {
-            if (notice.memoryBytes > KEPT_BYTES + this.threads * this.#platform.shadowStackBytes) this.discard();
+            if (notice.memoryBytes > KEPT_BYTES + this.threads * platform.shadowStackBytes) this.#discard();
             resolve(JSON.parse(notice.json) as Outcome<T>);
           } else if (notice.kind === "crash") {
-            this.discard();
+            this.#discard();
             resolve(unknown(notice.reason, latest?.stats));
           }
         } catch (error) {
-          this.discard();
+          this.#discard();
           reject(error as Error);
         }
       };
@@ -97,12 +114,14 @@ export class Engine {
     for (const worker of this.#workers) worker.hold(true);
     (this.#leader ??= this.#start())
       .then((leader) => {
-        if (signal?.aborted) giveUp(INTERRUPTED);
-        if (this.#discarded) return;
-        leader.send({ kind: "check", job, stackBytes: this.#platform.stackBytes });
+        if (signal?.aborted || this.#discarded) return;
+        sent = true;
+        leader.send({ kind: "run", job, stackBytes: platform.stackBytes });
         giveUpAfter((job.request.timeout ?? Infinity) * 1000 + TIMEOUT_GRACE_MS, "the time limit was reached");
       })
-      .catch((error: unknown) => giveUp(`the engine could not start: ${String(error)}`));
+      .catch((error: unknown) => {
+        giveUp(`the engine could not start: ${String(error)}`);
+      });
     try {
       return await report;
     } finally {
@@ -116,7 +135,7 @@ export class Engine {
   /** The workers boot while the module compiles. */
   async #start(): Promise<Thread> {
     const spawn = () => {
-      const worker = this.#platform.spawn((notice) => {
+      const worker = platform.spawn((notice) => {
         this.#receive(notice);
       });
       this.#workers.push(worker);
@@ -124,7 +143,7 @@ export class Engine {
     };
     const leader = spawn();
     if (this.threads > 1) Array.from({ length: this.threads }, spawn);
-    const { shadowStackBytes } = this.#platform;
+    const { shadowStackBytes } = platform;
     leader.send({
       kind: "lead",
       module: await this.#module,
@@ -138,50 +157,14 @@ export class Engine {
   #receive(notice: Notice): void {
     if (this.#discarded) return;
     if (notice.kind === "pool") {
-      const order = { pool: notice.pool, stop: this.#stop, shadowStackBytes: this.#platform.shadowStackBytes };
+      const order = { pool: notice.pool, stop: this.#stop, shadowStackBytes: platform.shadowStackBytes };
       void this.#module.then((module) => {
         for (const worker of this.#workers.slice(1)) worker.send({ kind: "serve", module, ...order });
       });
     } else if (this.#listen) {
       this.#listen(notice);
     } else if (notice.kind === "crash") {
-      this.discard();
+      this.#discard();
     }
   }
-}
-
-/** The report for a check that the engine did not end itself. */
-function unknown(reason: string, stats?: Stats): Report {
-  return {
-    version: VERSION,
-    verdict: "unknown",
-    violation: null,
-    reason,
-    failed_in: null,
-    engine: "none",
-    scope: {
-      constants: {},
-      cut_by_constraints: 0,
-      view: null,
-      symmetry: null,
-      checked: [],
-      deadlock: false,
-      stale_translation: false,
-      unsound_symmetry: false,
-    },
-    stats: stats ?? {
-      distinct: 0,
-      generated: 0,
-      depth: 0,
-      queued: 0,
-      initial: 0,
-      walks: 0,
-      seconds: 0,
-      collision_probability: 0,
-    },
-    trace: null,
-    diagnostics: [],
-    further: [],
-    coverage: null,
-  };
 }

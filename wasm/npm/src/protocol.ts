@@ -1,15 +1,47 @@
 // The messages between an engine and its workers.
 
-import type { CheckRequest, Graph, Progress, Report, Translation } from "../generated/types.js";
-import type { Files } from "./api.js";
+import type {
+  Analysis,
+  CheckRequest,
+  Cursor,
+  Evaluation,
+  Graph,
+  Meaning,
+  Move,
+  Position,
+  Progress,
+  Report,
+  Symbol,
+  Translation,
+} from "../generated/types.js";
+import type { Files, State } from "./api.js";
 
 /** Its one element is 1 once the check should stop. It is shared with the workers where memory can be. */
 export type StopFlag = Int32Array;
 
-export type Task = { kind: "check" } | { kind: "graph" } | { kind: "pcal"; flags: string[] };
+/** The twin of `Query` in `wasm/src/lib.rs`. */
+export type Query =
+  | { kind: "analyse" }
+  | { kind: "meaning"; cursor: Cursor }
+  | { kind: "completions"; cursor: Cursor }
+  | { kind: "position"; path: Move[] }
+  | { kind: "evaluate"; expressions: string[]; states: State[] };
+
+export type Task = { kind: "check" } | { kind: "graph" } | { kind: "pcal"; flags: string[] } | Query;
+
+interface Products {
+  check: never;
+  graph: Graph;
+  pcal: Translation;
+  analyse: Analysis;
+  meaning: Meaning | null;
+  completions: Symbol[];
+  position: Position;
+  evaluate: Evaluation[][];
+}
 
 /** What a task ends in. Each can end in a report, which says what went wrong. */
-export type Outcome<T extends Task> = Report | { check: never; graph: Graph; pcal: Translation }[T["kind"]];
+export type Outcome<T extends Task> = Report | Products[T["kind"]];
 
 export interface Job<T extends Task = Task> {
   task: T;
@@ -26,7 +58,7 @@ export interface Pool {
 export type Order =
   | { kind: "lead"; module: WebAssembly.Module; stop: StopFlag; threads: number; shadowStackBytes: number }
   | { kind: "serve"; module: WebAssembly.Module; stop: StopFlag; pool: Pool; shadowStackBytes: number }
-  | { kind: "check"; job: Job; stackBytes: number }
+  | { kind: "run"; job: Job; stackBytes: number }
   | { kind: "stop" };
 
 export type Notice =

@@ -1,8 +1,11 @@
-// Gives each check an engine: the one that the last check left idle if it fits, or else a new one.
+// Runs jobs one after another, on the engine that the last one left if it fits, or else on a new one.
 
 import { Engine, type Observers } from "./engine.js";
-import type { Flavour, Platform } from "./platform/platform.js";
+import { platform } from "./platform/current.js";
+import type { Flavour } from "./platform/platform.js";
 import type { Job, Outcome, Task } from "./protocol.js";
+import { Queue } from "./queue.js";
+import { INTERRUPTED, unknown } from "./unanswered.js";
 
 /** Stacks and states share 4 GB of addresses. The rest is for the model and for what the allocator wastes. */
 const USABLE_BYTES = 3.25 * 2 ** 30;
@@ -10,47 +13,55 @@ const USABLE_BYTES = 3.25 * 2 ** 30;
 /** Each thread's stack comes out of that space. The answer is the same with any number. */
 const MOST_THREADS = 16;
 
+/** All engines share these, so each is fetched and compiled once. */
+const modules = new Map<Flavour, Promise<WebAssembly.Module>>();
+
+async function compiled(flavour: Flavour): Promise<WebAssembly.Module> {
+  try {
+    const module = modules.get(flavour) ?? platform.compile(flavour);
+    modules.set(flavour, module);
+    return await module;
+  } catch (error) {
+    // The network may be back for the next job.
+    modules.delete(flavour);
+    throw error;
+  }
+}
+
+/** How many threads a check gets if it asks for `wanted`. */
+export function grantedThreads(wanted?: number | null): number {
+  return platform.sharesMemory ? Math.min(wanted ?? platform.cores(), MOST_THREADS) : 1;
+}
+
 export class Runner {
-  readonly #platform: Platform;
-  readonly #modules = new Map<Flavour, Promise<WebAssembly.Module>>();
-  #idle: Engine | undefined;
+  readonly #queue = new Queue();
+  #engine: Engine | undefined;
 
-  constructor(platform: Platform) {
-    this.#platform = platform;
+  run<T extends Task>(job: Job<T>, observers: Observers): Promise<Outcome<T>> {
+    const work = () => this.#perform(job, observers);
+    return this.#queue.add(work, observers.signal, () => unknown(INTERRUPTED));
   }
 
-  async run<T extends Task>({ task, request, files }: Job<T>, observers: Observers): Promise<Outcome<T>> {
-    const platform = this.#platform;
-    const workers = platform.sharesMemory ? Math.min(request.workers ?? platform.cores(), MOST_THREADS) : 1;
-    const room = USABLE_BYTES - (workers + 1) * platform.shadowStackBytes;
-    const memory = Math.floor(Math.min(request.memory ?? platform.memoryBytes(), room));
+  close(): void {
+    this.#queue.clear();
+    this.#engine?.close();
+  }
+
+  async #perform<T extends Task>({ task, request, files }: Job<T>, observers: Observers): Promise<Outcome<T>> {
+    // Only a check uses the pool. The leader of any engine can do the rest.
+    const workers = task.kind === "check" ? grantedThreads(request.workers) : undefined;
     const engine = this.#take(workers);
-    try {
-      return await engine.run({ task, request: { ...request, workers, memory }, files }, observers);
-    } finally {
-      this.#idle?.discard();
-      this.#idle = engine.discarded ? undefined : engine;
-    }
+    const room = USABLE_BYTES - (engine.threads + 1) * platform.shadowStackBytes;
+    const memory = Math.floor(Math.min(request.memory ?? platform.memoryBytes(), room));
+    return engine.run({ task, request: { ...request, workers: workers ?? 1, memory }, files }, observers);
   }
 
-  #take(threads: number): Engine {
-    const idle = this.#idle;
-    this.#idle = undefined;
-    if (idle?.threads === threads && !idle.discarded) return idle;
-    idle?.discard();
+  #take(wanted: number | undefined): Engine {
+    const last = this.#engine;
+    if (last && !last.discarded && (wanted ?? last.threads) === last.threads) return last;
+    last?.close();
+    const threads = wanted ?? 1;
     // One thread is quicker without the atomic instructions of the threaded flavour.
-    return new Engine(this.#platform, threads, this.#module(threads > 1 ? "threaded" : "single"));
-  }
-
-  async #module(flavour: Flavour): Promise<WebAssembly.Module> {
-    try {
-      const module = this.#modules.get(flavour) ?? this.#platform.compile(flavour);
-      this.#modules.set(flavour, module);
-      return await module;
-    } catch (error) {
-      // The network may be back for the next check.
-      this.#modules.delete(flavour);
-      throw error;
-    }
+    return (this.#engine = new Engine(threads, compiled(threads > 1 ? "threaded" : "single")));
   }
 }

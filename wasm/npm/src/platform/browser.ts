@@ -1,8 +1,32 @@
 import type { Notice } from "../protocol.js";
+import { locate } from "./locate.js";
 import type { Platform } from "./platform.js";
 
-// Bundlers find the worker and the modules by these literal `new URL` expressions.
-export const browser: Platform = {
+async function download(url: URL): Promise<Response> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url.href} gave status ${String(response.status)}`);
+  return response;
+}
+
+let copy: Promise<string> | undefined;
+
+/** A worker's script must have the page's origin. One from elsewhere is started from a copy, which does. */
+async function workerScript(): Promise<string> {
+  const url = locate("browser-worker.js");
+  if (url.origin === location.origin) return url.href;
+  copy ??= download(url).then(async (response) =>
+    URL.createObjectURL(new Blob([await response.arrayBuffer()], { type: "text/javascript" })),
+  );
+  try {
+    return await copy;
+  } catch (error) {
+    // The network may be back for the next call.
+    copy = undefined;
+    throw error;
+  }
+}
+
+export const platform: Platform = {
   sharesMemory: globalThis.crossOriginIsolated,
   stackBytes: 400 << 10,
   shadowStackBytes: 8 << 20,
@@ -10,10 +34,7 @@ export const browser: Platform = {
   memoryBytes: () => Infinity,
 
   async compile(flavour) {
-    const url =
-      flavour === "threaded" ? new URL("./threaded.wasm", import.meta.url) : new URL("./single.wasm", import.meta.url);
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`${url.href} gave status ${String(response.status)}`);
+    const response = await download(locate(`${flavour}.wasm`));
     // Streaming is quicker, but not every server names the type that it insists on.
     return response.headers.get("Content-Type") === "application/wasm"
       ? WebAssembly.compileStreaming(response)
@@ -21,21 +42,37 @@ export const browser: Platform = {
   },
 
   spawn(listen) {
-    const worker = new Worker(new URL("./browser-worker.js", import.meta.url), { type: "module", name: "ravel" });
-    worker.onmessage = (event: MessageEvent<Notice>) => {
-      listen(event.data);
+    const fail = (why: string) => {
+      listen({ kind: "crash", reason: `a worker failed: ${why}` });
     };
-    worker.onerror = (event) => {
-      event.preventDefault();
-      listen({ kind: "crash", reason: `a worker failed: ${event.message || "its script did not load"}` });
+    const started = workerScript().then((script) => {
+      const worker = new Worker(script, { name: "ravel" });
+      worker.onmessage = (event: MessageEvent<Notice>) => {
+        listen(event.data);
+      };
+      worker.onerror = (event) => {
+        event.preventDefault();
+        const hint = script.startsWith("blob:") ? "; a content security policy must have `worker-src blob:`" : "";
+        fail(event.message || `its script did not load${hint}`);
+      };
+      return worker;
+    });
+    const use = (action: (worker: Worker) => void) => {
+      started.then(action).catch((error: unknown) => {
+        fail(String(error));
+      });
     };
     return {
       send(order) {
-        worker.postMessage(order);
+        use((worker) => {
+          worker.postMessage(order);
+        });
       },
       hold: () => undefined,
       terminate() {
-        worker.terminate();
+        use((worker) => {
+          worker.terminate();
+        });
       },
     };
   },

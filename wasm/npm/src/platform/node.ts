@@ -5,7 +5,7 @@ import type { Platform } from "./platform.js";
 
 const STACK_MB = 16;
 
-export const node: Platform = {
+export const platform: Platform = {
   sharesMemory: true,
   stackBytes: (STACK_MB - 1) << 20,
   shadowStackBytes: (STACK_MB * 4) << 20,

@@ -1,11 +1,11 @@
-// A worker is either the leader, which runs checks, or a thread of the leader's pool. Its first order says which.
+// A worker is either the leader, which runs jobs, or a thread of the leader's pool. Its first order says which.
 
 import * as single from "../../generated/single/engine.js";
 import * as threaded from "../../generated/threaded/engine.js";
 import type { Order } from "../protocol.js";
 import * as host from "./host.js";
 
-let engine: Pick<typeof single, "check" | "graph" | "pcal"> = single;
+let engine: Pick<typeof single, "check" | "graph" | "pcal" | "query"> = single;
 
 const FIRST_HEAP_BYTES = 32 << 20;
 
@@ -28,7 +28,7 @@ export async function obey(order: Order): Promise<void> {
         host.attach(order.stop, instance.memory);
         reserve(instance, [FIRST_HEAP_BYTES, ...Array<number>(order.threads).fill(order.shadowStackBytes)]);
         engine = threaded;
-        // This blocks until the pool is up, so the first check cannot overtake it.
+        // This blocks until the pool is up, so the first job cannot overtake it.
         await threaded.initThreadPool(order.threads);
       }
       break;
@@ -37,12 +37,13 @@ export async function obey(order: Order): Promise<void> {
       threaded.initSync({ module: order.module, memory: order.pool.memory, thread_stack_size: order.shadowStackBytes });
       threaded.wbg_rayon_start_worker(order.pool.receiver);
       break;
-    case "check": {
+    case "run": {
       const { task, request, files } = order.job;
       host.begin(files);
       if (task.kind === "check") await engine.check(request, order.stackBytes);
       else if (task.kind === "graph") engine.graph(request, order.stackBytes);
-      else engine.pcal(request, task.flags, order.stackBytes);
+      else if (task.kind === "pcal") engine.pcal(request, task.flags, order.stackBytes);
+      else engine.query(request, { [task.kind]: task }, order.stackBytes);
       break;
     }
     case "stop":

@@ -1,0 +1,67 @@
+// The package's exports. The functions are `Ravel`'s methods, for a caller who does not keep one.
+
+import type * as api from "./api.js";
+import { Ravel } from "./ravel.js";
+import { grantedThreads } from "./runner.js";
+
+export type * from "./api.js";
+export { decodeLink, encodeLink, type Work } from "./link.js";
+export { Ravel } from "./ravel.js";
+export { pathOf, stateAt } from "./trace.js";
+
+/** Quick calls take turns on this one. */
+const shared = new Ravel();
+
+let idle: Ravel | undefined;
+
+/** A search may be long, so it gets workers of its own. Those of the last one stay for the next. */
+async function alone<T>(search: (ravel: Ravel) => Promise<T>): Promise<T> {
+  const ravel = idle ?? new Ravel();
+  idle = undefined;
+  try {
+    return await search(ravel);
+  } finally {
+    (idle as Ravel | undefined)?.close();
+    idle = ravel;
+  }
+}
+
+/** Explores every reachable state of a spec, and checks its properties. */
+export function check(options: api.CheckOptions): Promise<api.Report> {
+  return alone((ravel) => ravel.check(options));
+}
+
+/** Checks the properties along random walks. This can find a violation, but never gives `holds`. */
+export function simulate(options: api.SimulateOptions): Promise<api.Report> {
+  return alone((ravel) => ravel.simulate(options));
+}
+
+/** All states and steps of a small model. A report, which has a `verdict`, says why there is no graph. */
+export function graph(options: api.GraphOptions): Promise<api.Graph | api.Report> {
+  return alone((ravel) => ravel.graph(options));
+}
+
+/** Finds the mistakes and the names in a spec and its configuration, without checking it. */
+export function parse(options: api.Options): Promise<api.Analysis> {
+  return shared.parse(options);
+}
+
+/** Translates a module's PlusCal algorithm. It writes no file. */
+export function translate(options: api.Options): Promise<api.Translated> {
+  return shared.translate(options);
+}
+
+/** The value of an expression: by itself, among a spec's definitions, or in one of its states. */
+export function evaluate(expression: string, options?: api.EvaluateOptions): Promise<api.Evaluation> {
+  return shared.evaluate(expression, options);
+}
+
+/** Starts going through a spec by hand. */
+export function session(options: api.SessionOptions): Promise<api.Session> {
+  return shared.session(options);
+}
+
+/** How many threads a check uses by default. */
+export function threads(): number {
+  return grantedThreads();
+}

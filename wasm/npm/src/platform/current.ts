@@ -1,0 +1,3 @@
+// In the bundles for Node, `bundle.js` puts `node.ts` in the place of this file.
+
+export { platform } from "./browser.js";

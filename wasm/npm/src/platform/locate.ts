@@ -1,0 +1,23 @@
+// Where a browser finds the package's other files.
+
+type Name = "single.wasm" | "threaded.wasm" | "browser-worker.js";
+
+/**
+ * Bundlers find files by literal `new URL` expressions, and rewrite those. Vite's development server first moves this
+ * script to a cache, from where only the form with the package's name can be followed.
+ */
+export function locate(name: Name): URL {
+  const here = import.meta.url;
+  const inPackage = {
+    "single.wasm": new URL("ravel-check/dist/single.wasm", import.meta.url),
+    "threaded.wasm": new URL("ravel-check/dist/threaded.wasm", import.meta.url),
+    "browser-worker.js": new URL("ravel-check/dist/browser-worker.js", import.meta.url),
+  }[name];
+  const rewritten = inPackage.href !== new URL(`ravel-check/dist/${name}`, here).href;
+  if (rewritten) return inPackage;
+  return {
+    "single.wasm": new URL("./single.wasm", import.meta.url),
+    "threaded.wasm": new URL("./threaded.wasm", import.meta.url),
+    "browser-worker.js": new URL("./browser-worker.js", import.meta.url),
+  }[name];
+}

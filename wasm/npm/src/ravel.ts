@@ -1,0 +1,184 @@
+// The public calls: each checks its options, and makes a job of them.
+
+import type {
+  Analysis,
+  CheckOptions,
+  CursorOptions,
+  Evaluation,
+  EvaluateAllOptions,
+  EvaluateOptions,
+  Graph,
+  GraphOptions,
+  Meaning,
+  Options,
+  Position,
+  PositionOptions,
+  Report,
+  SessionOptions,
+  SimulateOptions,
+  SpecSymbol,
+  State,
+  Translated,
+} from "./api.js";
+import type { CheckRequest } from "../generated/types.js";
+import { isList, isString, request, validate } from "./options.js";
+import type { Outcome, Task } from "./protocol.js";
+import { Runner } from "./runner.js";
+import { Session } from "./session.js";
+import { INTERRUPTED, isReport, noAnswer, unknown } from "./unanswered.js";
+
+const QUERY_SECONDS = 5;
+
+/**
+ * An engine in background workers, which start on first use and again after a crash. Calls take turns, in order.
+ *
+ * A faulty spec, a limit, an abort and a crash all give a result that says so. A promise rejects only if an option is
+ * invalid or a callback throws.
+ */
+export class Ravel {
+  readonly #runner = new Runner();
+
+  /** Explores every reachable state of a spec, and checks its properties. */
+  async check(options: CheckOptions): Promise<Report> {
+    validate("check", options);
+    return this.#run({ kind: "check" }, options);
+  }
+
+  /** Checks the properties along random walks. This can find a violation, but never gives `holds`. */
+  async simulate(options: SimulateOptions): Promise<Report> {
+    validate("simulate", options, ["spec"], ["depth", "walks"]);
+    const simulation = { depth: options.depth ?? null, walks: options.walks ?? null };
+    return this.#run({ kind: "check" }, options, { simulation });
+  }
+
+  /** All states and steps of a small model. A report, which has a `verdict`, says why there is no graph. */
+  async graph(options: GraphOptions): Promise<Graph | Report> {
+    validate("graph", options);
+    return this.#ask({ kind: "graph" }, options, null);
+  }
+
+  /** Finds the mistakes and the names in a spec and its configuration, without checking it. */
+  async parse(options: Options): Promise<Analysis> {
+    validate("parse", options);
+    const outcome = await this.#ask({ kind: "analyse" }, options);
+    if (!isReport(outcome)) return outcome;
+    return { module: null, diagnostics: [noAnswer(outcome.reason)], symbols: [], translation: null, proposal: null };
+  }
+
+  /** Translates a module's PlusCal algorithm. It writes no file. */
+  async translate(options: Options): Promise<Translated> {
+    validate("translate", options);
+    const outcome = await this.#ask({ kind: "pcal", flags: ["-nocfg", "-noold"] }, options);
+    if (!isReport(outcome)) return { text: decode(outcome.files[0]?.bytes ?? []), diagnostics: outcome.warnings };
+    return { text: null, diagnostics: outcome.verdict === "error" ? outcome.diagnostics : [noAnswer(outcome.reason)] };
+  }
+
+  /** What the name at a cursor means, and where it is defined. */
+  async meaning(options: CursorOptions): Promise<Meaning | null> {
+    validate("meaning", options, ["spec", "cursor"]);
+    const outcome = await this.#ask({ kind: "meaning", cursor: { ...options.cursor } }, options);
+    return isReport(outcome) ? null : outcome;
+  }
+
+  /** Every name that is in scope at a cursor. */
+  async completions(options: CursorOptions): Promise<SpecSymbol[]> {
+    validate("completions", options, ["spec", "cursor"]);
+    const outcome = await this.#ask({ kind: "completions", cursor: { ...options.cursor } }, options);
+    return isReport(outcome) ? [] : outcome;
+  }
+
+  /** The value of an expression: by itself, among a spec's definitions, or in one of its states. */
+  async evaluate(expression: string, options: EvaluateOptions = {}): Promise<Evaluation> {
+    if (!isString(expression)) throw new TypeError("evaluate()'s first argument must be an expression, as a string");
+    validate("evaluate", options, [], ["state", "next"]);
+    const { state, next, spec } = options;
+    if (next && !state) throw new TypeError(`evaluate()'s option "next" needs "state" as well`);
+    const states = state ? [state, ...(next ? [next] : [])] : [];
+    const rows = await this.#evaluate([expression], states, { ...options, ...(spec ? { spec } : scratch(options)) });
+    return rows[0]?.[0] as Evaluation;
+  }
+
+  /** The value of each expression in each state, as `result[state][expression]`. With no states there is one row. */
+  async evaluateAll(expressions: readonly string[], options: EvaluateAllOptions): Promise<Evaluation[][]> {
+    if (!isList(expressions, isString)) {
+      throw new TypeError("evaluateAll()'s first argument must be an array of expressions, as strings");
+    }
+    validate("evaluateAll", options, ["spec", "states"]);
+    return this.#evaluate([...expressions], options.states, options);
+  }
+
+  /** Where a path leads, and which steps can follow. The empty path leads to the choice of an initial state. */
+  async position(options: PositionOptions): Promise<Position> {
+    validate("position", options, ["spec", "path"]);
+    const path = options.path.map(({ action, state }) => ({ action, state: { ...state } }));
+    const outcome = await this.#ask({ kind: "position", path }, options);
+    if (!isReport(outcome)) return outcome;
+    const diagnostics = [noAnswer(outcome.reason)];
+    return { trace: { vars: [], states: [] }, choices: [], more: false, disabled: [], violated: [], diagnostics };
+  }
+
+  /** Starts going through a spec by hand. The signal is for the start alone, and the other options last. */
+  async session(options: SessionOptions): Promise<Session> {
+    validate("session", options, ["spec"], ["path"]);
+    const { path, signal, ...rest } = options;
+    const lasting = { ...rest, files: rest.files && { ...rest.files } };
+    return new Session(this, lasting, await this.position({ ...lasting, signal, path: path ?? [] }));
+  }
+
+  /** Ends the workers, and interrupts every call that is running or waiting. A later call starts them again. */
+  close(): void {
+    this.#runner.close();
+  }
+
+  async #evaluate(expressions: string[], given: readonly State[], options: Options): Promise<Evaluation[][]> {
+    const states = given.map((state) => ({ ...state }));
+    const outcome = await this.#ask({ kind: "evaluate", expressions, states }, options);
+    if (!isReport(outcome)) return outcome;
+    const row = () => expressions.map(() => ({ text: null, value: null, error: noAnswer(outcome.reason) }));
+    return Array.from({ length: Math.max(states.length, 1) }, row);
+  }
+
+  /** Only a check has counts to wait for. Here an abort answers at once, and the engine stops in the background. */
+  #ask<T extends Task>(task: T, options: Options, seconds: number | null = QUERY_SECONDS): Promise<Outcome<T>> {
+    const { signal, timeout } = options;
+    return new Promise((resolve, reject) => {
+      const abort = () => {
+        resolve(unknown(INTERRUPTED));
+      };
+      signal?.addEventListener("abort", abort);
+      this.#run(task, options, { timeout: timeout ?? seconds })
+        .finally(() => signal?.removeEventListener("abort", abort))
+        .then(resolve, reject);
+    });
+  }
+
+  /** The job may have to wait, so it holds copies of what the caller can change. */
+  #run<T extends Task>(task: T, options: CheckOptions, changes?: Partial<CheckRequest>): Promise<Outcome<T>> {
+    const { files, signal, onProgress, onPrint } = options;
+    const job = { task, request: { ...request(options), ...changes }, files: files ? { ...files } : undefined };
+    return this.#runner.run(job, { signal, onProgress, onPrint });
+  }
+}
+
+/** A module for an expression that comes without one. It declares the constants and variables that have values. */
+function scratch({ files, constants, state }: EvaluateOptions): Pick<Options, "spec" | "files"> {
+  const lines = [
+    "---- MODULE Scratch ----",
+    "EXTENDS Integers, Sequences, FiniteSets, Bags, TLC",
+    ...Object.keys(constants ?? {}).map((name) => `CONSTANT ${name}`),
+    ...Object.keys(state ?? {}).map((name) => `VARIABLE ${name}`),
+    "====",
+  ];
+  return { spec: "Scratch.tla", files: { ...files, "Scratch.tla": lines.join("\n") } };
+}
+
+/** A translation keeps the encoding of its file. */
+function decode(list: number[]): string {
+  const bytes = Uint8Array.from(list);
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[list.slice(0, 2).join()] ?? "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("latin1").decode(bytes);
+  }
+}

@@ -1,0 +1,53 @@
+// What stands in for an answer that the engine did not give, after a crash, an abort or a timeout.
+
+import { type Diagnostic, type Report, type Stats, VERSION } from "../generated/types.js";
+
+export const INTERRUPTED = "the check was interrupted";
+
+export const NO_ANSWER = "no-answer";
+
+export function isReport(outcome: unknown): outcome is Report {
+  return typeof outcome === "object" && outcome !== null && "verdict" in outcome;
+}
+
+/** Why a query has no answer. */
+export function noAnswer(reason: string | null): Diagnostic {
+  const message = reason === null || reason === INTERRUPTED ? "the call was interrupted" : reason;
+  return { severity: "error", phase: "evaluation", code: NO_ANSWER, message, hint: null, notes: [] };
+}
+
+/** The report for a check that the engine did not end itself. */
+export function unknown(reason: string, stats?: Stats): Report {
+  return {
+    version: VERSION,
+    verdict: "unknown",
+    violation: null,
+    reason,
+    failed_in: null,
+    engine: "none",
+    scope: {
+      constants: {},
+      cut_by_constraints: 0,
+      view: null,
+      symmetry: null,
+      checked: [],
+      deadlock: false,
+      stale_translation: false,
+      unsound_symmetry: false,
+    },
+    stats: stats ?? {
+      distinct: 0,
+      generated: 0,
+      depth: 0,
+      queued: 0,
+      initial: 0,
+      walks: 0,
+      seconds: 0,
+      collision_probability: 0,
+    },
+    trace: null,
+    diagnostics: [],
+    further: [],
+    coverage: null,
+  };
+}
