@@ -1,0 +1,13 @@
+//! Renders the lessons' Markdown ahead of time, so that the page needs no parser for it.
+
+use std::path::Path;
+use std::{env, fs};
+
+use ravel_tutorial::{LESSONS, html};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let pages: Vec<_> = LESSONS.iter().map(|lesson| [lesson.text, lesson.task, lesson.hint].map(html)).collect();
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("lessons.rs"), format!("&{pages:?}"))?;
+    println!("cargo::rerun-if-changed=build.rs");
+    Ok(())
+}

@@ -1,0 +1,171 @@
+//! The state of the page.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ravel_report::{Analysis, Work};
+use serde::Serialize;
+use wasm_bindgen::JsValue;
+
+use crate::checking::{Outcome, Run};
+use crate::js::{self, Ravel};
+use crate::store::{self, Preferences};
+
+/// A signal for JavaScript values, which cannot leave their thread.
+pub type Local<T> = RwSignal<T, LocalStorage>;
+
+/// The part of the work that gives a spec its meaning. It serialises as the package's options.
+#[derive(Clone, Default, PartialEq, Serialize)]
+pub struct Project {
+    pub spec: String,
+    pub files: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub config: Option<String>,
+    pub translate: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pane {
+    Result,
+    Explorer,
+    Graph,
+    Translation,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Dialog {
+    Gallery,
+    Share,
+    Settings,
+    /// For a new file, or for the one of this name.
+    FileName(Option<String>),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Notice {
+    pub text: String,
+    pub failure: bool,
+    /// The work as it was, if the notice is about a change that took something away.
+    pub undo: Option<Work>,
+}
+
+/// Each has a Worker of its own, so that none waits for another.
+#[derive(Clone)]
+pub struct Engines {
+    pub editor: Ravel,
+    pub search: Ravel,
+    pub inspector: Ravel,
+}
+
+#[derive(Clone, Copy)]
+pub struct App {
+    pub work: RwSignal<Work>,
+    /// The name under which the work is saved. An example or a link gets one when it is first changed.
+    pub saved_as: RwSignal<Option<String>>,
+    /// Fires when other work takes the place of this.
+    pub opened: Trigger,
+    pub project: Memo<Project>,
+    pub analysis: RwSignal<Analysis>,
+    pub animated: Memo<bool>,
+    /// The file in the editor.
+    pub file: RwSignal<String>,
+    /// The name and text of a built-in module that is being read.
+    pub library: RwSignal<Option<(String, String)>>,
+    /// The location of the present step's action.
+    pub highlight: Local<JsValue>,
+    pub run: Local<Option<Run>>,
+    pub outcome: Local<Option<Outcome>>,
+    pub pane: RwSignal<Pane>,
+    pub dialog: RwSignal<Option<Dialog>>,
+    pub notice: RwSignal<Option<Notice>>,
+    pub lesson: RwSignal<Option<usize>>,
+    pub preferences: RwSignal<Preferences>,
+    engines: StoredValue<Engines, LocalStorage>,
+}
+
+impl App {
+    pub fn new() -> App {
+        let (work, analysis) = (RwSignal::new(Work::default()), RwSignal::new(Analysis::default()));
+        let project = |work: &Work| Project {
+            spec: work.spec.clone(),
+            files: work.files.clone(),
+            config: work.config.clone(),
+            translate: work.settings.translate == Some(true),
+        };
+        let engines = Engines { editor: Ravel::new(), search: Ravel::new(), inspector: Ravel::new() };
+        App {
+            work,
+            saved_as: RwSignal::new(None),
+            opened: Trigger::new(),
+            project: Memo::new(move |_| project(&work.read())),
+            analysis,
+            animated: Memo::new(move |_| analysis.read().symbols.iter().any(|symbol| symbol.name == "AnimView")),
+            file: RwSignal::default(),
+            library: RwSignal::new(None),
+            highlight: RwSignal::new_local(JsValue::NULL),
+            run: RwSignal::new_local(None),
+            outcome: RwSignal::new_local(None),
+            pane: RwSignal::new(Pane::Result),
+            dialog: RwSignal::new(None),
+            notice: RwSignal::new(None),
+            lesson: RwSignal::new(None),
+            preferences: RwSignal::new(store::preferences()),
+            engines: StoredValue::new_local(engines),
+        }
+    }
+
+    pub fn engines(self) -> Engines {
+        self.engines.get_value()
+    }
+
+    pub fn project_js(self) -> JsValue {
+        js::to_js(&*self.project.read())
+    }
+
+    /// Makes a change of the user's, and saves it.
+    pub fn change(self, change: impl FnOnce(&mut Work)) {
+        self.work.update(change);
+        // Undoing an earlier change would lose this one.
+        if self.notice.read_untracked().as_ref().is_some_and(|notice| notice.undo.is_some()) {
+            self.notice.set(None);
+        }
+        store::save(self);
+    }
+
+    /// The same for a change that takes something away: a notice offers to undo it.
+    pub fn change_undoably(self, text: String, change: impl FnOnce(&mut Work)) {
+        let undo = Some(self.work.get_untracked());
+        self.notice.set(None);
+        self.change(change);
+        self.notice.update(|notice| drop(notice.get_or_insert(Notice { text, failure: false, undo })));
+    }
+
+    pub fn fail(self, text: String) {
+        self.notice.set(Some(Notice { text, failure: true, undo: None }));
+    }
+
+    /// The result of a call to the package. That rejects only through a bug, which must not pass unseen.
+    pub fn expect<T>(self, result: Result<T, JsValue>) -> Option<T> {
+        result.map_err(|error| self.fail(format!("Ravel has a bug, please report it: {}", js::reason(&error)))).ok()
+    }
+}
+
+/// Runs `job` on each new input, one at a time. Of the inputs that arrive meanwhile, only the last gets its turn.
+pub fn keep_up<I: 'static>(input: impl Fn() -> Option<I> + 'static, job: impl AsyncFn(I) + Copy + 'static) {
+    let (waiting, busy) = (Rc::new(Cell::new(None)), Rc::new(Cell::new(false)));
+    Effect::new(move || {
+        waiting.set(input());
+        if !busy.replace(true) {
+            let (waiting, busy) = (waiting.clone(), busy.clone());
+            spawn_local(async move {
+                while let Some(input) = waiting.take() {
+                    job(input).await;
+                }
+                busy.set(false);
+            });
+        }
+    });
+}

@@ -1,0 +1,120 @@
+//! The npm package, as `js/bridge.ts` passes it on.
+//!
+//! Reports and traces stay JavaScript values on their way from the engine to the elements, since they can be huge.
+
+use js_sys::{Object, Reflect};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "./bridge.js")]
+extern "C" {
+    #[derive(Clone)]
+    pub type Ravel;
+
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Ravel;
+
+    #[wasm_bindgen(method, catch)]
+    pub async fn check(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    pub async fn simulate(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    pub async fn graph(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    pub async fn parse(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    pub async fn translate(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    pub async fn position(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    pub async fn evaluate(this: &Ravel, expression: &str, options: JsValue) -> Result<JsValue, JsValue>;
+
+    pub fn threads() -> u32;
+
+    #[wasm_bindgen(js_name = pathOf)]
+    pub fn path_of(trace: &JsValue) -> JsValue;
+
+    #[wasm_bindgen(js_name = stateAt)]
+    pub fn state_at(trace: &JsValue, index: usize) -> JsValue;
+
+    #[wasm_bindgen(js_name = encodeLink, catch)]
+    pub async fn encode_link(work: JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = decodeLink, catch)]
+    pub async fn decode_link(fragment: &str) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = fileAddress, catch)]
+    pub fn file_address(address: &str, base: &str) -> Result<String, JsValue>;
+
+    #[wasm_bindgen(js_name = fetchBytes, catch)]
+    pub async fn fetch_bytes(url: &str, most: usize) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = loadGraph, catch)]
+    pub async fn load_graph() -> Result<(), JsValue>;
+
+    pub fn download(name: &str, contents: &str, media_type: &str);
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// Any of the package's elements.
+    #[wasm_bindgen(extends = web_sys::Element)]
+    pub type Widget;
+
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Widget, location: &JsValue);
+
+    #[wasm_bindgen(method)]
+    pub fn play(this: &Widget);
+}
+
+pub fn by_id<T: JsCast>(id: &str) -> Option<T> {
+    leptos::prelude::document().get_element_by_id(id).map(JsCast::unchecked_into)
+}
+
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+}
+
+pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsValue> {
+    Ok(serde_wasm_bindgen::from_value(value)?)
+}
+
+/// `null` if there is no such field, or no object.
+pub fn field(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).ok().filter(|value| !value.is_undefined()).unwrap_or(JsValue::NULL)
+}
+
+/// A field as a Rust value, or that type's default.
+pub fn read<T: DeserializeOwned + Default>(object: &JsValue, name: &str) -> T {
+    from_js(field(object, name)).unwrap_or_default()
+}
+
+/// A copy of `object` with more fields.
+pub fn with(object: &JsValue, fields: &[(&str, JsValue)]) -> JsValue {
+    let copy = Object::assign(&Object::new(), object.unchecked_ref());
+    for (name, value) in fields {
+        let _ = Reflect::set(&copy, &(*name).into(), value);
+    }
+    copy.into()
+}
+
+/// The message of an error.
+pub fn reason(error: &JsValue) -> String {
+    field(error, "message").as_string().or_else(|| error.as_string()).unwrap_or_default()
+}
+
+pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, JsValue> {
+    from_js(js_sys::JSON::parse(text)?)
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    js_sys::JSON::stringify(&to_js(value)).map(String::from).unwrap_or_default()
+}

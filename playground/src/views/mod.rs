@@ -1,0 +1,202 @@
+//! What the page shows. Text from a spec only ever becomes text nodes.
+
+mod config;
+mod explorer;
+mod file_name;
+mod gallery;
+mod graph;
+mod header;
+mod progress;
+mod repl;
+mod result;
+mod settings;
+mod share;
+mod sources;
+mod tutorial;
+mod widgets;
+
+use leptos::ev;
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+use web_sys::{CustomEvent, DragEvent, Element};
+
+use self::widgets::{Divider, Icon, icon, icon_button, tab_keys};
+use crate::app::{App, Dialog, Pane};
+use crate::checking::{self, Kind};
+use crate::js::{self, Widget};
+use crate::{files, opening, store};
+
+#[component]
+pub fn Page() -> impl IntoView {
+    let app = App::new();
+    js::by_id::<Element>("loading").inspect(|placeholder| placeholder.remove());
+    checking::watch(app);
+    store::follow_other_tabs(app);
+    opening::open_address(app);
+    window_event_listener(ev::popstate, move |_| opening::open_address(app));
+    window_event_listener(ev::keydown, move |event| {
+        if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) && !event.default_prevented() {
+            event.prevent_default();
+            checking::start(app, Kind::Check);
+        }
+    });
+    let name = Memo::new(move |_| files::stem(&app.project.read().spec).to_owned());
+    Effect::new(move || document().set_title(format!("{} · Ravel playground", name.get()).trim_start_matches(" · ")));
+
+    let share = RwSignal::new(50.0);
+    // New work gets new elements, with no undo history or folds of the old.
+    let panes = move || {
+        app.opened.track();
+        (!app.work.read_untracked().files.is_empty()).then(|| {
+            view! {
+                {app.lesson.get_untracked().map(|at| view! { <tutorial::Lesson app at /> })}
+                <div
+                    class="panes"
+                    style=("--share", move || format!("{}%", share.get() as u32))
+                    on:ravel-open=move |event: CustomEvent| reveal(app, &event.detail())
+                    on:ravel-run=move |_: CustomEvent| checking::start(app, Kind::Check)
+                    on:ravel-step=move |event: CustomEvent| light_up(app, js::field(&event.detail(), "location"))
+                    on:ravel-watches=move |event: CustomEvent| app.change(|work| work.watches = js::read(&event.detail(), "watches"))
+                >
+                    <sources::Sources app />
+                    <Divider share />
+                    <Output app />
+                </div>
+            }
+        })
+    };
+    let dialog = move || {
+        app.dialog.get().map(|dialog| match dialog {
+            Dialog::Gallery => view! { <gallery::Gallery app /> }.into_any(),
+            Dialog::Share => view! { <share::Share app /> }.into_any(),
+            Dialog::Settings => view! { <settings::Settings app /> }.into_any(),
+            Dialog::FileName(from) => view! { <file_name::FileName app from /> }.into_any(),
+        })
+    };
+    view! {
+        <header::Header app />
+        <main>{panes}</main>
+        {dialog}
+        <Notices app />
+        <DropZone app />
+    }
+}
+
+#[component]
+fn Output(app: App) -> impl IntoView {
+    let has_translation = Memo::new(move |_| app.analysis.read().translation.is_some());
+    let pane = Memo::new(move |_| app.pane.get());
+    Effect::new(move || (pane.track(), app.highlight.set(JsValue::NULL)));
+    let tab = move |this: Pane, title: &'static str| {
+        let selected = move || pane.get() == this;
+        view! {
+            <button
+                role="tab"
+                aria-selected=move || selected().to_string()
+                tabindex=move || if selected() { 0 } else { -1 }
+                on:click=move |_| app.pane.set(this)
+            >
+                {title}
+            </button>
+        }
+    };
+    let content = move || match pane.get() {
+        Pane::Result => view! { <result::Result app /> }.into_any(),
+        Pane::Explorer => view! { <explorer::Explorer app /> }.into_any(),
+        Pane::Graph => view! { <graph::Graph app /> }.into_any(),
+        Pane::Translation => view! { <sources::Translation app /> }.into_any(),
+    };
+    view! {
+        <section class="output" id="output" aria-label="Output">
+            <div class="bar">
+                <div class="tabs" role="tablist" aria-label="Views" on:keydown=tab_keys>
+                    {tab(Pane::Result, "Result")}
+                    {tab(Pane::Explorer, "Explore")}
+                    {tab(Pane::Graph, "Graph")}
+                    <Show when=move || has_translation.get() || pane.get() == Pane::Translation>
+                        {tab(Pane::Translation, "Translation")}
+                    </Show>
+                </div>
+                <result::Status app />
+            </div>
+            <div class="content" role="tabpanel">{content}</div>
+        </section>
+    }
+}
+
+/// Shows the place that `target` names: a `location`, with the text of its `library` module if it is in one.
+fn reveal(app: App, target: &JsValue) {
+    let location = js::field(target, "location");
+    let (file, work) = (js::read::<String>(&location, "file"), app.work.get_untracked());
+    let editor = if files::is_config(&file) && file == files::config_name(&work) {
+        "config-editor"
+    } else if work.files.contains_key(&file) {
+        app.library.set(None);
+        app.file.set(file);
+        "spec-editor"
+    } else if let Some(text) = js::field(target, "library").as_string() {
+        app.library.set(Some((file, text)));
+        "spec-editor"
+    } else {
+        return;
+    };
+    request_animation_frame(move || drop(js::by_id::<Widget>(editor).inspect(|editor| editor.reveal(&location))));
+}
+
+fn is_typing() -> bool {
+    document().active_element().is_some_and(|active| active.local_name() == "ravel-editor")
+}
+
+/// A trace that arrives during the typing must not move the editor.
+fn light_up(app: App, location: JsValue) {
+    let location = if is_typing() { JsValue::NULL } else { location };
+    let file = js::read::<String>(&location, "file");
+    if file != *app.file.read_untracked() && app.work.read_untracked().files.contains_key(&file) {
+        app.library.set(None);
+        app.file.set(file);
+    }
+    app.highlight.set(location);
+}
+
+#[component]
+fn Notices(app: App) -> impl IntoView {
+    let notice = move || {
+        let notice = app.notice.get()?;
+        let undo = notice.undo.map(|before| {
+            let undo = move |_| app.change(|work| *work = before.clone());
+            view! { <button on:click=undo>"Undo"</button> }
+        });
+        Some(view! {
+            <div class="notice" class:failure=notice.failure>
+                {notice.failure.then(|| icon(Icon::Alert))}
+                <p>{notice.text}</p>
+                {undo}
+                {icon_button(Icon::Close, "Dismiss", move || app.notice.set(None))}
+            </div>
+        })
+    };
+    view! { <div class="notices" role="alert">{notice}</div> }
+}
+
+#[component]
+fn DropZone(app: App) -> impl IntoView {
+    let dragging = RwSignal::new(false);
+    let has_files = |event: &DragEvent| event.data_transfer().is_some_and(|it| it.types().includes(&"Files".into(), 0));
+    window_event_listener(ev::dragenter, move |event| dragging.set(has_files(&event)));
+    let drop = move |event: DragEvent| {
+        event.prevent_default();
+        dragging.set(false);
+        opening::open_files(app, event.data_transfer().and_then(|it| it.files()), false);
+    };
+    view! {
+        <div
+            class="drop-zone"
+            hidden=move || !dragging.get()
+            on:dragover=|event| event.prevent_default()
+            on:dragleave=move |_| dragging.set(false)
+            on:drop=drop
+        >
+            <p>"Drop .tla and .cfg files to open them"</p>
+        </div>
+    }
+}
