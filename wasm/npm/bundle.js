@@ -1,7 +1,7 @@
 // Assembles the package from `src` and `generated`. `./dev build` runs this last.
 
-import { copyFileSync, cpSync, rmSync } from "node:fs";
-import { resolve } from "node:path";
+import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -29,16 +29,27 @@ const common = {
   format: "esm",
   target: "es2022",
   plugins: [ownPool],
+  metafile: true,
   logLevel: "warning",
   // wasm-bindgen's code repeats a key, and names `import.meta` in a loader that we do not use.
   logOverride: { "duplicate-object-key": "silent", "empty-import-meta": "silent" },
 };
 const forNode = { ...common, platform: "node", plugins: [ownPool, nodePlatform] };
 
-await Promise.all([
+const results = await Promise.all([
   build({
     ...common,
-    entryPoints: { browser: "src/browser.ts", ui: "src/ui/index.ts", embed: "src/embed/index.ts" },
+    entryPoints: { browser: "src/browser.ts", ui: "src/ui/index.ts" },
+    outdir: "dist",
+    splitting: true,
+    minify: true,
+    loader: { ".css": "text" },
+  }),
+  // Built apart, so that first use fetches a single chunk. A browser cannot be made to try a failed shared one again.
+  build({
+    ...common,
+    entryPoints: { embed: "src/embed/index.ts" },
+    chunkNames: "embed-[name]-[hash]",
     outdir: "dist",
     splitting: true,
     minify: true,
@@ -47,6 +58,11 @@ await Promise.all([
   // A classic script without imports can also be started from a copy, as it must be if it comes from another origin.
   build({ ...common, entryPoints: ["src/worker/browser.ts"], outfile: "dist/browser-worker.js", format: "iife" }),
   build({ ...forNode, entryPoints: ["src/node.ts"], outfile: "dist/node.js" }),
+  build({
+    ...forNode,
+    entryPoints: { "node-docs": "src/docs/command.ts", "node-markdown": "src/docs/markdown.ts" },
+    outdir: "dist",
+  }),
   // A worker starts sooner without Node's loader for ES modules.
   build({
     ...forNode,
@@ -68,3 +84,16 @@ for (const name of ["single", "threaded", "command"]) copyFileSync(`generated/${
 cpSync("generated/declarations", "dist/types", { recursive: true });
 copyFileSync("../../LICENSE", "LICENSE");
 copyFileSync("../../docs/npm.md", "README.md");
+
+/** The name and the licence of the package in a folder. */
+function notice(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const file = readdirSync(folder).find((entry) => /^(licen[cs]e|copying)/i.test(entry));
+  if (!file) throw new Error(`${name} is bundled, but has no licence file to pass on`);
+  return `${name} ${version} (${license})\n\n${readFileSync(join(folder, file), "utf8").trim()}\n`;
+}
+
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+const notices = ["The scripts of ravel-check contain code from these packages.\n", ...[...folders].map(notice).sort()];
+writeFileSync("dist/NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n\n`));

@@ -138,8 +138,20 @@ async function tlc(words: string[], freshSeed: number): Promise<Exit> {
   return JSON.parse(session.finish(now())) as Exit;
 }
 
+async function docs(words: string[]): Promise<Exit> {
+  const loaded = (await import(new URL("./node-docs.js", import.meta.url).href)) as typeof import("./docs/command.js");
+  const text = (report: Report, color: boolean) =>
+    render(report, { format: "text", drawing: null, dump: null, seed: null, colors: { stdout: color, stderr: color } });
+  return loaded.docs(words, { ...command, color: wantsColor(stdout), text: (...given) => text(...given).stdout });
+}
+
+/** The native binary has no `docs`, so the help that the two share leaves it out. This lists it above `help`. */
+function withDocs(help: string): string {
+  return help.replace(/^ {2}(\S*)help(\S* +)(?=Print this message)/m, `  $1docs$2Check the specs in Markdown files\n$&`);
+}
+
 async function obey(invocation: Invocation): Promise<Exit> {
-  if (invocation.kind === "reply") return invocation;
+  if (invocation.kind === "reply") return { ...invocation, stdout: withDocs(invocation.stdout) };
   const { request, output } = invocation;
   const observers: Observers = {
     onProgress: (progress) => {
@@ -172,5 +184,7 @@ command.initSync({ module: readFileSync(new URL("./command.wasm", import.meta.ur
 const words = process.argv.slice(2);
 const freshSeed = Math.floor(Math.random() * 2 ** 32);
 if (words[0] === "tlc") await exit(await tlc(words.slice(1), freshSeed));
+if (words[0] === "docs") await exit(await docs(words.slice(1)));
+if (words.join(" ") === "help docs") await exit(await docs(["--help"]));
 const invocation = JSON.parse(command.parse(words, wantsColor(stdout), wantsColor(stderr), freshSeed)) as Invocation;
 await exit(await obey(invocation));
