@@ -6,6 +6,7 @@ cache=${RAVEL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ravel}
 # The WebAssembly builds use unstable flags, so their toolchain is pinned. The native binary uses the default one.
 wasm_rust=1.96.0
 wasm_pack=0.14.0
+trunk_version=0.21.14
 # The command has to match the library exactly.
 wasm_bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo.lock)
 
@@ -63,6 +64,14 @@ need_wasm_tools() {
     wasm_path=$bindgen/bin:$wasm_path
     [ -x "$bindgen/bin/wasm-bindgen" ] ||
         from_crates "$bindgen" wasm-bindgen-cli "$wasm_bindgen" --no-default-features --bin wasm-bindgen
+}
+
+# Sets `trunk`.
+need_trunk() {
+    need_wasm_tools
+    local folder=$cache/trunk-$trunk_version
+    trunk=$folder/bin/trunk
+    [ -x "$trunk" ] || from_conda "$folder" trunk="$trunk_version" || from_crates "$folder" trunk "$trunk_version" --locked
 }
 
 rust_from_rustup() {

@@ -1,0 +1,113 @@
+// Which part of the picture shows. d3-zoom follows the mouse, the wheel and the fingers.
+
+import { select } from "d3-selection";
+import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
+import type { Box, Size } from "./layout.js";
+
+const MARGIN = 18;
+/** The scales below which text is hard to read, and is not worth drawing. */
+const LEGIBLE = 0.62;
+const TINY = 0.3;
+
+const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
+
+export class Camera {
+  readonly #canvas;
+  readonly #zoom = zoom<SVGSVGElement, unknown>().clickDistance(4);
+  #view = zoomIdentity;
+  #size: Size = { width: 0, height: 0 };
+  #scene: { bounds: Box; start: Box } | undefined;
+  /** How the view is made again when the room for it changes. A view that the user has chosen is left alone. */
+  #framing: (() => void) | undefined;
+
+  constructor(canvas: SVGSVGElement, stage: SVGGElement, resized: () => void) {
+    this.#zoom
+      .extent(() => [
+        [0, 0],
+        [this.#size.width, this.#size.height],
+      ])
+      .on("zoom", ({ transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
+        this.#view = transform;
+        this.#framing = undefined;
+        stage.setAttribute("transform", transform.toString());
+        canvas.classList.toggle("tiny", transform.k < TINY);
+      });
+    this.#canvas = select<SVGSVGElement, unknown>(canvas).call(this.#zoom).on("dblclick.zoom", null);
+    new ResizeObserver(() => {
+      const { clientWidth: width, clientHeight: height } = canvas;
+      if (width === 0 || height === 0) return;
+      this.#size = { width, height };
+      this.#framing?.();
+      this.#limit();
+      resized();
+    }).observe(canvas.parentElement ?? canvas);
+  }
+
+  /** Shows all of a new picture, or else its `start` at a size that can be read. */
+  open(bounds: Box, start: Box): void {
+    this.#scene = { bounds, start };
+    this.#limit();
+    this.#frame(() => (this.#fitting() >= LEGIBLE ? this.#whole() : this.#beginning()));
+  }
+
+  fit(): void {
+    this.#frame(() => this.#whole());
+  }
+
+  home(): void {
+    this.#frame(() => this.#beginning());
+  }
+
+  scale(factor: number): void {
+    this.#zoom.scaleBy(this.#canvas, factor);
+  }
+
+  /** By pixels on the screen. */
+  pan(right: number, down: number): void {
+    this.#zoom.translateBy(this.#canvas, -right / this.#view.k, -down / this.#view.k);
+  }
+
+  /** Moves as little as brings the box into view, and then stays put. */
+  reveal({ x, y, width, height }: Box): void {
+    const { k } = this.#view;
+    const overshoot = (centre: number, length: number, room: number) => {
+      const edge = Math.min((length * k) / 2 + 2 * MARGIN, room / 2);
+      return centre - clamp(centre, edge, room - edge);
+    };
+    this.pan(
+      overshoot(this.#view.applyX(x), width, this.#size.width),
+      overshoot(this.#view.applyY(y), height, this.#size.height),
+    );
+  }
+
+  #frame(view: () => ZoomTransform): void {
+    if (this.#size.width > 0) this.#zoom.transform(this.#canvas, view());
+    this.#framing = () => {
+      this.#frame(view);
+    };
+  }
+
+  #limit(): void {
+    this.#zoom.scaleExtent([Math.min(0.5, this.#fitting() * 0.8), 3]);
+  }
+
+  #fitting(): number {
+    const { width = 1, height = 1 } = this.#scene?.bounds ?? {};
+    return clamp(Math.min((this.#size.width - 2 * MARGIN) / width, (this.#size.height - 2 * MARGIN) / height), 1e-3, 1.15);
+  }
+
+  #whole(): ZoomTransform {
+    const { x = 0, y = 0 } = this.#scene?.bounds ?? {};
+    const k = this.#fitting();
+    return zoomIdentity.translate(this.#size.width / 2 - x * k, this.#size.height / 2 - y * k).scale(k);
+  }
+
+  #beginning(): ZoomTransform {
+    if (!this.#scene) return zoomIdentity;
+    const { bounds, start } = this.#scene;
+    const across = (this.#size.width - 2 * MARGIN) / bounds.width;
+    const [x, k] = across >= LEGIBLE ? [bounds.x, Math.min(across, 1)] : [start.x, 0.8];
+    const top = start.y - start.height / 2;
+    return zoomIdentity.translate(this.#size.width / 2 - x * k, 2.5 * MARGIN - top * k).scale(k);
+  }
+}

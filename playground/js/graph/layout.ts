@@ -1,0 +1,137 @@
+// Decides what goes where. States stand below those that they are reached from.
+
+import type { Link, Model } from "./model.js";
+import { type Line, labelOf, linesOf } from "./text.js";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** A box, by its centre. */
+export type Box = Point & Size;
+
+export interface Route {
+  /** From the top down, one on each row that it crosses. Rows of labels and rows of states alternate. */
+  bends: Point[];
+  /** The room for its label, if any was kept. */
+  label?: Point;
+}
+
+/** What the worker is asked, and what it answers. */
+export interface Problem {
+  nodes: Size[];
+  edges: (Size & { upper: number; lower: number; weight: number })[];
+  gap: number;
+}
+
+export interface Placement {
+  centres: Point[];
+  routes: Route[];
+}
+
+export interface Layout {
+  nodes: (Box & { lines: Line[] })[];
+  /** A link that has none is a loop, or goes straight to its state, under whatever is in the way. */
+  routes: Map<Link, Route>;
+  /** The links that are drawn faintly, with a label only while they are picked out. */
+  minor: Set<Link>;
+}
+
+// The sizes go with the fonts in style.css. No common monospace font is wider than 0.61 em.
+export const LINE = 15;
+export const PADDING = { x: 10, y: 6 };
+export const LOOP = 20;
+const COLUMN = 11.5 * 0.61;
+const LABEL_HEIGHT = 14;
+export const labelWidth = (label: string): number => label.length * 10.5 * 0.61 + 4;
+
+/** With more loops and steps back than this, their labels would crowd out the states. */
+const FEW = 8;
+/** Dagre's time grows faster than the number of rows that links cross. Beyond this it is given only a spanning tree. */
+const MOST_CROSSINGS = 1500;
+/** In milliseconds, for each of the two attempts. */
+const TIME_LIMIT = 8000;
+
+/** Nothing if it takes too long or is called off. */
+export async function layOut(model: Model, signal: AbortSignal): Promise<Layout | undefined> {
+  const { states, links } = model;
+  const lines = linesOf(model);
+  const sizes = lines.map((own) => ({
+    width: Math.max(3, ...own.map(({ name, value }) => name.length + 3 + value.length)) * COLUMN + 2 * PADDING.x,
+    height: Math.max(1, own.length) * LINE + 2 * PADDING.y,
+  }));
+  const descent = ({ from, to }: Link) => (states[to]?.depth ?? 0) - (states[from]?.depth ?? 0);
+  const inTree = (link: Link) => states[link.to]?.arrival === link;
+  const backward = links.filter((link) => descent(link) < 1);
+  const proper = links.filter(({ from, to }) => from !== to);
+
+  const attempts = [{ routed: links.filter(inTree), minor: new Set(links.filter((link) => !inTree(link))) }];
+  if (proper.reduce((sum, link) => sum + Math.max(1, -descent(link)), 0) <= MOST_CROSSINGS) {
+    attempts.unshift({ routed: proper, minor: new Set(backward.length > FEW ? backward : []) });
+  }
+  for (const { routed, minor } of attempts) {
+    // A loop stands to the right of its state.
+    const margins = states.map(({ index, outgoing }) => {
+      const loop = outgoing.find(({ to }) => to === index);
+      return loop ? LOOP + (minor.has(loop) ? 0 : labelWidth(labelOf(loop.actions))) : 0;
+    });
+    const problem: Problem = {
+      nodes: sizes.map(({ width, height }, index) => ({ width: width + (margins[index] ?? 0), height })),
+      edges: routed.map((link) => ({
+        // States are numbered breadth first. Left to break cycles itself, dagre would make one long chain of them.
+        upper: Math.min(link.from, link.to),
+        lower: Math.max(link.from, link.to),
+        width: minor.has(link) ? 0 : labelWidth(labelOf(link.actions)),
+        height: minor.has(link) ? 0 : LABEL_HEIGHT,
+        weight: inTree(link) ? 4 : 1,
+      })),
+      gap: Math.min(130, 30 + Math.max(0, ...Object.values(rowWidths(model))) * 3),
+    };
+    const placement = await place(problem, signal);
+    if (!placement) continue;
+    const nodes = placement.centres.map(({ x, y }, index) => {
+      return { x: x - (margins[index] ?? 0) / 2, y, width: 0, height: 0, ...sizes[index], lines: lines[index] ?? [] };
+    });
+    return { nodes, routes: new Map(routed.map((link, at) => [link, placement.routes[at] ?? { bends: [] }])), minor };
+  }
+  return undefined;
+}
+
+/** Wide rows need more room between them, or their links would lie flat. */
+function rowWidths({ states }: Model): Record<number, number> {
+  const widths: Record<number, number> = {};
+  for (const { depth } of states) widths[depth] = (widths[depth] ?? 0) + 1;
+  return widths;
+}
+
+async function place(problem: Problem, signal: AbortSignal): Promise<Placement | null> {
+  if (signal.aborted) return null;
+  const worker = new Worker(new URL("./graph-worker.js", import.meta.url), { type: "module", name: "ravel-graph" });
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  try {
+    return await new Promise((resolve, reject) => {
+      const giveUp = () => {
+        resolve(null);
+      };
+      timer = setTimeout(giveUp, TIME_LIMIT);
+      signal.addEventListener("abort", giveUp);
+      worker.onmessage = ({ data }: MessageEvent<Placement | null>) => {
+        resolve(data);
+      };
+      worker.onerror = (event) => {
+        event.preventDefault();
+        reject(new Error(event.message || "its script did not load"));
+      };
+      worker.postMessage(problem);
+    });
+  } finally {
+    clearTimeout(timer);
+    worker.terminate();
+  }
+}

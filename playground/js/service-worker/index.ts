@@ -1,0 +1,54 @@
+// Serves one release of the site, with the headers that threads need, and offline.
+
+import { FILE_PATHS, PAGE, SCOPE, dropOtherReleases, get, isComplete, isWithdrawn } from "./release.js";
+
+declare const self: ServiceWorkerGlobalScope;
+
+/** Whether this worker has only just been fetched, so that the server surely has its release. */
+let fresh = false;
+
+const keepEverything = () => Promise.all(FILE_PATHS.map((path) => get(path)));
+
+self.addEventListener("install", (event) => {
+  fresh = true;
+  // A page is waiting for the first release. A later one is installed whole or not at all, and then waits its turn.
+  if (self.registration.active) event.waitUntil(keepEverything());
+});
+
+self.addEventListener("activate", (event) => {
+  event.waitUntil(Promise.allSettled([dropOtherReleases(), self.clients.claim()]));
+});
+
+self.addEventListener("message", (event) => {
+  // What cannot be fetched now is fetched on the next visit.
+  if (event.data === "keep everything") event.waitUntil(keepEverything().catch(() => undefined));
+  if (event.data === "take over") event.waitUntil(takeOver(event.ports[0]));
+});
+
+/** The tab that asks is about to reload. Any other would go on with the old release's code and this one's files. */
+async function takeOver(asker: MessagePort | undefined): Promise<void> {
+  const tabs = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
+  const alone = tabs.filter(({ url }) => url.startsWith(SCOPE)).length <= 1;
+  asker?.postMessage(alone);
+  if (alone) await self.skipWaiting();
+}
+
+self.addEventListener("fetch", (event) => {
+  const { request } = event;
+  const { origin, pathname } = new URL(request.url);
+  const address = origin + pathname;
+  if (request.method !== "GET" || !address.startsWith(SCOPE)) return;
+  const path = address.slice(SCOPE.length) || PAGE;
+  if (!FILE_PATHS.includes(path)) return;
+  event.respondWith(path === PAGE && request.mode === "navigate" ? open(request) : get(path));
+});
+
+async function open({ url }: Request): Promise<Response> {
+  const trusted = fresh;
+  fresh = false;
+  // A visit that was cut short leaves part of a release, and the server may no longer have the rest.
+  if (!trusted && !(await isComplete()) && (await isWithdrawn()) && (await self.registration.unregister())) {
+    return Response.redirect(url);
+  }
+  return get(PAGE, url);
+}

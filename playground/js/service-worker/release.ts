@@ -1,0 +1,90 @@
+// The files of one release. Their names are the same in every release, so each is known by its digest.
+
+declare const self: ServiceWorkerGlobalScope;
+/** bundle.js fills in these two: the digest of the whole site, and that of each file by its path. */
+declare const RELEASE: string;
+declare const FILES: Record<string, string>;
+
+const digests = FILES;
+export const FILE_PATHS = Object.keys(digests);
+export const PAGE = "index.html";
+export const SCOPE = self.registration.scope;
+
+/** An origin's caches are shared by every playground on it. An address has no space, so no prefix begins another. */
+const PREFIX = `ravel ${SCOPE} `;
+const CACHE = PREFIX + RELEASE;
+
+const underWay = new Map<string, Promise<Response>>();
+
+/** A file of this release. `seenAt` is an address under which the browser may already have it. */
+export async function get(path: string, seenAt = SCOPE + path): Promise<Response> {
+  let loading = underWay.get(path);
+  if (!loading) {
+    loading = load(path, seenAt).finally(() => underWay.delete(path));
+    underWay.set(path, loading);
+  }
+  return (await loading).clone();
+}
+
+async function load(path: string, seenAt: string): Promise<Response> {
+  const url = SCOPE + path;
+  // Without storage there is no working offline, but there are still threads.
+  const cache = await caches.open(CACHE).catch(() => undefined);
+  const kept = await cache?.match(url);
+  if (kept) return kept;
+
+  // The nearest copy is as good as any if it is the right one: an earlier release's, the browser's, the server's.
+  const sources = [
+    () => caches.match(url).catch(() => undefined),
+    () => fetch(seenAt, { cache: "force-cache" }),
+    () => fetch(`${url}?${RELEASE}`, { cache: "reload" }),
+  ];
+  let response: Response | undefined;
+  for (const source of sources) {
+    const found = await source();
+    if (!found) continue;
+    const bytes = await found.arrayBuffer();
+    response = isolated(found, bytes);
+    if (found.ok && (await belongs(path, bytes))) {
+      await cache?.put(url, response.clone()).catch(() => undefined);
+      return response;
+    }
+  }
+  // Some hosts rewrite what they serve. That is fit to use, as long as it is this release that they rewrite.
+  if (response && self.registration.installing === null && !(await isWithdrawn())) return response;
+  throw new Error(`the server no longer has this release's ${path}`);
+}
+
+async function belongs(path: string, bytes: ArrayBuffer): Promise<boolean> {
+  // Many hosts add to a page, so it is known by the release that it names.
+  if (path === PAGE) return new TextDecoder().decode(bytes).includes(RELEASE);
+  const digest = new DataView(await crypto.subtle.digest("SHA-256", bytes)).getBigUint64(0);
+  return digest === BigInt(`0x${digests[path] ?? ""}`);
+}
+
+function isolated({ headers: given, status }: Response, bytes: ArrayBuffer): Response {
+  const headers = new Headers(given);
+  for (const name of ["Content-Encoding", "Content-Length", "Vary"]) headers.delete(name);
+  headers.set("Cross-Origin-Opener-Policy", "same-origin");
+  headers.set("Cross-Origin-Embedder-Policy", "require-corp");
+  return new Response(bytes, { headers, status });
+}
+
+export async function isComplete(): Promise<boolean> {
+  const kept = await caches.open(CACHE).then(
+    (cache) => cache.keys(),
+    () => [],
+  );
+  return kept.length === FILE_PATHS.length;
+}
+
+/** Whether the server answers, and has another release. */
+export async function isWithdrawn(): Promise<boolean> {
+  const script = await fetch(self.location.href, { cache: "no-cache" }).catch(() => undefined);
+  return script?.ok === true && !(await script.text()).includes(RELEASE);
+}
+
+export async function dropOtherReleases(): Promise<void> {
+  const others = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
+  await Promise.all(others.map((name) => caches.delete(name)));
+}
