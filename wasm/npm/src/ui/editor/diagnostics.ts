@@ -1,0 +1,62 @@
+// Errors and warnings: squiggles, marks in the gutter and their tooltip.
+
+import { forEachDiagnostic, lintGutter, nextDiagnostic, previousDiagnostic, setDiagnostics } from "@codemirror/lint";
+import type { EditorState, Extension, TransactionSpec } from "@codemirror/state";
+import { type Command, EditorView, keymap } from "@codemirror/view";
+import type { Diagnostic } from "../../../generated/types.js";
+import { h } from "../dom.js";
+import { fileName } from "./lines.js";
+import { rangeOf } from "./places.js";
+
+const NOTES_SHOWN = 3;
+
+/** Text in which backticks enclose code. */
+export function prose(text: string): (Node | string)[] {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}
+
+function describe({ message, hint, notes, code }: Diagnostic, file: string): HTMLElement {
+  const related = notes.slice(0, NOTES_SHOWN).map((note) => {
+    const place = `${note.file === file ? "Line " : `${note.file}:`}${String(note.line)}: `;
+    return h("p", { class: "muted" }, place, ...prose(note.message));
+  });
+  return h(
+    "div",
+    { class: "problem" },
+    h("p", { class: "message" }, ...prose(message)),
+    hint && h("p", { class: "hint" }, h("b", {}, "Hint: "), ...prose(hint)),
+    ...related,
+    h("p", { class: "code mono muted" }, code),
+  );
+}
+
+export function showDiagnostics(state: EditorState, all: readonly Diagnostic[]): TransactionSpec {
+  const file = state.facet(fileName);
+  const own = all.flatMap((diagnostic) => {
+    if (diagnostic.file !== file) return [];
+    const { severity, message, hint } = diagnostic;
+    const spoken = `${severity}: ${message}${hint ? `. Hint: ${hint}` : ""}`;
+    const renderMessage = () => describe(diagnostic, file);
+    return { ...rangeOf(state.doc, diagnostic), severity, message: spoken, renderMessage };
+  });
+  return setDiagnostics(state, own);
+}
+
+/** A screen reader does not notice the tooltip that `move` opens. */
+function aloud(move: Command): Command {
+  return (view) => {
+    move(view);
+    const { from, to } = view.state.selection.main;
+    const messages: string[] = [];
+    forEachDiagnostic(view.state, ({ message }, start, end) => {
+      if (start <= to && from <= end) messages.push(message);
+    });
+    view.dispatch({ effects: EditorView.announce.of(messages.join(" ") || "No problems in this file.") });
+    return true;
+  };
+}
+
+export const diagnostics: Extension = [
+  lintGutter({ hoverTime: 150 }),
+  keymap.of([{ key: "F8", run: aloud(nextDiagnostic), shift: aloud(previousDiagnostic) }]),
+];
