@@ -19,17 +19,17 @@ Ack(n)  == [kind |-> "ack", number |-> n]
 
 Init == sending = 1 /\ network = {} /\ delivered = <<>>
 
-Send == network' = network \cup {Data(sending)} /\ UNCHANGED <<sending, delivered>>
+Send == /\ network' = network \cup {Data(sending)}
+        /\ UNCHANGED <<sending, delivered>>
 
-\* A packet stays in the network when it is received, so it can arrive again.
-Receive(p) ==
+Receive(p) ==   \* The packet stays in the network, so it can arrive again.
     /\ p.kind = "data"
-    /\ delivered' = IF p.number > Len(delivered) THEN Append(delivered, p.number) ELSE delivered
-    /\ network' = network \cup {Ack(p.number)}
-    /\ UNCHANGED sending
+    /\ delivered' = IF p.number > Len(delivered)
+                    THEN Append(delivered, p.number) ELSE delivered
+    /\ network' = network \cup {Ack(p.number)} /\ UNCHANGED sending
 
-Advance == Ack(sending) \in network /\ sending' = sending + 1 /\ UNCHANGED <<network, delivered>>
-
+Advance == /\ Ack(sending) \in network /\ sending' = sending + 1
+           /\ UNCHANGED <<network, delivered>>
 Lose(p) == network' = network \ {p} /\ UNCHANGED <<sending, delivered>>
 
 Next == Send \/ Advance \/ \E p \in network : Receive(p) \/ Lose(p)

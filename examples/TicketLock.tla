@@ -17,16 +17,16 @@ Number   == 0..(Numbers - 1)
 After(n) == (n + 1) % Numbers
 Idle     == [phase |-> "idle", number |-> 0]
 
-TypeOK == /\ dispenser \in Number
-          /\ called \in Number
-          /\ thread \in [Threads -> [phase : {"idle", "waiting", "inside"}, number : Number]]
+TypeOK == /\ dispenser \in Number /\ called \in Number
+          /\ thread \in [Threads -> [phase : {"idle", "waiting", "inside"},
+                                     number : Number]]
 
 Init == dispenser = 0 /\ called = 0 /\ thread = [t \in Threads |-> Idle]
 
 Draw(t) == /\ thread[t].phase = "idle"
-           /\ thread' = [thread EXCEPT ![t] = [phase |-> "waiting", number |-> dispenser]]
-           /\ dispenser' = After(dispenser)
-           /\ UNCHANGED called
+           /\ thread' = [thread EXCEPT ![t].phase = "waiting",
+                                       ![t].number = dispenser]
+           /\ dispenser' = After(dispenser) /\ UNCHANGED called
 
 Enter(t) == /\ thread[t] = [phase |-> "waiting", number |-> called]
             /\ thread' = [thread EXCEPT ![t].phase = "inside"]
@@ -41,5 +41,6 @@ Next == \E t \in Threads : Draw(t) \/ Enter(t) \/ Leave(t)
 
 Spec == Init /\ [][Next]_vars
 
-AtMostOneInside == Cardinality({t \in Threads : thread[t].phase = "inside"}) <= 1
+AtMostOneInside ==
+    Cardinality({t \in Threads : thread[t].phase = "inside"}) <= 1
 =============================================================================

@@ -1,0 +1,16 @@
+------------------------------- MODULE Upload -------------------------------
+VARIABLE file   \* where the file is
+
+Init == file = "client"
+
+Send  == file = "client"  /\ file' = "network"
+Drop  == file = "network" /\ file' = "client"
+Store == file = "network" /\ file' = "server"
+
+Next == Send \/ Drop \/ Store
+
+Spec == /\ Init
+        /\ [][Next]_file
+
+Arrives == <>(file = "server")
+=============================================================================

@@ -1,0 +1,18 @@
+------------------------------- MODULE Upload -------------------------------
+VARIABLE file   \* where the file is
+
+Init == file = "client"
+
+Send  == file = "client"  /\ file' = "network"
+Drop  == file = "network" /\ file' = "client"
+Store == file = "network" /\ file' = "server"
+
+Next == Send \/ Drop \/ Store
+
+Spec == /\ Init
+        /\ [][Next]_file
+        /\ WF_file(Send)
+        /\ SF_file(Store)
+
+Arrives == <>(file = "server")
+=============================================================================

@@ -1,0 +1,11 @@
+------------------------------- MODULE Light --------------------------------
+VARIABLE light
+
+Init == light = "red"
+
+Go   == light = "red"    /\ light' = "green"
+Slow == light = "green"  /\ light' = "yellow"
+Stop == light = "yellow" /\ light' = "red"
+
+Next == Go \/ Slow \/ Stop
+=============================================================================
