@@ -209,3 +209,9 @@ export class RavelVerdict extends HTMLElement {
 }
 
 define("ravel-verdict", RavelVerdict);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "ravel-verdict": RavelVerdict;
+  }
+}

@@ -407,3 +407,9 @@ export class RavelTrace extends HTMLElement {
 }
 
 define("ravel-trace", RavelTrace);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "ravel-trace": RavelTrace;
+  }
+}
