@@ -6,9 +6,9 @@ import { evaluating, example, fixture } from "./support.js";
 
 /**
  * Runs where the package does, so it may be sent to a page as text.
- * `abortOn` is the callback whose first call aborts the check, or "start".
+ * `abortOn` is the callback whose first call aborts the check, or "start". `call` may be "simulate".
  */
-export async function observe(check, { abortOn, ...options }) {
+export async function observe(api, { abortOn, call = "check", ...options }) {
   const abort = new AbortController();
   const seen = { progress: [], print: [] };
   const listener = (kind) => (item) => {
@@ -16,7 +16,7 @@ export async function observe(check, { abortOn, ...options }) {
     if (abortOn === kind) abort.abort();
   };
   const callbacks = { signal: abort.signal, onProgress: listener("progress"), onPrint: listener("print") };
-  const report = check({ ...options, ...callbacks });
+  const report = api[call]({ ...options, ...callbacks });
   if (abortOn === "start") abort.abort();
   return { report: await report, ...seen };
 }
@@ -69,8 +69,14 @@ export function testBehaviour(run) {
   });
 
   test("a simulation that finds nothing is unknown", async () => {
-    const report = await check({ ...example("DieHard"), seed: 7, simulation: { depth: 3, walks: 20 } });
+    const report = await check({ ...example("DieHard"), call: "simulate", seed: 7, depth: 3, walks: 20 });
     assertUnknown(report, /20 random walks/);
+  });
+
+  test("a simulation shows its progress until it is aborted", async () => {
+    const { report, progress } = await run({ ...fixture("Endless"), call: "simulate", abortOn: "progress" });
+    assertUnknown(report, /interrupted/);
+    assert.ok(report.stats.generated >= progress[0].stats.generated && report.stats.generated > 0);
   });
 
   test("every thread reads the given files, and writes among them if allowed", async () => {

@@ -1,84 +1,63 @@
-// The package in Chromium, served as static files under a strict content security policy.
+// The package in Chromium: as static files under a strict content security policy, from another origin, and under Vite.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { chromium } from "playwright-core";
+import { pathToFileURL } from "node:url";
+import * as vite from "vite";
 import { assertUnknown, observe, testBehaviour } from "./behaviour.js";
+import { testCalls } from "./calls.js";
+import { ISOLATION, open, serve } from "./chromium.js";
 import { example, FAULTS, fixture, probe, project } from "./support.js";
 
-const ENTRY = "/node_modules/ravel-check/dist/browser.js";
-const TYPES = { ".js": "text/javascript", ".wasm": "application/wasm" };
-const POLICY = { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
-const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+const DIST = join(project, "node_modules/ravel-check/dist");
+const PAGE = "<!doctype html><title>Test</title>";
 
-const launched = chromium.launch({
-  executablePath: process.env.CHROMIUM ?? assert.fail("set CHROMIUM to the browser's path, or run ./dev pkg-tests"),
-  args: ["--disable-quic", "--disable-background-networking", "--disable-component-update"],
-});
+/** Runs `script(api, input)` in a page. The result travels as text, since Playwright limits how deep an object may be. */
+const caller = (page, entry) => async (script, input) => {
+  const result = `import("${entry}").then((api) => (${script})(api, ${JSON.stringify(input)}))`;
+  return JSON.parse(await page.evaluate(`${result}.then(JSON.stringify)`));
+};
 
 /** Opens a page on a server of its own. `prelude` runs in each worker, and the file `missing` is not served. */
-async function open({ isolated, prelude = "", missing }) {
-  const server = createServer((request, response) => {
-    const { pathname } = new URL(request.url, "http://localhost");
-    const send = (status, type, body) =>
-      response.writeHead(status, { "Content-Type": type, ...POLICY, ...(isolated && ISOLATION) }).end(body);
-    const file = join(project, pathname);
-    if (pathname === "/" || pathname === "/favicon.ico") send(200, "text/html", "<!doctype html><title>Test</title>");
-    else if (!existsSync(file) || pathname.endsWith(missing)) send(404, "text/plain", "not found");
-    else
-      send(200, TYPES[extname(file)], file.endsWith("worker.js") ? prelude + readFileSync(file) : readFileSync(file));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const origin = `http://127.0.0.1:${server.address().port}/`;
-
-  const page = await (await launched).newPage();
-  const problems = [];
-  page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("request", (request) => request.url().startsWith(origin) || problems.push(request.url()));
-  await page.goto(origin);
+async function visit({ isolated, prelude = "", missing, from = "", policy = true, expectProblems }) {
+  const routes = { "/": PAGE, "/browser-worker.js": prelude + readFileSync(join(DIST, "browser-worker.js")) };
+  if (missing) routes[`/${missing}`] = { status: 404 };
+  const server = await serve({ root: DIST, isolated, policy, routes });
+  const { page, problems, close } = await open(server.origin, { allowedOrigins: from ? [from] : [], expectProblems });
   assert.equal(await page.evaluate(() => crossOriginIsolated), isolated);
   await page.evaluate(() => {
     window.threads = [];
     window.channel = new BroadcastChannel("probe");
     window.channel.onmessage = ({ data }) => window.threads.push(data);
   });
-  return {
-    page,
-    problems,
-    // The result travels as text, since Playwright limits how deep an object may be.
-    async run(options) {
-      const call = `(${observe})(check, ${JSON.stringify(options)}).then(JSON.stringify)`;
-      return JSON.parse(await page.evaluate(`import("${ENTRY}").then(({ check }) => ${call})`));
-    },
-    async close() {
-      await page.close();
-      server.closeAllConnections();
-      server.close();
-    },
-  };
+  const call = caller(page, `${from}/browser.js`);
+  const run = (options) => call(observe, options);
+  return { page, problems, server, routes, call, run, close: () => close().finally(server.close) };
 }
 
 /** Opens a page for the length of one test. */
 async function openFor(context, settings) {
-  const site = await open(settings);
+  const site = await visit(settings);
   context.after(() => site.close());
   return site;
 }
 
 describe("in Chromium", { timeout: 600_000 }, () => {
-  after(async () => (await launched).close());
-
   for (const isolated of [true, false]) {
     describe(isolated ? "isolated, on two threads" : "not isolated, on one thread", () => {
       let site;
-      before(async () => (site = await open({ isolated })));
+      before(async () => (site = await visit({ isolated })));
       after(() => site.close());
       testBehaviour((options) => site.run({ ...options, workers: 2 }));
+      testCalls((script, input) => site.call(script, input));
+      test("progress and threads() say how many threads search", async () => {
+        const { progress } = await site.run({ ...fixture("Endless"), workers: 2, abortOn: "progress" });
+        assert.equal(progress[0].workers, isolated ? 2 : 1);
+        const [threads, cores] = await site.call((api) => [api.threads(), navigator.hardwareConcurrency]);
+        assert.equal(threads, isolated ? Math.min(cores, 16) : 1);
+      });
       test("nothing went to the console or to another host", () => assert.deepEqual(site.problems, []));
     });
   }
@@ -99,10 +78,9 @@ describe("in Chromium", { timeout: 600_000 }, () => {
   });
 
   test("without isolation, an abort ends one long evaluation", async (context) => {
-    const { page, run } = await openFor(context, { isolated: false });
-    const abortLater = async ([entry, options]) =>
-      (await import(entry)).check({ ...options, signal: AbortSignal.timeout(1500) });
-    assertUnknown(await page.evaluate(abortLater, [ENTRY, fixture("Stuck")]), /interrupted/);
+    const { call, run } = await openFor(context, { isolated: false });
+    const abortLater = (api, options) => api.check({ ...options, signal: AbortSignal.timeout(1500) });
+    assertUnknown(await call(abortLater, fixture("Stuck")), /interrupted/);
     assert.equal((await run(example("TicketLock"))).report.verdict, "holds");
   });
 
@@ -116,8 +94,105 @@ describe("in Chromium", { timeout: 600_000 }, () => {
 
   test("a file of the package that does not load ends in unknown", async (context) => {
     for (const missing of ["threaded.wasm", "browser-worker.js"]) {
-      const { run } = await openFor(context, { isolated: true, missing });
+      const { run } = await openFor(context, { isolated: true, missing, expectProblems: true });
       assertUnknown((await run(wide)).report, /404|did not load/);
     }
+  });
+
+  test("all engines of a page share one download, and a query starts no engine beside a check's", async (context) => {
+    const { call, server, page } = await openFor(context, { isolated: true });
+    let workers = 0;
+    page.on("worker", () => workers++);
+    const script = async ({ Ravel }, options) => {
+      const [first, second, wide] = [new Ravel(), new Ravel(), new Ravel()];
+      await Promise.all([first.parse(options), second.check({ ...options, workers: 1 })]);
+      await wide.check({ ...options, workers: 2 });
+      const { text } = await wide.evaluate("1 + 1");
+      return [text, (await wide.check({ ...options, workers: 2 })).verdict];
+    };
+    assert.deepEqual(await call(script, example("DieHard")), ["2", "violated"]);
+    const modules = server.requests.map(({ path }) => path).filter((path) => path.endsWith(".wasm"));
+    assert.deepEqual(modules, ["/single.wasm", "/threaded.wasm"]);
+    assert.equal(workers, 1 + 1 + 3);
+  });
+
+  test("a download that failed is tried again", async (context) => {
+    const { call, routes } = await openFor(context, { isolated: false, missing: "single.wasm", expectProblems: true });
+    const sum = (api) => api.evaluate("1 + 1");
+    assert.match((await call(sum)).error.message, /single.wasm gave status 404/);
+    delete routes["/single.wasm"];
+    assert.equal((await call(sum)).text, "2");
+  });
+
+  describe("from another origin", () => {
+    let files;
+    before(async () => (files = await serve({ root: DIST, cors: true })));
+    after(() => files.close());
+    const sources = () =>
+      `default-src 'self'; script-src ${files.origin} 'wasm-unsafe-eval'; connect-src ${files.origin}`;
+    const options = { ...example("DieHard"), workers: 2 };
+
+    for (const isolated of [true, false]) {
+      test(`${isolated ? "with" : "without"} isolation, under the documented policy`, async (context) => {
+        const { run } = await openFor(context, {
+          isolated,
+          from: files.origin,
+          policy: `${sources()}; worker-src blob:`,
+        });
+        assert.equal((await run(options)).report.verdict, "violated");
+      });
+    }
+
+    test("a policy that forbids the worker is named as the cause", async (context) => {
+      const settings = { isolated: false, from: files.origin, policy: sources(), expectProblems: true };
+      assertUnknown((await (await openFor(context, settings)).run(options)).report, /worker-src blob:/);
+    });
+
+    test("in a page that is a local file, with no policy", async () => {
+      const path = join(project, "local.html");
+      writeFileSync(path, PAGE);
+      const { page, close } = await open(pathToFileURL(path).href, { allowedOrigins: [files.origin] });
+      assert.equal((await caller(page, `${files.origin}/browser.js`)(observe, options)).report.verdict, "violated");
+      await close();
+    });
+  });
+
+  describe("under Vite", () => {
+    const settings = { root: project, configFile: false, logLevel: "error" };
+    before(() => {
+      const main = `import { check } from "ravel-check";
+        check(${JSON.stringify(example("DieHard"))}).then((report) => {
+          document.body.append(Object.assign(document.createElement("output"), { value: report.reason ?? report.verdict }));
+        });`;
+      writeFileSync(join(project, "main.js"), main);
+      writeFileSync(join(project, "favicon.ico"), "");
+      writeFileSync(join(project, "index.html"), `${PAGE}<script type="module" src="/main.js"></script>`);
+    });
+
+    async function assertChecks(url) {
+      const { page, close } = await open(url);
+      assert.equal(await page.locator("output").textContent(), "violated");
+      await close();
+    }
+
+    test("the development server, which moves the package's scripts to its cache", async (context) => {
+      const server = await vite.createServer({
+        ...settings,
+        server: { host: "127.0.0.1", port: 0, headers: ISOLATION },
+      });
+      context.after(() => server.close());
+      await server.listen();
+      await assertChecks(server.resolvedUrls.local[0]);
+      assert.ok(existsSync(join(project, "node_modules/.vite/deps/ravel-check.js")));
+    });
+
+    test("a build, served from a folder under the strict policy", async (context) => {
+      await vite.build({ ...settings, base: "./" });
+      for (const isolated of [true, false]) {
+        const server = await serve({ root: join(project, "dist"), base: "/app/", isolated, policy: true });
+        context.after(server.close);
+        await assertChecks(`${server.origin}/app/`);
+      }
+    });
   });
 });

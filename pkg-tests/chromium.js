@@ -11,7 +11,10 @@ import { chromium } from "playwright-core";
 
 export const STRICT_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
-const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+export const ISOLATION = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+};
 const SHARING = { "Access-Control-Allow-Origin": "*", "Cross-Origin-Resource-Policy": "cross-origin" };
 const TYPES = {
   "": "text/html; charset=utf-8",
@@ -41,7 +44,8 @@ export async function serve({ root, base = "/", isolated, policy, cors, gzip, ro
     ...(policy && { "Content-Security-Policy": policy === true ? STRICT_POLICY : policy }),
   };
   const fromDisk = (path) => {
-    const file = root && path.startsWith(base) && join(root, path.slice(base.length), path.endsWith("/") ? "index.html" : "");
+    const file =
+      root && path.startsWith(base) && join(root, path.slice(base.length), path.endsWith("/") ? "index.html" : "");
     if (file && statSync(file, { throwIfNoEntry: false })?.isFile()) return readFileSync(file);
     // Chromium asks for this by itself, and would log its absence.
     return { status: path === "/favicon.ico" ? 204 : 404 };
@@ -55,7 +59,10 @@ export async function serve({ root, base = "/", isolated, policy, cors, gzip, ro
     const { status = 200, type = TYPES[extname(path)], headers, body = "" } = isBody ? { body: answer } : answer;
     const sent = gzip ? gzipSync(body) : Buffer.from(body);
     requests.push({ path, status, bytes: sent.length });
-    const content = { "Content-Type": type ?? "text/plain; charset=utf-8", ...(gzip && { "Content-Encoding": "gzip" }) };
+    const content = {
+      "Content-Type": type ?? "text/plain; charset=utf-8",
+      ...(gzip && { "Content-Encoding": "gzip" }),
+    };
     response.writeHead(status, { ...common, ...content, ...headers }).end(sent);
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");

@@ -2,32 +2,56 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { assertUnknown, observe, testBehaviour } from "./behaviour.js";
+import { testCalls } from "./calls.js";
 import { example, FAULTS, fixture, probe, project, root } from "./support.js";
 
 writeFileSync(join(project, "entry.js"), 'export * from "ravel-check";');
-const { check } = await import(pathToFileURL(join(project, "entry.js")));
+const api = await import(pathToFileURL(join(project, "entry.js")));
+const { check } = api;
 
 for (const workers of [1, 2]) {
   describe(`on ${workers} thread(s)`, { timeout: 300_000 }, () => {
-    testBehaviour((options) => observe(check, { ...options, workers }));
+    testBehaviour((options) => observe(api, { ...options, workers }));
   });
 }
+
+describe("the other calls", { timeout: 300_000 }, () => {
+  testCalls(async (script, input) => script(api, input));
+});
+
+test("progress and threads() say how many threads search", async () => {
+  const { progress } = await observe(api, { ...fixture("Endless"), abortOn: "progress" });
+  const expected = Math.min(availableParallelism(), 16);
+  assert.deepEqual([progress[0].workers, api.threads()], [expected, expected]);
+});
 
 test("without files, paths are read from disk; with files, never", async () => {
   const spec = join(root, "examples/TicketLock.tla");
   assert.equal((await check({ spec })).verdict, "holds");
   assert.equal((await check({ spec, files: {} })).verdict, "error");
+  assert.equal((await api.parse({ spec })).module, "TicketLock");
 });
 
 test("files may be bytes", async () => {
   const { spec, files } = example("TicketLock");
   files[spec] = Buffer.from(`\ufeff${files[spec]}`, "utf16le");
   assert.equal((await check({ spec, files })).verdict, "holds");
+});
+
+test("translate reads any encoding, and leaves the file alone", async () => {
+  const spec = join(project, "Count.tla");
+  const source = `${readFileSync(join(root, "native/tests/specs/Count.tla"), "utf8")}café\n`;
+  for (const bytes of [Buffer.from(source), Buffer.from(source, "latin1"), Buffer.from(`\ufeff${source}`, "utf16le")]) {
+    writeFileSync(spec, bytes);
+    assert.match((await api.translate({ spec })).text, /^-+ MODULE Count[^]*Next ==[^]*café\n$/);
+    assert.deepEqual(readFileSync(spec), bytes);
+  }
 });
 
 test("checks can run at the same time", async () => {
@@ -43,6 +67,45 @@ test("an invalid option and a throwing callback reject", async () => {
   await assert.rejects(check({ spec: "A.tla", maxstates: 5 }), /no option "maxstates"/);
   await assert.rejects(check({ spec: "A.tla", workers: 0 }), /"workers" must be/);
   await assert.rejects(check({ ...fixture("Endless"), onProgress: () => assert.fail("mine") }), /mine/);
+});
+
+test("each call names the option that is wrong", async () => {
+  const [ravel, spec] = [new api.Ravel(), "A.tla"];
+  const calls = [
+    [() => ravel.parse(), /parse\(\) needs an object/],
+    [() => ravel.check({ spec, depth: 3 }), /check\(\) has no option "depth"/],
+    [() => ravel.simulate({ spec, walks: 0 }), /simulate\(\)'s option "walks" must be/],
+    [() => ravel.graph({ spec, maxStates: 1.5 }), /"maxStates" must be/],
+    [() => ravel.translate({ spec: null }), /"spec" must be/],
+    [() => ravel.meaning({ spec }), /"cursor" must be/],
+    [() => ravel.completions({ spec, cursor: { file: spec, line: 0, column: 1 } }), /"cursor" must be/],
+    [() => ravel.evaluate({ spec }), /first argument must be an expression/],
+    [() => ravel.evaluate("x", { state: { x: 1 } }), /"state" must be/],
+    [() => ravel.evaluate("x'", { next: { x: "1" } }), /"next" needs "state"/],
+    [() => ravel.evaluateAll("x", { spec, states: [] }), /first argument must be an array/],
+    [() => ravel.evaluateAll(["x"], { spec, states: [new Map()] }), /"states" must be/],
+    [() => ravel.position({ spec, path: [{ action: "Init" }] }), /"path" must be/],
+    [() => ravel.session({ spec, signal: {} }), /"signal" must be/],
+  ];
+  for (const [call, message] of calls) await assert.rejects(call, { name: "TypeError", message });
+});
+
+test("a server can import every entry point, and exits though it has not closed its engine", () => {
+  const script = `
+    import { Ravel } from "ravel-check";
+    import "ravel-check/embed";
+    import "ravel-check/ui";
+    console.log((await new Ravel().evaluate("6 * 7")).text);`;
+  const options = { cwd: project, encoding: "utf8", timeout: 120_000 };
+  assert.equal(execFileSync(process.execPath, ["--input-type=module", "--eval", script], options), "42\n");
+});
+
+test("the package depends on nothing, and has the licences of what it bundles", () => {
+  const read = (path) => readFileSync(join(project, "node_modules/ravel-check", path), "utf8");
+  assert.equal(JSON.parse(read("package.json")).dependencies, undefined);
+  for (const name of ["@codemirror/view", "markdown-it"]) {
+    assert.match(read("dist/NOTICES.txt"), new RegExp(`^${name} [\\d.]+ \\(MIT\\)\\n\\n.*(License|Copyright)`, "m"));
+  }
 });
 
 /** Checks Busy on two probed threads, in a process that has to exit by itself afterwards. */
@@ -72,10 +135,28 @@ test("a trap on a pool thread ends in unknown", () => {
 
 test("the declarations type a strict project", () => {
   const source = `
-    import { check, type Report } from "ravel-check";
+    import { check, encodeLink, evaluate, graph, pathOf, Ravel, session, simulate } from "ravel-check";
+    import type { Report, Session, SpecSymbol, Work } from "ravel-check";
+    import "ravel-check/embed";
+    import "ravel-check/ui";
     const report: Report = await check({ spec: "A.tla", onProgress: ({ stats }) => stats.distinct.toFixed() });
     export const line: number | undefined = report.diagnostics[0]?.line;
     export const action: string | undefined = report.trace?.states[0]?.["#meta"].action;
+    const spec = "A.tla", ravel: Ravel = new Ravel();
+    await simulate({ spec, walks: 5, onProgress: ({ workers }) => workers.toFixed() });
+    export const names: SpecSymbol[] = (await ravel.parse({ spec })).symbols;
+    export const text: string | null = (await evaluate("1")).text;
+    const stepping: Session = await session({ spec, path: report.trace ? pathOf(report.trace) : [] });
+    await stepping.take(stepping.choices[0]!);
+    const work: Work = { spec, files: {}, path: stepping.path };
+    export const link: string = await encodeLink(work);
+    const drawn = await graph({ spec });
+    export const edges: number = "verdict" in drawn ? 0 : drawn.edges.length;
+    document.createElement("ravel-trace").ravel = ravel;
+    // @ts-expect-error
+    document.createElement("ravel-verdict").report = drawn;
+    // @ts-expect-error
+    await ravel.meaning({ spec });
     // @ts-expect-error
     export const verdict: "holds" = report.verdict;
     // @ts-expect-error

@@ -1,7 +1,7 @@
 // Assembles the package from `src` and `generated`. `./dev build` runs this last.
 
 import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -81,9 +81,23 @@ const results = await Promise.all([
 ]);
 
 for (const name of ["single", "threaded", "command"]) copyFileSync(`generated/${name}.wasm`, `dist/${name}.wasm`);
-cpSync("generated/declarations", "dist/types", { recursive: true });
+// The elements need a DOM, but a server must be able to import a page's modules.
+writeFileSync("dist/node-ui.js", "export {};\n");
 copyFileSync("../../LICENSE", "LICENSE");
 copyFileSync("../../docs/npm.md", "README.md");
+
+// Only the declarations that the entry points reach. The others name packages that a user does not have.
+const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
+const declarations = new Set(
+  Object.values(exports).flatMap(({ types }) => (types ? relative("dist/types", types) : [])),
+);
+for (const file of declarations) {
+  const source = join("generated/declarations", file);
+  cpSync(source, join("dist/types", file));
+  for (const [, path] of readFileSync(source, "utf8").matchAll(/"(\.\.?\/[^"]+)\.js"/g)) {
+    declarations.add(join(dirname(file), `${path}.d.ts`));
+  }
+}
 
 /** The name and the licence of the package in a folder. */
 function notice(folder) {
