@@ -202,7 +202,7 @@ test("a lasso shows its loop and plays round it", async () => {
 
   await show(ring(""));
   assert.deepEqual(await texts(".closing .action"), ["Stutters for ever"]);
-  assert.match(await verdict(), /Hint .*WF_/);
+  assert.match(await verdict(), /Hint: .*WF_/);
 });
 
 test("lanes come from arguments or from pc, and only if there are processes", async () => {

@@ -6,8 +6,6 @@ import { capital, counted, cut, grouped, visible } from "./words.js";
 
 /** A chain of calls can be long. Its innermost ones explain the error. */
 const NOTES_SHOWN = 8;
-/** The most characters of a line that are shown before the part that matters. */
-const LEAD = 32;
 
 export function locationOf(diagnostic: Diagnostic): Location | null {
   if (diagnostic.file === undefined) return null;
@@ -29,9 +27,9 @@ export function snippet(location: Location): HTMLElement {
     h(
       "code",
       {},
-      before.length > LEAD ? `…${before.slice(-LEAD)}` : before,
+      h("span", { class: "lead" }, h("bdi", { dir: "ltr" }, before.slice(-100))),
       h("mark", {}, cut(line.slice(start, end).join(""), 300) || " "),
-      cut(line.slice(end).join(""), 100),
+      h("span", { class: "tail" }, cut(line.slice(end).join(""), 100)),
     ),
     h("span", { class: "place" }, place),
   );
@@ -41,8 +39,14 @@ export function snippet(location: Location): HTMLElement {
   return button;
 }
 
+/** A message, in which what stands between backticks is code. */
+function prose(text: string): (string | HTMLElement)[] {
+  const pieces = cut(visible(text), 2000).split(/`([^`\n]+)`/);
+  return pieces.map((piece, at) => (at % 2 === 1 ? h("code", {}, piece) : piece));
+}
+
 export function hint(text: string): HTMLElement {
-  return h("p", { class: "hint" }, h("b", {}, "Hint"), " ", capital(visible(text)));
+  return h("p", { class: "hint" }, h("b", {}, "Hint:"), " ", ...prose(text));
 }
 
 /** `opens` says which places are in files that the user has. */
@@ -56,8 +60,10 @@ export function diagnostic(it: Diagnostic, opens: (location: Location) => boolea
     h(
       "p",
       {},
-      h("b", {}, capital(it.severity)),
-      ` ${cut(visible(it.message), 2000)} `,
+      h("b", {}, `${capital(it.severity)}:`),
+      " ",
+      ...prose(it.message),
+      " ",
       h("span", { class: "code mono muted" }, it.code),
     ),
     location && opens(location) && snippet(location),
@@ -67,7 +73,7 @@ export function diagnostic(it: Diagnostic, opens: (location: Location) => boolea
         "details",
         { open: notes.length === 1 },
         h("summary", {}, counted(notes.length, "related place")),
-        ...notes.slice(0, NOTES_SHOWN).flatMap((note) => [h("p", {}, capital(visible(note.message))), snippet(note)]),
+        ...notes.slice(0, NOTES_SHOWN).flatMap((note) => [h("p", {}, ...prose(note.message)), snippet(note)]),
         hidden > 0 && h("p", { class: "muted" }, `and ${grouped(hidden)} more`),
       ),
   );

@@ -88,14 +88,14 @@ function counts({ stats, verdict, engine }: Report): HTMLElement | false {
           ...(stats.queued > 0 ? [`${grouped(stats.queued)} queued`] : []),
           `depth ${grouped(stats.depth)}`,
         ];
-  const line = h("p", { class: "counts muted" }, [...parts, duration(stats.seconds)].join(" · "));
+  const spans = [...parts, duration(stats.seconds)].map((part) => h("span", {}, part));
   // A collision can hide a violation, but never make one up.
   if (verdict === "holds" && stats.collision_probability > 0) {
     const chance = stats.collision_probability.toExponential(0);
     const title = `${chance} chance that two states were taken for one`;
-    line.append(" · ", h("span", { title }, `collision chance ${chance}`));
+    spans.push(h("span", { title }, `collision chance ${chance}`));
   }
-  return line;
+  return h("p", { class: "counts muted" }, ...spans.flatMap((span, at) => (at > 0 ? [" · ", span] : span)));
 }
 
 function listed<T>(items: T[], show: (item: T) => HTMLElement): HTMLElement[] {

@@ -1,14 +1,37 @@
 // Spectacle's `digraph` element, with the commonest of Graphviz's attributes. This module loads on first use.
 
-import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
+import * as library from "@dagrejs/dagre";
 import type { Value } from "../../api.js";
 import { cut } from "../words.js";
 import { fields, items, pairs, scalar, tagged } from "./itf.js";
 import type { Layout } from "./picture.js";
 
-const MOST_NODES = 50;
-const MOST_EDGES = 100;
+/** The layout runs on the page, for each frame. */
+const MOST_NODES = 40;
+const MOST_EDGES = 60;
 const ARROW = 8;
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** A node or an edge's label. The layout fills in its centre, and an edge's points. */
+interface Box extends Partial<Point> {
+  width: number;
+  height: number;
+  points?: Point[];
+}
+
+// The library's own declarations do not resolve by Node's rules for modules.
+const dagre = library as unknown as {
+  Graph: new (options: { multigraph: boolean }) => {
+    setGraph(options: { rankdir: string; nodesep: number; ranksep: number }): void;
+    setNode(name: string, box: Box): void;
+    setEdge(from: string, to: string, label: Box, name: string): void;
+  };
+  layout(graph: object): void;
+};
 
 type Style = (name: string) => string | undefined;
 
@@ -64,7 +87,7 @@ function node(value: Value, style: Style) {
   const round = /circle|ellipse|oval|point/.test(shape);
   let [width, height] = [Math.max(text.width * (round ? 1.3 : 1) + 18, 36), text.height * (round ? 1.3 : 1) + 12];
   if (/circle|square/.test(shape)) width = height = Math.max(text.width + 18, height);
-  const box: NodeLabel = { width, height };
+  const box: Box = { width, height };
   const draw = () => {
     const { has, group, stroke } = pen(style);
     const fill = has("filled") ? (style("fillcolor") ?? style("color") ?? "lightgrey") : "none";
@@ -114,7 +137,7 @@ export const drawGraph: Layout = (attrs) => {
 
   const direction = scalar(fields(given.get("graphAttrs")).get("rankdir"));
   const rankdir = (["LR", "RL", "BT"] as const).find((it) => it === direction) ?? "TB";
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
+  const graph = new dagre.Graph({ multigraph: true });
   graph.setGraph({ rankdir, nodesep: 24, ranksep: 36 });
   const nodes = new Map(
     [...values].map(([id, it], at) => [id, { name: `n${String(at)}`, ...node(it, nodeStyle(it)) }]),
@@ -126,7 +149,7 @@ export const drawGraph: Layout = (attrs) => {
     if (!from || !to) return [];
     const style = edgeStyle(edge);
     const text = label(style, "");
-    const route: EdgeLabel = { width: text.width, height: text.height, labelpos: "r", labeloffset: 4 };
+    const route: Box = { width: text.width, height: text.height };
     graph.setEdge(from.name, to.name, route, `e${String(at)}`);
     return () => {
       const bends = route.points?.slice(1, -1) ?? [];
@@ -142,7 +165,7 @@ export const drawGraph: Layout = (attrs) => {
   });
 
   try {
-    if (nodes.size > 0) layout(graph);
+    if (nodes.size > 0) dagre.layout(graph);
   } catch {
     return "a graph that could not be laid out";
   }

@@ -40,7 +40,7 @@ export interface Picture {
 export type Layout = (attrs: Value | undefined) => Value[] | string;
 
 /** Laying out a graph takes time. */
-const MOST_GRAPHS = 8;
+const MOST_GRAPHS = 6;
 
 /** `undefined` if the value is not an element, nor a collection of them. */
 export function pictureOf(view: Value, layout?: Layout): Picture | undefined {

@@ -43,6 +43,8 @@ export function summary(trace: Trace, step: Step, extra: [string, string, string
   const [before, after] = [metaAt(trace, step.from)?.text, metaAt(trace, step.index)?.text];
   if (!before || !after) return "initial state";
   const variables = trace.vars.map((name, at) => [name, before[at] ?? "", after[at] ?? ""] as const);
+  // Every step of an algorithm changes `pc`, so it says the least.
+  variables.sort(([a], [b]) => Number(a === "pc") - Number(b === "pc"));
   let line = "";
   for (const [name, old, now] of [...extra, ...variables]) {
     // An ALIAS may leave a field out of a state.

@@ -28,7 +28,7 @@ function inline(item: Item, room: { left: number }): Node {
   if (!compound && before !== undefined) {
     const old = h("span", { class: "old" }, visible(cut(before, 40)));
     const now = h("mark", {}, inline({ key: "", text }, room));
-    return h("span", {}, old, h("span", { class: "arrow" }, " → "), now);
+    return h("span", { class: "change" }, old, " → ", now);
   }
   if (!compound) {
     const shown = atom(text, Math.max(room.left, 12));
