@@ -60,7 +60,10 @@ fn only_a_sweeping_elevator_serves_every_call() {
     let (code, stdout, _) = folder.run("check Elevator.tla --constant Sweeps=TRUE --coverage");
     assert!(code == 0 && stdout.contains("  Move  at Elevator.tla:"), "{stdout}");
     let (code, stdout, stderr) = folder.run("graph Elevator.tla --trace --format mermaid");
-    assert!(code == 1 && stdout.contains("(repeats)") && stderr.starts_with("violated"), "{stdout}{stderr}");
+    assert!(
+        code == 1 && stdout.contains("Move") && !stdout.contains("(repeats)") && stderr.starts_with("violated"),
+        "{stdout}{stderr}"
+    );
 }
 
 #[test]

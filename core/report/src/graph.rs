@@ -41,8 +41,12 @@ impl From<&Trace> for Graph {
         let step = |(to, state): (u32, &TraceState)| GraphEdge { from: to - 1, to, action: state.meta.call() };
         let mut edges: Vec<_> = (0..).zip(&trace.states).skip(1).map(step).collect();
         let from = edges.len() as u32;
-        let back = |to| GraphEdge { from, to, action: if to == from { "(stutters)" } else { "(repeats)" }.into() };
-        edges.extend(trace.loop_start.map(back));
+        let closing = |to| match &trace.closing {
+            _ if to == from => "(stutters)".into(),
+            Some(step) => step.call(),
+            None => "(repeats)".into(),
+        };
+        edges.extend(trace.loop_start.map(|to| GraphEdge { from, to, action: closing(to) }));
         Graph { vars: trace.vars.clone(), states: trace.states.iter().enumerate().map(state).collect(), edges }
     }
 }

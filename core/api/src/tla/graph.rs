@@ -51,6 +51,28 @@ pub fn graph(mut request: CheckRequest, host: Arc<dyn Host>) -> Result<Graph, Bo
     Err(Box::new(Report { stats: Stats { seconds: report.stats.seconds, ..stats }, ..report }))
 }
 
+impl Judge<'_> {
+    /// Whether the constraints let a search go on from a state at this depth.
+    pub fn admits(&mut self, from: Option<&State>, state: &State, depth: u64) -> Result<bool, Error> {
+        let (model, evaluator) = (self.model, &mut self.evaluator);
+        evaluator.context.level = depth;
+        for constraint in &model.constraints {
+            if !evaluator.holds(constraint.expr, Some(state), None)? {
+                return Ok(false);
+            }
+        }
+        if let Some(from) = from {
+            evaluator.context.level = depth - 1;
+            for constraint in &model.action_constraints {
+                if !evaluator.holds(constraint.expr, Some(from), Some(state))? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+}
+
 struct Search<'a> {
     judge: Judge<'a>,
     most_states: u64,
@@ -93,8 +115,7 @@ impl Search<'_> {
     fn add(&mut self, from: Option<usize>, state: State, label: &Label) -> Result<(), Box<Answer>> {
         self.generated += 1;
         let depth = from.map_or(1, |from| self.found[from].1 + 1);
-        self.judge.evaluator.context.level = depth;
-        let Some(key) = self.key(from, &state).map_err(|error| self.judge.failed(error))? else { return Ok(()) };
+        let Some(key) = self.key(from, &state, depth).map_err(|error| self.judge.failed(error))? else { return Ok(()) };
         let fresh = self.found.len() as u32;
         let to = *self.seen.entry(key).or_insert(fresh);
         if to == fresh {
@@ -114,23 +135,12 @@ impl Search<'_> {
     }
 
     /// What stands for the state, unless a constraint cuts it off.
-    fn key(&mut self, from: Option<usize>, state: &State) -> Result<Option<State>, Error> {
-        let (model, evaluator) = (self.judge.model, &mut self.judge.evaluator);
-        for constraint in &model.constraints {
-            if !evaluator.holds(constraint.expr, Some(state), None)? {
-                return Ok(None);
-            }
+    fn key(&mut self, from: Option<usize>, state: &State, depth: u64) -> Result<Option<State>, Error> {
+        if !self.judge.admits(from.map(|from| &self.found[from].0), state, depth)? {
+            return Ok(None);
         }
-        if let Some(from) = from {
-            evaluator.context.level = self.found[from].1;
-            for constraint in &model.action_constraints {
-                if !evaluator.holds(constraint.expr, Some(&self.found[from].0), Some(state))? {
-                    return Ok(None);
-                }
-            }
-        }
-        Ok(Some(match &model.view {
-            Some(view) => Vec::from([evaluator.view(view.expr, state)?]),
+        Ok(Some(match &self.judge.model.view {
+            Some(view) => Vec::from([self.judge.evaluator.view(view.expr, state)?]),
             None => state.clone(),
         }))
     }

@@ -8,6 +8,7 @@ mod explain;
 mod graph;
 mod pcal;
 mod plan;
+mod stepping;
 mod summary;
 mod trace;
 
@@ -26,6 +27,21 @@ use self::answer::Answer;
 use self::confirm::Judge;
 pub use self::graph::graph;
 pub use self::pcal::pcal;
+pub use self::stepping::{evaluate, position};
+
+fn meter(request: &CheckRequest, host: Arc<dyn Host>, seconds: Option<f64>) -> Arc<Meter> {
+    Meter::new(host, seconds, request.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX)))
+}
+
+fn input(request: &CheckRequest) -> Input<'_> {
+    Input {
+        spec: &request.spec,
+        config: request.config.as_deref(),
+        library: &request.library,
+        constants: &request.constants,
+        translate: request.translate,
+    }
+}
 
 /// One check. Call [`Check::run`] until it is done.
 pub struct Check {
@@ -47,17 +63,9 @@ pub struct Check {
 impl Check {
     /// Reads and resolves the files, on the calling thread.
     pub fn new(request: CheckRequest, host: Arc<dyn Host>) -> Check {
-        let memory = request.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
-        let meter = Meter::new(host, request.timeout, memory);
+        let meter = meter(&request, host, request.timeout);
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-        let input = Input {
-            spec: &request.spec,
-            config: request.config.as_deref(),
-            library: &request.library,
-            constants: &request.constants,
-            translate: request.translate,
-        };
-        let mut model = ravel_tla_resolve::load(meter.host(), &mut sources, &input, &mut diagnostics);
+        let mut model = ravel_tla_resolve::load(meter.host(), &mut sources, &input(&request), &mut diagnostics);
         if let Some(model) = &mut model {
             diagnostics.extend(plan::adjust(model, &request));
         }

@@ -1,5 +1,6 @@
 //! Traces in the Informal Trace Format.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
@@ -40,17 +41,36 @@ impl Judge<'_> {
             .map(|alias| (0..behavior.states.len()).map(|at| self.alias(alias, behavior, at)).collect());
         let aliased =
             aliased.and_then(|rows: Result<Vec<Row>, _>| rows.map_err(|warning| warnings.push(*warning)).ok());
-        let plain = |state: &State| {
-            model.spec.variables.iter().map(|variable| variable.name.clone()).zip(state.iter().cloned()).collect()
-        };
-        let rows = aliased.unwrap_or_else(|| behavior.states.iter().map(plain).collect());
-
+        let Some(rows) = aliased else { return self.plain_itf(behavior) };
         let mut vars: Vec<String> = Vec::new();
         for (name, _) in rows.iter().flatten() {
             if !vars.contains(name) {
                 vars.push(name.clone());
             }
         }
+        let mut trace = self.trace(behavior, vars, &rows);
+        for (shown, state) in trace.states.iter_mut().zip(&behavior.states) {
+            shown.meta.variables = Some(self.texts(state));
+        }
+        trace
+    }
+
+    /// Shows the variables, even if there is an ALIAS.
+    pub fn plain_itf(&self, behavior: &Behavior) -> Trace {
+        let row = |state: &State| self.names().zip(state.iter().cloned()).collect();
+        self.trace(behavior, self.names().collect(), &behavior.states.iter().map(row).collect::<Vec<_>>())
+    }
+
+    /// The value of each variable, in TLA+ syntax.
+    pub fn texts(&self, state: &State) -> BTreeMap<String, String> {
+        self.names().zip(state.iter().map(shown)).collect()
+    }
+
+    fn names(&self) -> impl Iterator<Item = String> {
+        self.model.spec.variables.iter().map(|variable| variable.name.clone())
+    }
+
+    fn trace(&self, behavior: &Behavior, vars: Vec<String>, rows: &[Row]) -> Trace {
         let value =
             |index: usize, name: &String| rows[index].iter().find(|field| field.0 == *name).map(|field| &field.1);
         let state = |(index, label): (usize, &Label)| {
@@ -65,7 +85,7 @@ impl Judge<'_> {
             };
             TraceState {
                 meta,
-                values: rows[index].iter().map(|(name, value)| (name.clone(), encode_whole(value))).collect(),
+                values: rows[index].iter().map(|(name, value)| (name.clone(), text_and_json(value).1)).collect(),
             }
         };
         let states = behavior.labels.iter().enumerate().map(state).collect();
@@ -122,8 +142,11 @@ fn shown(value: &Value) -> String {
     value.text_within(SHOWN_BYTES).unwrap_or_else(|start| start + "...")
 }
 
-fn encode_whole(value: &Value) -> Json {
-    value.text_within(SHOWN_BYTES).map_or_else(|start| json!({ "#unserializable": start + "..." }), |_| encode(value))
+pub fn text_and_json(value: &Value) -> (String, Json) {
+    match value.text_within(SHOWN_BYTES).map_err(|start| start + "...") {
+        Ok(text) => (text, encode(value)),
+        Err(text) => (text.clone(), json!({ "#unserializable": text })),
+    }
 }
 
 fn encode(value: &Value) -> Json {

@@ -2,7 +2,6 @@
 
 use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
-use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -55,13 +54,13 @@ struct Question<'s> {
     /// Absent for the initial predicate.
     from: Option<&'s [Value]>,
     wanted: Option<&'s [Value]>,
+    /// Whether a way may leave a variable open, which then has the wanted value.
+    lenient: bool,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(model: &'a Model, sources: &'a Sources, meter: Arc<Meter>) -> Self {
         let spec = &model.spec;
-        let string =
-            |(rank, text): (u32, &String)| Value::String { rank: Some(StringId(rank)), text: text.as_str().into() };
         Self {
             model,
             context: Context::default(),
@@ -70,7 +69,7 @@ impl<'a> Evaluator<'a> {
             guard: Guard::new(meter.host().stack_bytes()),
             meter,
             printing: false,
-            strings: (0..).zip(&spec.strings).map(string).collect(),
+            strings: (0..spec.strings.len() as u32).map(|id| Value::literal(spec, StringId(id))).collect(),
             definitions: spec.defs.iter().map(|_| Rc::default()).collect(),
             states: States::default(),
             reads: Reads::default(),
@@ -111,22 +110,27 @@ impl<'a> Evaluator<'a> {
 
     /// Visits the state of each way to satisfy the initial predicate, in order, duplicates included.
     pub fn initial(&mut self, visit: &mut Visit) -> Result<(), Error> {
-        self.each_way(Question { from: None, wanted: None }, visit)
+        self.each_way(Question { from: None, wanted: None, lenient: false }, visit)
     }
 
     /// Visits the successor of each way to take a step from `state`, in order, duplicates included.
     pub fn successors(&mut self, state: &[Value], visit: &mut Visit) -> Result<(), Error> {
-        self.each_way(Question { from: Some(state), wanted: None }, visit)
+        self.each_way(Question { from: Some(state), wanted: None, lenient: false }, visit)
     }
 
     /// The label of the first way that gives `state`, if it is an initial state.
     pub fn confirm_initial(&mut self, state: &[Value]) -> Result<Option<Label>, Error> {
-        self.first_way(Question { from: None, wanted: Some(state) })
+        self.first_way(Question { from: None, wanted: Some(state), lenient: true })
     }
 
     /// The label of the first way from one state to the other, if there is one. In `x' \in S`, the set is only tested.
     pub fn confirm_step(&mut self, from: &[Value], to: &[Value]) -> Result<Option<Label>, Error> {
-        self.first_way(Question { from: Some(from), wanted: Some(to) })
+        self.first_way(Question { from: Some(from), wanted: Some(to), lenient: true })
+    }
+
+    /// Visits each way to `to`, from a state or else as an initial state. In `x' \in S`, the set is only tested.
+    pub fn ways_to(&mut self, from: Option<&[Value]>, to: &[Value], visit: &mut Visit) -> Result<(), Error> {
+        self.each_way(Question { from, wanted: Some(to), lenient: false }, visit)
     }
 
     fn first_way(&mut self, question: Question) -> Result<Option<Label>, Error> {
@@ -150,7 +154,10 @@ impl<'a> Evaluator<'a> {
             let mut walk = Walk::new(formula.expr, &env, if initial { Aim::Initial } else { Aim::Step }, &this.states);
             while this.next_way(&mut walk)? {
                 let label = this.label(formula, &walk.route, current)?;
-                let state = this.completed(to, formula, &walk.route, &label)?;
+                let state = match question.wanted.filter(|_| question.lenient) {
+                    Some(wanted) => wanted.to_vec(),
+                    None => this.completed(to, formula, &walk.route, &label)?,
+                };
                 if visit(state, label).is_break() {
                     break;
                 }
@@ -161,7 +168,7 @@ impl<'a> Evaluator<'a> {
 
     fn completed(&self, id: StateId, formula: &Named, route: &Route, label: &Label) -> Fallible<Vec<Value>> {
         let state = &self.states[id];
-        state.wanted.clone().or_else(|| state.values.iter().cloned().collect()).ok_or_else(|| {
+        state.values.iter().cloned().collect::<Option<_>>().ok_or_else(|| {
             let missing =
                 (0..).zip(&state.values).filter(|(_, value)| value.is_none()).map(|(var, _)| VarId(var)).collect();
             let (label, branch) = (label.clone(), route.branch);

@@ -121,8 +121,14 @@ impl<T> Deref for Items<T> {
 
 impl Value {
     pub fn string(spec: &Spec, text: &str) -> Value {
-        let rank = spec.strings.iter().position(|known| known == text).map(|rank| StringId(rank as u32));
+        let ranked = &spec.strings[..spec.strings.len() - spec.unranked];
+        let rank = ranked.iter().position(|known| known == text).map(|rank| StringId(rank as u32));
         Value::String { rank, text: text.into() }
+    }
+
+    pub(crate) fn literal(spec: &Spec, id: StringId) -> Value {
+        let is_ranked = (id.0 as usize) < spec.strings.len() - spec.unranked;
+        Value::String { rank: is_ranked.then_some(id), text: spec[id].as_str().into() }
     }
 
     pub fn model(spec: &Spec, id: ModelValueId) -> Value {

@@ -150,6 +150,18 @@ impl<'a> Reader<'a> {
         self.follow_links();
     }
 
+    /// Also reads the module `<Root>_anim`, if it stands beside the root.
+    pub fn animation(&mut self) -> Option<usize> {
+        let root = &self.modules.list.first()?.tree.name;
+        let name = Name { text: format!("{}_anim", root.text), span: root.span };
+        if self.host.read(&format!("{}{}.tla", self.folders.first()?, name.text)) == Err(ReadError::NotFound) {
+            return None;
+        }
+        let module = self.find(&name);
+        self.follow_links();
+        module
+    }
+
     /// Checks that no module uses itself, and works out which are shared. `None` if there has been any error.
     pub fn finish(mut self) -> Option<Modules> {
         if self.diagnostics.iter().any(Diagnostic::is_error) {

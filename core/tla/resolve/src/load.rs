@@ -8,6 +8,7 @@ use ravel_base::{Diagnostic, Host, Sources};
 use ravel_tla_syntax::ast::{Assignment, AssignmentKind, Expr, ExprKind};
 
 use crate::files::Reader;
+use crate::queries::Queries;
 use crate::resolver::Resolver;
 use crate::{Model, config, effects, levels, library};
 
@@ -29,12 +30,18 @@ pub struct Input<'a> {
 /// Reads a spec and its configuration. Appends errors and warnings to `diagnostics`, and gives `None` after any error.
 pub fn load(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Option<Model> {
     let mut found = Vec::new();
-    let model = build(host, sources, input, &mut found);
+    let model = build(host, sources, input, None, &mut found);
     diagnostics.append(&mut found);
     model
 }
 
-fn build(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Option<Model> {
+pub(crate) fn build(
+    host: &dyn Host,
+    sources: &mut Sources,
+    input: &Input,
+    mut queries: Option<&mut Queries>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Model> {
     let stem = input.spec.strip_suffix(".tla").unwrap_or(input.spec);
     let mut reader = Reader::new(host, sources, input.translate, diagnostics);
     let blocks = reader.root(&format!("{stem}.tla"), input.library)?;
@@ -42,6 +49,7 @@ fn build(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: &mu
     if let Some(span) = settings.first_expression() {
         library::FOR_VALUES.iter().for_each(|name| reader.also(name, span));
     }
+    let trees = queries.as_mut().map(|queries| queries.read(&mut reader));
     let modules = reader.finish()?;
     // A translator would have written this line into the configuration.
     if let Some(name) = modules.default_init_value(sources)
@@ -60,7 +68,10 @@ fn build(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: &mu
     }
     resolver.ok()?;
 
-    let mut model = config::apply(&mut resolver, &root, &settings)?;
+    let mut model = config::apply(&mut resolver, &root, &settings, queries.is_some())?;
+    if let Some((queries, trees)) = queries.zip(trees.as_ref()) {
+        queries.resolve(&mut resolver, &root, trees)?;
+    }
     model.spec = resolver.spec;
     resolver.atoms.rank(&mut model.spec, &modules, sources);
     effects::prepare(&mut model.spec);

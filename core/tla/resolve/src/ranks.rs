@@ -31,6 +31,8 @@ pub struct Atoms {
     /// Each string in each module, with when it was first resolved there.
     literals: HashMap<(usize, u32), usize>,
     configured: Vec<(Span, String)>,
+    /// Once all that a check sees has been resolved, how many strings that has.
+    ranked: Option<usize>,
 }
 
 fn intern(table: &mut HashMap<String, u32>, text: &str) -> u32 {
@@ -46,6 +48,7 @@ impl Atoms {
     pub fn string(&mut self, text: &str, span: Span, module: Option<usize>) -> StringId {
         let (id, time) = (intern(&mut self.strings, text), self.literals.len());
         match module {
+            _ if self.ranked.is_some() => {}
             Some(module) => drop(self.literals.entry((module, id)).or_insert(time)),
             None => self.configured.push((span, text.into())),
         }
@@ -53,8 +56,17 @@ impl Atoms {
     }
 
     pub fn model_value(&mut self, name: &Name) -> ModelValueId {
-        self.configured.push((name.span, name.text.clone()));
+        self.configured.extend(self.ranked.is_none().then(|| (name.span, name.text.clone())));
         ModelValueId(intern(&mut self.model_values, &name.text))
+    }
+
+    pub fn has_model_value(&self, name: &str) -> bool {
+        self.model_values.contains_key(name)
+    }
+
+    /// What is resolved from here on leaves the order of strings as it is.
+    pub fn close(&mut self) {
+        self.ranked = Some(self.strings.len());
     }
 
     pub fn find_string(&self, text: &str) -> Option<StringId> {
@@ -63,7 +75,9 @@ impl Atoms {
 
     /// Renumbers the strings and model values of `spec` by rank, and lists them there.
     pub fn rank(mut self, spec: &mut Spec, modules: &Modules, sources: &Sources) {
-        let (mut strings, mut model_values) = (Ranking::new(&self.strings), Ranking::new(&self.model_values));
+        let ranked = self.ranked.unwrap_or(self.strings.len());
+        let mut strings = Ranking::new(&self.strings, ranked);
+        let mut model_values = Ranking::new(&self.model_values, self.model_values.len());
         self.configured.sort();
         for (_, text) in &self.configured {
             strings.meet(text);
@@ -88,6 +102,7 @@ impl Atoms {
                 _ => {}
             }
         }
+        spec.unranked = self.strings.len() - ranked;
         (spec.strings, spec.model_values) = (strings.texts(), model_values.texts());
     }
 }
@@ -123,8 +138,9 @@ struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    fn new(ids: &'a HashMap<String, u32>) -> Self {
-        Self { ids, ranks: vec![None; ids.len()], next: 0 }
+    /// The ids from `open` on stay as they are.
+    fn new(ids: &'a HashMap<String, u32>, open: usize) -> Self {
+        Self { ids, ranks: (0..ids.len()).map(|id| (id >= open).then_some(id as u32)).collect(), next: 0 }
     }
 
     fn meet(&mut self, text: &str) {

@@ -57,6 +57,8 @@ pub struct Spec {
     pub instances: Vec<Instance>,
     /// Without repeats. Only texts that occur as a string or a field name are here.
     pub strings: Vec<String>,
+    /// How many of `strings`, at the end, only queries mention. They have no rank, just as when a check computes them.
+    pub unranked: usize,
     pub model_values: Vec<String>,
 }
 

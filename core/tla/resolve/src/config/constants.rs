@@ -35,7 +35,7 @@ fn is_replacement(assignment: &Assignment) -> bool {
 }
 
 impl<'a> Configurer<'a, '_> {
-    pub(super) fn assign_constants(&mut self) -> Vec<Assigned<'a>> {
+    pub(super) fn assign_constants(&mut self, may_stay_open: bool) -> Vec<Assigned<'a>> {
         let mut assigned = self.gather();
         // Values come first, because they may select parts of the definitions as the spec has them.
         let meanings: Vec<_> = assigned.iter().map(|it| self.meaning(it, &assigned)).collect();
@@ -53,7 +53,7 @@ impl<'a> Configurer<'a, '_> {
         self.substitute_in(&copies);
         self.model.constants = assigned.iter().map(|it| self.describe(&it.lines)).collect();
         for def in self.open_constants() {
-            if !assigned.iter().any(|it| it.def == def) {
+            if !may_stay_open && !assigned.iter().any(|it| it.def == def) {
                 let constant = &self.resolver.spec[def];
                 let message = format!("the constant `{}` has no value in {}", constant.name, self.settings.file);
                 let error = error("constant-without-value", constant.span, message);

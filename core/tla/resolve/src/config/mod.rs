@@ -37,21 +37,29 @@ fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Diagno
     Diagnostic::warning(Phase::Config, code, span, message)
 }
 
-/// Gives the model without its spec, which stays with the resolver.
-pub fn apply<'a>(resolver: &mut Resolver<'a>, root: &Rc<Table<'a>>, settings: &'a Settings) -> Option<Model> {
+/// Gives the model without its spec, which stays with the resolver. With `only_constants`, it has no formulas, and
+/// neither the configuration nor the value of a constant is needed.
+pub fn apply<'a>(
+    resolver: &mut Resolver<'a>,
+    root: &Rc<Table<'a>>,
+    settings: &'a Settings,
+    only_constants: bool,
+) -> Option<Model> {
     let name = resolver.modules.list[0].tree.name.text.clone();
     let model = Model { name, assumptions: root.assumptions.clone(), ..Model::default() };
     let mut this = Configurer { resolver, root, settings, model, spent: 0 };
-    let Some(config) = &settings.config else {
+    if settings.config.is_none() && !only_constants {
         this.propose_config();
         return None;
-    };
-    let assigned = this.assign_constants();
+    }
+    let assigned = this.assign_constants(only_constants);
     this.resolver.ok()?;
     let mut levels = Levels::new(&this.resolver.spec, Default::default());
     levels.annotate(&mut this.resolver.spec);
     this.check_assigned(&assigned, &mut levels);
-    this.formulas(config, &mut levels);
+    if let Some(config) = settings.config.as_ref().filter(|_| !only_constants) {
+        this.formulas(config, &mut levels);
+    }
     this.resolver.ok()?;
     Some(this.model)
 }

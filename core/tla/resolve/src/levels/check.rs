@@ -11,7 +11,7 @@ use super::{Fault, Levels};
 use crate::{Builtin, DefId, DefKind, ExprId, ExprKind, Level, LocalId, Spec};
 
 /// What the modules ask for beyond the levels within their definitions.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Obligations {
     /// Expressions that are the body of no definition.
     pub formulas: Vec<ExprId>,
@@ -25,12 +25,14 @@ pub struct Obligations {
     pub local_levels: HashMap<LocalId, Level>,
 }
 
+#[derive(Clone)]
 pub struct Demand {
     pub expr: ExprId,
     pub most: Level,
     pub reason: Reason,
 }
 
+#[derive(Clone)]
 pub enum Reason {
     Assumption,
     Substitution(DefId),

@@ -37,17 +37,22 @@ impl<'a> Resolver<'a> {
         if is_plain_value(value) {
             return self.plain_value(value);
         }
-        let mut table = Table::default();
+        self.frame = Frame { table: self.with_standard_modules(root), in_value: true, ..Frame::default() };
+        let value = self.expr(value);
+        self.frame = Frame::default();
+        value
+    }
+
+    /// The names of the root, and where those leave room, the operators of [`library::FOR_VALUES`].
+    pub fn with_standard_modules(&mut self, root: &Table<'a>) -> Table<'a> {
+        let mut table = Table { prefixes: root.prefixes.clone(), modules: root.modules.clone(), ..Table::default() };
         for top in library::FOR_VALUES.iter().filter_map(|&name| self.modules.by_name.get(name)) {
             let module = self.top_level(*top);
             let exported = module.names.iter().filter(|(_, entry)| entry.visibility == Visibility::Exported);
             table.names.extend(exported.map(|(name, entry)| (*name, entry.clone())));
         }
         table.names.extend(root.names.clone());
-        self.frame = Frame { table, in_value: true, ..Frame::default() };
-        let value = self.expr(value);
-        self.frame = Frame::default();
-        value
+        table
     }
 
     fn plain_value(&mut self, value: &'a ast::Expr) -> ExprId {

@@ -6,6 +6,7 @@ mod expr;
 mod instance;
 mod module;
 mod path;
+mod query;
 mod scope;
 mod select;
 
@@ -103,6 +104,8 @@ struct Frame<'a> {
     at: Option<LocalId>,
     /// Whether an unknown name is a model value, as in a configuration.
     in_value: bool,
+    /// Whether the model values that there are can be named.
+    in_query: bool,
 }
 
 /// What a subexpression name needs to know about a node, and the tree does not show.

@@ -194,7 +194,9 @@ impl<'a> Resolver<'a> {
                     Head::Leaf(self.node(ExprKind::Bool(text == "TRUE"), name.span))
                 }
                 None if text == library::OPAQUE && built_in => Head::Leaf(self.node(ExprKind::Opaque, name.span)),
-                None if self.frame.in_value && given == 0 => {
+                None if given == 0
+                    && (self.frame.in_value || self.frame.in_query && self.atoms.has_model_value(text)) =>
+                {
                     let value = self.atoms.model_value(name);
                     Head::Leaf(self.node(ExprKind::ModelValue(value), name.span))
                 }
