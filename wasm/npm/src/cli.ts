@@ -147,7 +147,10 @@ async function docs(words: string[]): Promise<Exit> {
 
 /** The native binary has no `docs`, so the help that the two share leaves it out. This lists it above `help`. */
 function withDocs(help: string): string {
-  return help.replace(/^ {2}(\S*)help(\S* +)(?=Print this message)/m, `  $1docs$2Check the specs in Markdown files\n$&`);
+  return help.replace(
+    /^ {2}(\S*)help(\S* +)(?=Print this message)/m,
+    `  $1docs$2Check the specs in Markdown files\n$&`,
+  );
 }
 
 async function obey(invocation: Invocation): Promise<Exit> {

@@ -38,7 +38,7 @@ Exit codes:
 /** What the command borrows from the rest of `ravel`. */
 export interface Shell {
   /** What `--color auto` comes to. */
-  color: boolean;
+  color: boolean | undefined;
   text(report: Report, color: boolean): string;
   /** These two keep control characters from the terminal. */
   escapeLines(text: string): string;
@@ -81,7 +81,8 @@ export async function docs(words: string[], shell: Shell): Promise<Exit> {
     for (const path of new Map(paths.map((path) => [resolve(path), path])).values()) {
       try {
         const page = readPage(path);
-        for (const { line, message, hint } of page.problems) complain("bad-fence", message, hint, wholeLine(page, line));
+        for (const { line, message, hint } of page.problems)
+          complain("bad-fence", message, hint, wholeLine(page, line));
         unchecked += page.unchecked;
         if (page.samples.length > 0) pages.push(page);
       } catch (error) {
@@ -101,7 +102,7 @@ export async function docs(words: string[], shell: Shell): Promise<Exit> {
       for (const sample of page.samples) {
         const result = await checkSample(page, sample, options.timeout, interrupt.signal);
         results.push(result);
-        if (!json) process.stdout.write(describe(result, shell, options.color ?? shell.color));
+        if (!json) process.stdout.write(describe(result, shell, options.color ?? shell.color ?? false));
       }
     }
   }
@@ -184,6 +185,7 @@ function describe({ file, line, spec, status, expected, report }: Result, shell:
   const place = shell.escapeLines(`${file}:${String(line)}: ${spec}`);
   const [word, paint] = status === "passed" ? ["ok  ", "32"] : ["FAIL", "1;31"];
   const mark = color ? `\x1b[${paint}m${word}\x1b[0m` : word;
+  if (status === "unknown") return `${mark} ${place}: ${shell.escapeLines(`no verdict: ${report.reason ?? ""}`)}\n`;
   if (status === "passed") return `${mark} ${place}: ${shell.escapeLines(got)}\n`;
   const difference = shell.escapeLines(`expected ${verdict(expected.verdict, detail)}, got ${got}`);
   return `${mark} ${place}: ${difference}\n\n${shell.text(report, color).replace(/^(?=.)/gm, "     ")}\n`;

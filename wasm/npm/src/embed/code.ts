@@ -49,8 +49,6 @@ export class Code {
       this.#file = sources.spec;
     }
     this.#sources = sources;
-    const lines = Object.values(sources.files).map((text) => text.split("\n").length);
-    this.#box.style.setProperty("--lines", String(Math.max(...lines)));
     this.#select(this.#file);
   }
 
@@ -97,6 +95,9 @@ export class Code {
       tab.ariaSelected = String(tab.textContent === file);
       tab.tabIndex = tab.textContent === file ? 0 : -1;
     }
+    // A glance at the short configuration should not move the page.
+    const lines = [file, this.#sources.spec].map((name) => this.#sources.files[name]?.split("\n").length ?? 0);
+    this.#box.style.setProperty("--lines", String(Math.max(...lines)));
     this.#box.ariaLabel = file;
     if (this.#editor) Object.assign(this.#editor, { project: this.#sources, file, label: file });
     else this.#box.replaceChildren(this.#preview());

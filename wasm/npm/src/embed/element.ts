@@ -139,19 +139,20 @@ export class RavelSpec extends Base {
   }
 
   async #read(origin: string, src: string | null, config: string | null, content: Block[]): Promise<void> {
-    this.#view.setFailure();
     const given = this.#given ?? null;
-    const remote = given === null && Boolean(src ?? config);
+    const remote = given === null && [src, config].some(Boolean);
+    this.#view.setDownloading(remote);
+    let read: Sources | Error;
     try {
-      const blocks = remote ? await download(src, config, content) : given === null ? content : readFiles(given);
-      if (origin !== this.#origin) return;
-      this.#original = assemble(blocks);
+      read = assemble(remote ? await download(src, config, content) : given === null ? content : readFiles(given));
     } catch (error) {
-      if (origin !== this.#origin) return;
-      this.#original = undefined;
-      const retry = () => (this.#reading = this.#read(origin, src, config, content));
-      this.#view.setFailure((error as Error).message, remote ? () => void retry() : undefined);
+      read = error as Error;
     }
+    if (origin !== this.#origin) return;
+    this.#view.setDownloading(false);
+    const retry = () => void (this.#reading = this.#read(origin, src, config, content));
+    if (read instanceof Error) this.#view.setFailure(read.message, remote ? retry : undefined);
+    this.#original = read instanceof Error ? undefined : read;
     this.reset();
   }
 

@@ -28,7 +28,9 @@ export function takeOver(preview: Element, editor: RavelEditor, clicked: Point |
   if (clicked) {
     view.requestMeasure();
     const { x, y } = view.scrollDOM.getBoundingClientRect();
-    view.dispatch({ selection: { anchor: view.posAtCoords({ x: x + clicked.x - left, y: y + clicked.y - top }, false) } });
+    view.dispatch({
+      selection: { anchor: view.posAtCoords({ x: x + clicked.x - left, y: y + clicked.y - top }, false) },
+    });
   }
   view.focus();
 }

@@ -26,6 +26,7 @@ export class View {
   readonly #reset: HTMLButtonElement;
   readonly #status = h("span", { class: "status" });
   readonly #link = h("a", { target: "_blank", rel: "noopener", hidden: true }, "Open in playground", icon(AWAY));
+  readonly #waiting = h("div", { class: "waiting", hidden: true }, "Loading the spec…");
   readonly #failure = h("div", { role: "alert" });
   /** It stays in place, since a screen reader announces only changes to what is already there. */
   readonly #verdict = h("ravel-verdict");
@@ -34,6 +35,7 @@ export class View {
   readonly #content = h("slot");
   readonly #main: HTMLElement;
   readonly #frame: HTMLElement;
+  #player: HTMLElementTagNameMap["ravel-trace"] | undefined;
 
   constructor(host: HTMLElement, actions: Actions) {
     this.code = new Code(actions.wantEditor);
@@ -46,7 +48,7 @@ export class View {
     this.#reset = h("button", { class: "quiet", hidden: true, click: reset }, icon(RESET), "Reset");
     const bar = h("div", { class: "bar" }, this.#button, this.#status, this.#reset, this.#link);
     this.#main = h("div", { hidden: true }, this.code.element, h("div", { class: "foot" }, bar));
-    this.#frame = h("div", { class: "frame", hidden: true }, this.#main, this.#failure, this.#result);
+    this.#frame = h("div", { class: "frame", hidden: true }, this.#main, this.#waiting, this.#failure, this.#result);
     shadow(host, css).append(this.#content, this.#frame);
     this.setRunning(false);
 
@@ -76,7 +78,12 @@ export class View {
   setReady(ready: boolean): void {
     this.#main.hidden = !ready;
     this.#content.hidden = ready;
-    this.#frame.hidden = !ready && !this.#failure.hasChildNodes();
+    this.#frame.hidden = !ready && this.#waiting.hidden && !this.#failure.hasChildNodes();
+  }
+
+  setDownloading(downloading: boolean): void {
+    this.#waiting.hidden = !downloading;
+    this.setFailure();
   }
 
   setRunning(running: boolean): void {
@@ -99,8 +106,8 @@ export class View {
 
   setFailure(message?: string, retry?: () => void): void {
     const button = retry && h("button", { click: retry }, "Try again");
-    this.#failure.replaceChildren(message ? h("div", { class: "failure" }, h("span", {}, message), button) : "");
-    this.#failure.normalize();
+    this.#failure.replaceChildren();
+    if (message) this.#failure.append(h("div", { class: "failure" }, h("span", {}, message), button));
     this.setReady(!this.#main.hidden);
   }
 
@@ -109,8 +116,8 @@ export class View {
     this.#result.classList.add("shown");
     this.#verdict.report = report;
     if (report.trace) {
-      const player = this.#result.appendChild(h("ravel-trace"));
-      Object.assign(player, { ...shown, violated: report.verdict === "violated", trace: report.trace });
+      this.#player = this.#result.appendChild(h("ravel-trace"));
+      Object.assign(this.#player, { ...shown, violated: report.verdict === "violated", trace: report.trace });
     }
     this.code.mark(report.diagnostics);
   }
@@ -118,6 +125,7 @@ export class View {
   /** Greys the result out, since it is not about the present text. Returns whether there is one. */
   outdate(): boolean {
     this.#result.classList.add("stale");
+    this.#player?.pause();
     this.code.highlight(null);
     return this.#result.classList.contains("shown");
   }
@@ -125,7 +133,8 @@ export class View {
   clearResult(): void {
     this.#result.classList.remove("shown", "stale");
     this.#verdict.report = null;
-    this.#verdict.nextSibling?.remove();
+    this.#player?.remove();
+    this.#player = undefined;
     this.code.highlight(null);
     this.code.mark([]);
   }
