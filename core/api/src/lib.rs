@@ -25,4 +25,4 @@ mod tla;
 pub use ravel_base::{Budget, Execution, Host, MemoryHost, ReadError, Step, limits};
 pub use ravel_report as report;
 #[cfg(feature = "tla")]
-pub use tla::{Check, evaluate, graph, pcal, position};
+pub use tla::{Check, analyse, completions, evaluate, graph, meaning, pcal, position};

@@ -1,5 +1,6 @@
 //! Checking a TLA+ spec: load it, search with the fast evaluator, and have the reference evaluator confirm the result.
 
+mod analysis;
 mod answer;
 mod confirm;
 mod emptiness;
@@ -23,6 +24,7 @@ use ravel_report::{CheckRequest, Progress, Report, Stats, Verdict, ViolationKind
 use ravel_tla_compile::{Checker, Conclusion};
 use ravel_tla_resolve::{Input, Model};
 
+pub use self::analysis::{analyse, completions, meaning};
 use self::answer::Answer;
 use self::confirm::Judge;
 pub use self::graph::graph;

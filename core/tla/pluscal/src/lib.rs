@@ -18,6 +18,7 @@ mod macros;
 mod module;
 mod names;
 mod options;
+mod outline;
 mod parser;
 mod rewrite;
 mod size;
@@ -35,8 +36,9 @@ use ravel_base::{Diagnostic, Phase, Sources, Span};
 use ravel_tla_syntax::ast::Name;
 
 use options::Options;
+pub use outline::{Declared, Outline, Role, outline};
 pub use rewrite::{Rewritten, rewrite};
-pub use splice::parse_file;
+pub use splice::{parse_file, parse_unfinished, translation};
 
 /// How deeply statements may nest. Each `elsif`, and each name of a `with`, is one level.
 pub const NESTING: usize = 90;

@@ -76,6 +76,11 @@ pub fn algorithm(text: &str, file: FileId) -> Option<Found> {
     Some(Found { keyword: span(file, range), standing })
 }
 
+/// The algorithm that counts when the file is read.
+pub fn in_force(text: &str, file: FileId) -> Option<Found> {
+    algorithm(text, file).filter(|found| found.standing != Standing::CommentedOut)
+}
+
 /// Prose may mention the keyword. So it counts only at the start of a line or comment, or if what follows fits.
 fn keyword(text: &str, at: usize) -> Option<Range<usize>> {
     let word = ["--algorithm", "--fair"].into_iter().find(|word| text[at..].starts_with(word))?;

@@ -1,6 +1,7 @@
 //! Parses a file that may hold an algorithm, and decides which text is checked: the algorithm or a stored translation.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, FileId, Phase, Sources, Span};
@@ -21,8 +22,26 @@ const HEADER: &str = "---- MODULE Translation ----\n";
 /// The spans of what is translated point at the algorithm. Only those of [`Module::words`] may point at the text of
 /// the translation, which is added to `sources`.
 pub fn parse_file(sources: &mut Sources, file: FileId, afresh: bool, diagnostics: &mut Vec<Diagnostic>) -> File {
+    parse(sources, file, afresh, false, diagnostics)
+}
+
+/// Like [`parse_file`], for a text that is being written: errors in the TLA+ around the algorithm, or in its
+/// expressions, do not keep the translation out of the tree.
+pub fn parse_unfinished(sources: &mut Sources, file: FileId, afresh: bool) -> File {
+    parse(sources, file, afresh, true, &mut Vec::new())
+}
+
+/// The TLA+ for the file's algorithm, if it has one that translates.
+pub fn translation(sources: &Sources, file: FileId) -> Option<String> {
+    let (text, mut options) = (&sources[file].text, Options::default());
+    let found = locate::in_force(text, file)?;
+    options.read_file(text, file, &mut Vec::new());
+    Some(translate(sources, found.keyword, &options).ok()?.output.text)
+}
+
+fn parse(sources: &mut Sources, file: FileId, afresh: bool, lenient: bool, diagnostics: &mut Vec<Diagnostic>) -> File {
     let text = &sources[file].text;
-    let Some(found) = locate::algorithm(text, file).filter(|found| found.standing != Standing::CommentedOut) else {
+    let Some(found) = locate::in_force(text, file) else {
         return ravel_tla_syntax::parse_file(sources, file, diagnostics);
     };
     let markers = locate::markers(text, file).ok().flatten();
@@ -34,20 +53,20 @@ pub fn parse_file(sources: &mut Sources, file: FileId, afresh: bool, diagnostics
         let blanked = bytes[stored.start as usize..stored.end as usize].iter_mut();
         blanked.filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
         let copy = sources.add(&sources[file].path.clone(), &bytes);
-        return parse_file(sources, copy, afresh, diagnostics);
+        return parse(sources, copy, afresh, lenient, diagnostics);
     }
     let known = diagnostics.len();
     let mut tree = ravel_tla_syntax::parse_file(sources, file, diagnostics);
-    if diagnostics[known..].iter().any(Diagnostic::is_error) {
+    if !lenient && diagnostics[known..].iter().any(Diagnostic::is_error) {
         return tree;
     }
     let place = between.map_or(found.keyword.start, |span| span.start);
     let Some(module) = tree.modules.iter_mut().find(|module| contains(module.span, place)) else { return tree };
     match (&markers, stored) {
-        (Some(markers), Some(_)) => diagnostics.extend(review(sources, module, found, markers)),
-        (Some(_), None) => insert(sources, module, found.keyword, place, diagnostics),
+        (Some(markers), Some(_)) if !lenient => diagnostics.extend(review(sources, module, found, markers)),
+        (Some(_), None) => insert(sources, module, found.keyword, place, lenient, diagnostics),
         (None, _) if found.standing == Standing::Live && !is_written_out(innermost(module, place)) => {
-            insert(sources, module, found.keyword, place, diagnostics);
+            insert(sources, module, found.keyword, place, lenient, diagnostics);
         }
         _ => {}
     }
@@ -82,7 +101,7 @@ pub struct Parsed {
 }
 
 impl Parsed {
-    fn new(sources: &mut Sources, file: FileId, output: Output) -> Result<Self, Vec<Diagnostic>> {
+    fn new(sources: &mut Sources, file: FileId, output: Output, lenient: bool) -> Result<Self, Vec<Diagnostic>> {
         let text = format!("{HEADER}{}====", output.text);
         let (file, mut errors) = (sources.add(&sources[file].path.clone(), text.as_bytes()), Vec::new());
         let module = ravel_tla_syntax::parse_file(sources, file, &mut errors).modules.into_iter().next();
@@ -93,7 +112,7 @@ impl Parsed {
             let spans = error.span.iter_mut().chain(error.notes.iter_mut().map(|note| &mut note.span));
             spans.for_each(|span| *span = origin(&output, *span));
         }
-        module.filter(|_| errors.is_empty()).map(|module| Self { module, output }).ok_or(errors)
+        module.filter(|_| lenient || errors.is_empty()).map(|module| Self { module, output }).ok_or(errors)
     }
 
     pub fn origin(&self, span: Span) -> Span {
@@ -106,10 +125,17 @@ fn origin(output: &Output, span: Span) -> Span {
     output.origin(span.start.saturating_sub(offset), span.end.saturating_sub(offset))
 }
 
-fn insert(sources: &mut Sources, module: &mut Module, keyword: Span, place: u32, diagnostics: &mut Vec<Diagnostic>) {
+fn insert(
+    sources: &mut Sources,
+    module: &mut Module,
+    keyword: Span,
+    place: u32,
+    lenient: bool,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let (file, mut options) = (keyword.file, Options::default());
     options.read_file(&sources[file].text, file, diagnostics);
-    let parsed = translate(sources, keyword, &options).and_then(|it| Parsed::new(sources, file, it.output));
+    let parsed = translate(sources, keyword, &options).and_then(|it| Parsed::new(sources, file, it.output, lenient));
     let Parsed { module: Module { mut units, words, .. }, output } = match parsed {
         Ok(parsed) => parsed,
         Err(errors) => return diagnostics.extend(errors),
@@ -151,7 +177,7 @@ fn review(sources: &mut Sources, module: &mut Module, found: Found, markers: &Ma
         options.label_root = root;
         translation = translate(sources, found.keyword, &options);
     }
-    match translation.and_then(|it| Parsed::new(sources, file, it.output)) {
+    match translation.and_then(|it| Parsed::new(sources, file, it.output, false)) {
         Ok(fresh) => compare::staleness(sources, stored, &fresh, marker),
         Err(errors) => {
             let error = errors.into_iter().next()?;

@@ -4,19 +4,27 @@ LOCAL INSTANCE Integers
 LOCAL INSTANCE Sequences
 LOCAL INSTANCE TLC
 
+\* Any element, by the name of its tag.
 SVGElem(_name, _attrs, _children, _innerText) ==
     [name |-> _name, attrs |-> _attrs, children |-> _children, innerText |-> _innerText]
 
 LOCAL Shape(tag, numbers, attrs, text) == SVGElem(tag, [key \in DOMAIN numbers |-> ToString(numbers[key])] @@ attrs, <<>>, text)
 
+\* A line between two points. It shows only with a stroke, as in [stroke |-> "black"].
 Line(x1, y1, x2, y2, attrs) == Shape("line", [x1 |-> x1, y1 |-> y1, x2 |-> x2, y2 |-> y2], attrs, "")
+\* A circle of radius r around a point.
 Circle(cx, cy, r, attrs) == Shape("circle", [cx |-> cx, cy |-> cy, r |-> r], attrs, "")
+\* A rectangle with its top left corner at x, y.
 Rect(x, y, w, h, attrs) == Shape("rect", [x |-> x, y |-> y, width |-> w, height |-> h], attrs, "")
+\* A string whose baseline starts at x, y.
 Text(x, y, text, attrs) == Shape("text", [x |-> x, y |-> y], attrs, text)
+\* The picture at href, with its top left corner at x, y.
 Image(x, y, width, height, href, attrs) ==
     Shape("image", [x |-> x, y |-> y, width |-> width, height |-> height], ("xlink:href" :> href) @@ attrs, "")
 
+\* A sequence of elements as one. Later ones cover earlier ones.
 Group(children, attrs) == SVGElem("g", attrs, children, "")
+\* A sequence of elements with coordinates of their own.
 Svg(children, attrs) == SVGElem("svg", attrs, children, "")
 \* A whole file around one element.
 SVGDoc(children, vbX, vbY, vbW, vbH, attrs) ==

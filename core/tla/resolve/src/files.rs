@@ -72,6 +72,8 @@ pub struct Reader<'a> {
     pub diagnostics: &'a mut Vec<Diagnostic>,
     /// As in [`crate::Input`].
     translate: bool,
+    /// Whether to make the most of files with errors.
+    pub lenient: bool,
     folders: Vec<String>,
     /// Modules that follow another in a file, and that nothing has used yet.
     spare: Vec<ast::Module>,
@@ -98,6 +100,7 @@ impl<'a> Reader<'a> {
             sources,
             diagnostics,
             translate,
+            lenient: false,
             folders: Vec::new(),
             spare: Vec::new(),
             nested: Vec::new(),
@@ -164,7 +167,7 @@ impl<'a> Reader<'a> {
 
     /// Checks that no module uses itself, and works out which are shared. `None` if there has been any error.
     pub fn finish(mut self) -> Option<Modules> {
-        if self.diagnostics.iter().any(Diagnostic::is_error) {
+        if !self.lenient && self.diagnostics.iter().any(Diagnostic::is_error) {
             return None;
         }
         let mut heights = vec![None; self.modules.list.len()];
@@ -180,10 +183,13 @@ impl<'a> Reader<'a> {
     fn parse(&mut self, file: FileId, name: &str) -> Option<(ast::Module, Vec<ConfigBlock>)> {
         let ast::File { mut modules, configs } = if self.sources[file].built_in {
             ravel_tla_syntax::parse_file(self.sources, file, self.diagnostics)
+        } else if self.lenient {
+            ravel_tla_pluscal::parse_unfinished(self.sources, file, self.translate)
         } else {
             ravel_tla_pluscal::parse_file(self.sources, file, self.translate, self.diagnostics)
         };
-        let Some(at) = modules.iter().position(|module| module.name.text == name) else {
+        let named = modules.iter().position(|module| module.name.text == name);
+        let Some(at) = named.or((self.lenient && !modules.is_empty()).then_some(0)) else {
             let path = &self.sources[file].path;
             if let Some(Name { text, span }) = modules.first().map(|module| &module.name) {
                 let message =

@@ -4,6 +4,7 @@
 use alloc::vec::Vec;
 
 use ravel_base::Sources;
+use ravel_tla_syntax::Operator;
 use ravel_tla_syntax::ast::UnitKind;
 
 use crate::{Builtin, Native};
@@ -238,7 +239,7 @@ pub fn find(name: &str) -> Option<&'static Module> {
     MODULES.iter().find(|module| module.name == name)
 }
 
-/// The module that defines `name`. This parses the library, so it is for error messages only.
+/// The module that defines `name`. This parses parts of the library, so it is for error messages only.
 pub fn defining(name: &str) -> Option<&'static str> {
     let mut sources = Sources::default();
     let mut defines = |module: &&Module| {
@@ -247,8 +248,11 @@ pub fn defining(name: &str) -> Option<&'static str> {
         let mut units = file.modules.iter().flat_map(|module| &module.units);
         units.any(|unit| matches!(&unit.kind, UnitKind::Definition(def) if !def.local && def.name.text == name))
     };
+    // The definition of an identifier starts a line.
+    let start = if Operator::find(name).is_some() { "\n".into() } else { ["\n", name].concat() };
     // Hardly anyone who writes a name such as `Auto` or `Force` means the prover's tactic.
-    MODULES.iter().filter(|module| module.name != "TLAPS").find(|module| defines(module)).map(|module| module.name)
+    let may_define = |module: &&Module| module.name != "TLAPS" && module.text.contains(&start);
+    MODULES.iter().filter(may_define).find(|module| defines(module)).map(|module| module.name)
 }
 
 /// The name of an expression without a value, in a built-in module.

@@ -58,6 +58,12 @@ pub fn words(sources: &Sources, span: Span) -> Vec<Span> {
     lexer::lex(&sources[span.file].text, span, Until::End).words
 }
 
+/// Every token at `span`. A line such as `----`, and `---- MODULE`, are one each.
+pub fn tokens(sources: &Sources, span: Span) -> Vec<Span> {
+    let tokens = lexer::lex(&sources[span.file].text, span, Until::End).tokens;
+    tokens.iter().filter(|it| it.start < it.end).map(|it| Span { start: it.start, end: it.end, ..span }).collect()
+}
+
 /// The length of the longest operator symbol or punctuation mark at the start of the text.
 pub fn symbol_length(text: &str) -> Option<usize> {
     token::Kind::longest_at(text.as_bytes()).map(|(_, length)| length)

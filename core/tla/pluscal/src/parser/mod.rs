@@ -19,7 +19,7 @@ use crate::tree::{Algorithm, Choice, Routine, RoutineKind, Statement, Strength, 
 use crate::{Fallible, fail};
 
 /// The words that end an expression, and that cannot be names.
-const RESERVED: &[&str] = &[
+pub const RESERVED: &[&str] = &[
     "assert",
     "begin",
     "call",

@@ -56,6 +56,7 @@ impl<'a> Resolver<'a> {
             let params = self.fresh_params(*arity, name.span);
             let def = self.new_def(name, DefKind::Operator, params, place);
             self.declare(name, Symbol::Def(def), Visibility::Exported);
+            self.note_use(name);
             self.obligations.recursive.push(def);
         }
     }
@@ -128,6 +129,7 @@ impl<'a> Resolver<'a> {
             DefinitionKind::Operator { params, body } => {
                 let params = self.declare_params(params);
                 let (def, declared) = self.start(definition, DefKind::Operator, params, place);
+                self.note_scope(outside, body.span, false);
                 let body = self.expr(body);
                 self.complete(def, body);
                 self.end_scope(outside);
@@ -174,6 +176,7 @@ impl<'a> Resolver<'a> {
     #[inline(never)]
     fn end_let(&mut self, scope: usize, outside: usize, body: ExprId, span: Span) -> ExprId {
         self.frame.owners.last_mut().and_then(|owner| owner.scopes.pop());
+        self.note_scope(outside, span, true);
         let names = self.frame.declared.drain(outside..).filter_map(|name| self.frame.table.names.remove_entry(name));
         self.scopes[scope].names = names.map(|(name, entry)| (name, entry.symbol)).collect();
         let node = self.node(ExprKind::Let(self.scopes[scope].defs[..].into(), body), span);
@@ -225,6 +228,7 @@ impl<'a> Resolver<'a> {
         }
         clauses.push(self.clause(&statement.goal));
         self.set_under_new(was_under_new);
+        self.note_scope(outside, span, true);
         self.end_scope(outside);
         let node = self.node(ExprKind::Opaque, span);
         self.shapes.insert(node, Shape::Clauses(clauses));

@@ -271,6 +271,7 @@ impl<'a> Resolver<'a> {
         if let Some(owner) = self.frame.owners.last_mut() {
             owner.bound.extend(&locals);
         }
+        self.note_scope(outside, body.span, false);
         let body = self.expr(body);
         if let Some(owner) = self.frame.owners.last_mut() {
             owner.bound.truncate(owner.bound.len() - locals.len());

@@ -65,6 +65,7 @@ impl<'a> Resolver<'a> {
         let prefix = format!("{}{}!", outer.prefix, name.text);
         let place = Place { prefix, params: [&*outer.params, &params].concat(), scope: outer.scope };
         let mut members = self.instantiate(instance, &place);
+        self.note_scope(outside, instance.span, false);
         self.end_scope(outside);
         for (name, entry) in &mut members {
             self.separate(name, entry, instance.span, &place);
@@ -118,6 +119,7 @@ impl<'a> Resolver<'a> {
         let parameters = self.parameters(&source);
         let substitutions = self.substitutions(instance, &parameters, place);
         let context = self.new_context(&parameters, &substitutions, place);
+        instance.substitutions.iter().for_each(|(name, _)| self.note_parameter(name, context));
         let table = self.module(&source, context);
         self.spent += table.names.len();
         let is_member = |entry: &Entry| {

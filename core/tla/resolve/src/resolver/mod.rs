@@ -3,6 +3,7 @@
 
 mod definition;
 mod expr;
+mod index;
 mod instance;
 mod module;
 mod path;
@@ -27,6 +28,7 @@ use crate::ranks::Atoms;
 use crate::{DefId, ExprId, ExprKind, Instance, InstanceId, Local, LocalId, Spec, limits};
 
 pub use expr::is_plain_value;
+pub use index::{Binding, BindingId, Index, Notes, Role, Scope};
 use scope::Entry;
 pub use scope::{Symbol, Table};
 use select::Label;
@@ -126,6 +128,8 @@ pub struct Resolver<'a> {
     pub contexts: Vec<Context<'a>>,
     /// One table for each top-level module that has been resolved.
     pub tables: BTreeMap<&'a str, Rc<Table<'a>>>,
+    /// Present when the work is for an editor, which wants to know what each name means.
+    pub notes: Option<Notes<'a>>,
     diagnostics: &'a mut Vec<Diagnostic>,
     failed: bool,
     /// The names that the configuration gives a value or a replacement, without any `I!`.
@@ -169,6 +173,7 @@ impl<'a> Resolver<'a> {
             modules,
             contexts: vec![root],
             tables: BTreeMap::new(),
+            notes: None,
             diagnostics,
             failed: false,
             replaced,
@@ -200,7 +205,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether further errors go unreported.
     fn is_saturated(&self) -> bool {
-        self.failed && (self.refused || self.diagnostics.len() >= MOST_DIAGNOSTICS)
+        self.notes.is_some() || self.failed && (self.refused || self.diagnostics.len() >= MOST_DIAGNOSTICS)
     }
 
     /// The facts of a definition that stands in a module or a LET.

@@ -28,6 +28,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn find_module(&mut self, name: &Name) -> Option<Source<'a>> {
         let nested = self.frame.table.modules.get(&*name.text).map(|(source, _)| source.clone());
         let found = nested.or_else(|| self.top_level_source(name));
+        found.as_ref().inspect(|source| self.note_module(name, source.tree));
         if found.is_none() {
             let message = format!("the nested module {} is not in scope here", name.text);
             self.report(error("module-not-found", name.span, message).hint("move it above this use"));
@@ -57,6 +58,7 @@ impl<'a> Resolver<'a> {
         tree.extends.iter().for_each(|name| self.extend(name));
         tree.units.iter().for_each(|unit| self.unit(unit));
         self.check_defined(&tree.units);
+        self.note_table(tree);
         let table = Rc::new(core::mem::replace(&mut self.frame, caller).table);
         if outer.is_none() {
             module.original.inspect(|&original| self.take_operators(&table, original));

@@ -61,6 +61,7 @@ impl<'a> Resolver<'a> {
         if let Some(&Symbol::Local(local)) = self.frame.table.names.get(&*name.text).map(|entry| &entry.symbol)
             && self.spec[local].arity == arity
         {
+            self.note_use(name);
             return self.mention(local, name.span);
         }
         let mut open = Open(Some(Vec::new()));
@@ -164,12 +165,16 @@ impl<'a> Resolver<'a> {
             Head::Faulty => None,
             _ => self.arguments(&name.text, &arities, given, span, open),
         };
+        if args.is_none() {
+            self.note_within(given);
+        }
         self.application(head, args, span)
     }
 
     /// What a name means, and the arity of each of its parameters.
     #[inline(never)]
     fn head(&mut self, name: &Name, given: usize) -> (Head, Vec<u32>) {
+        self.note_use(name);
         let text = &*name.text;
         let built_in = self.sources[name.span.file].built_in;
         let head = match self.frame.table.names.get(text).map(|entry| &entry.symbol) {
@@ -263,7 +268,11 @@ impl<'a> Resolver<'a> {
     pub(super) fn path(&mut self, selectors: &'a [Selector], span: Span, open: &mut Open) -> ExprId {
         let found = match selectors.first() {
             Some(Selector::Name(name, args)) => match self.frame.table.path_start(&name.text) {
-                Some(entry) => self.reach(entry.symbol.clone(), selectors, open),
+                Some(entry) => {
+                    let symbol = entry.symbol.clone();
+                    self.note_use(name);
+                    self.reach(symbol, selectors, open)
+                }
                 None => {
                     self.unknown_name(name, args.len());
                     None
@@ -317,6 +326,7 @@ impl<'a> Resolver<'a> {
             return None;
         };
         let found = instance.members.get(&*member.text).map(|entry| entry.symbol.clone());
+        self.note_entry(member, instance.members.get_key_value(&*member.text));
         if found.is_none() && !self.is_saturated() {
             let message = format!("the instance `{}` has no definition `{}`", name.text, member.text);
             let hint = suggest::did_you_mean(&member.text, instance.members.keys().copied());

@@ -1,0 +1,84 @@
+//! What an editor asks about a spec. Nothing here evaluates anything.
+
+mod comments;
+mod completions;
+mod document;
+mod glossary;
+mod meaning;
+mod place;
+
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use ravel_base::{Diagnostic, Host, ReadError, Severity, Sources};
+use ravel_report::{self as report, Analysis, CheckRequest, Proposal, ProposedConstant};
+use ravel_tla_resolve::{Guess, Input, Purpose, load};
+
+pub use self::completions::completions;
+use self::document::Document;
+pub use self::meaning::meaning;
+use super::{input, plan};
+use crate::places;
+
+const ANIMATION: &str = "AnimView";
+
+pub fn analyse(request: &CheckRequest, host: Arc<dyn Host>) -> Analysis {
+    let (host, input) = (&*host, input(request));
+    let (mut sources, mut found) = (Sources::default(), Vec::new());
+    if let Some(mut model) = load(host, &mut sources, &input, &mut found) {
+        found.extend(plan::adjust(&mut model, request));
+    }
+    // It is reported only once the modules have passed.
+    let lacks_config = request.config.is_none() && found.iter().any(is_missing_config);
+    found.retain(|diagnostic| !(lacks_config && is_missing_config(diagnostic)));
+    let is_sound = !found.iter().any(Diagnostic::is_error);
+    let diagnostics = found.into_iter().map(|diagnostic| places::diagnostic(&sources, diagnostic)).collect();
+
+    let purpose = if lacks_config { Purpose::Proposal } else { Purpose::Names };
+    let Some(document) = Document::read(host, &input, purpose) else {
+        return Analysis { diagnostics, ..Analysis::default() };
+    };
+    let Document { sources, survey, .. } = &document;
+    let constant = |Guess { name, span, value }: &Guess| ProposedConstant {
+        name: name.clone(),
+        value: value.clone(),
+        comment: comments::of(sources, *span),
+    };
+    let mut analysis = Analysis {
+        module: Some(survey.name.text.clone()).filter(|name| !name.is_empty()),
+        diagnostics,
+        symbols: document.own_symbols(),
+        translation: ravel_tla_pluscal::translation(sources, survey.span.file),
+        proposal: survey.proposal.as_ref().map(|proposal| Proposal {
+            constants: proposal.constants.iter().map(constant).collect(),
+            rest: proposal.lines.iter().flat_map(|line| [line, "\n"]).collect(),
+        }),
+    };
+    add_animation(host, &input, is_sound, &mut analysis);
+    analysis
+}
+
+fn is_missing_config(diagnostic: &Diagnostic) -> bool {
+    diagnostic.code == "missing-config"
+}
+
+/// No check reads `<Spec>_anim.tla`, so its errors are only warnings. Those of the spec would show in it again.
+fn add_animation(host: &dyn Host, input: &Input, is_sound: bool, analysis: &mut Analysis) {
+    let path: String = format!("{}_anim.tla", input.spec.strip_suffix(".tla").unwrap_or(input.spec));
+    if analysis.symbols.iter().any(|symbol| symbol.name == ANIMATION) || host.read(&path) == Err(ReadError::NotFound) {
+        return;
+    }
+    let input = Input { spec: &path, config: None, constants: &[], ..*input };
+    let symbols = Document::read(host, &input, Purpose::Names).map(|document| document.own_symbols());
+    analysis.symbols.extend(symbols.into_iter().flatten().find(|symbol| symbol.name == ANIMATION));
+    if is_sound {
+        let (mut sources, mut found) = (Sources::default(), Vec::new());
+        load(host, &mut sources, &input, &mut found);
+        let own = found.into_iter().filter(|it| !is_missing_config(it));
+        let own = own.map(|it| places::diagnostic(&sources, Diagnostic { severity: Severity::Warning, ..it }));
+        let is_here = |it: &report::Diagnostic| it.location.as_ref().is_some_and(|location| location.file == path);
+        analysis.diagnostics.extend(own.filter(is_here));
+    }
+}
