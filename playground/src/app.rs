@@ -140,7 +140,8 @@ impl App {
         let undo = Some(self.work.get_untracked());
         self.notice.set(None);
         self.change(change);
-        self.notice.update(|notice| drop(notice.get_or_insert(Notice { text, failure: false, undo })));
+        // That the change could not be saved matters more.
+        self.notice.update(|notice| *notice = notice.take().or(Some(Notice { text, failure: false, undo })));
     }
 
     pub fn fail(self, text: String) {

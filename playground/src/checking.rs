@@ -72,7 +72,8 @@ pub fn watch(app: App) {
     let (timer, is_first) = (StoredValue::new(None::<TimeoutHandle>), StoredValue::new(true));
     Effect::watch(move || app.opened.track(), move |(), _, _| is_first.set_value(true), false);
     let changed = move || {
-        (app.opened.track(), settings.track());
+        app.opened.track();
+        settings.track();
         timer.get_value().inspect(|timer| timer.clear());
         if is_running(app, Kind::Quick) {
             abandon(app);
@@ -169,8 +170,8 @@ async fn perform(app: App, kind: Kind, workers: u32, stop: AbortController) {
     if kind == Kind::Quick {
         options.extend(quick_limits());
     }
-    let all = js_sys::Object::assign(js::to_js(&own).unchecked_ref(), js::to_js(&project).unchecked_ref());
-    let (options, engine) = (js::with(&all, &options), app.engines().search);
+    let (options, engine) =
+        (js::with(&js::merged(&js::to_js(&own), &js::to_js(&project)), &options), app.engines().search);
     let report = if kind == Kind::Simulation { engine.simulate(options).await } else { engine.check(options).await };
 
     let Some(run) = app.run.try_update(|run| run.take_if(|run| run.stop == stop)).flatten() else { return };

@@ -99,11 +99,16 @@ pub fn read<T: DeserializeOwned + Default>(object: &JsValue, name: &str) -> T {
 
 /// A copy of `object` with more fields.
 pub fn with(object: &JsValue, fields: &[(&str, JsValue)]) -> JsValue {
-    let copy = Object::assign(&Object::new(), object.unchecked_ref());
+    let copy = merged(object, &JsValue::NULL);
     for (name, value) in fields {
         let _ = Reflect::set(&copy, &(*name).into(), value);
     }
-    copy.into()
+    copy
+}
+
+pub fn merged(first: &JsValue, second: &JsValue) -> JsValue {
+    let onto = |target: Object, source: &JsValue| Object::assign(&target, source.unchecked_ref());
+    onto(onto(Object::new(), first), second).into()
 }
 
 /// The message of an error.

@@ -86,7 +86,7 @@ pub fn Page() -> impl IntoView {
 fn Output(app: App) -> impl IntoView {
     let has_translation = Memo::new(move |_| app.analysis.read().translation.is_some());
     let pane = Memo::new(move |_| app.pane.get());
-    Effect::new(move || (pane.track(), app.highlight.set(JsValue::NULL)));
+    Effect::watch(move || pane.track(), move |(), _, _| app.highlight.set(JsValue::NULL), false);
     let tab = move |this: Pane, title: &'static str| {
         let selected = move || pane.get() == this;
         view! {

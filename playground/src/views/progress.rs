@@ -66,7 +66,7 @@ pub fn Plot(samples: Signal<Vec<Progress>>) -> impl IntoView {
             <svg viewBox="0 0 1000 1000" preserveAspectRatio="none" role="img" aria-label="States over time">
                 <path class="area" d=move || line(found) + "V1000z" />
                 <path class="found" d=move || line(found) />
-                <path class="queued" d=move || if last().walks > 0 { String::new() } else { line(|stats| stats.queued) } />
+                <path class="queued" d=move || (last().walks == 0).then(|| line(|stats| stats.queued)) />
             </svg>
             <figcaption>
                 <span class="found">{move || counted(found(&last()), "state")}</span>

@@ -60,7 +60,7 @@ fn Finished(app: App) -> impl IntoView {
     let of = move |part: fn(&Outcome) -> JsValue| app.outcome.read().as_ref().map_or(JsValue::NULL, part);
     // Which of the violations that `keepGoing` found is shown, and which step of it.
     let (finding, step) = (RwSignal::new(0), StoredValue::new(0));
-    Effect::new(move || (app.outcome.track(), finding.set(0)));
+    Effect::watch(move || app.outcome.track(), move |(), _, _| finding.set(0), false);
     let findings = move || {
         let report = of(|outcome| outcome.report.clone());
         let further =

@@ -131,7 +131,7 @@ pub fn close_dialog() {
 #[component]
 pub fn Modal(app: App, title: &'static str, class: &'static str, children: Children) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
-    Effect::new(move || dialog.get().map(|dialog| dialog.show_modal().is_ok()));
+    dialog.on_load(|dialog| drop(dialog.show_modal()));
     // Only the backdrop belongs to the dialog element itself.
     let outside = |event: MouseEvent| {
         if event.target() == event.current_target() {
