@@ -149,7 +149,7 @@ export function testCalls(call) {
     });
     assert.match(several, /RangeError: Init leads to several states/);
     assert.match(disabled, /RangeError: Tick is not among .*: Reset/);
-    assert.match(invented, /RangeError: the spec has no step Reset/);
+    assert.match(invented, /RangeError: the path leaves the spec at state 4/);
   });
 
   test("an abort or a time limit ends a query or a graph that is running, and the next call works", async () => {

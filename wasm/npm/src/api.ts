@@ -80,8 +80,6 @@ export interface Limits {
 export interface Options extends Project, Limits {
   /** What random walks and random draws start from. The default is 0. */
   seed?: number | undefined;
-  /** Called with each line that the spec prints. */
-  onPrint?: ((line: string) => void) | undefined;
 }
 
 export interface CheckOptions extends Options {
@@ -105,6 +103,8 @@ export interface CheckOptions extends Options {
   maxStates?: number | undefined;
   /** Called about ten times a second. */
   onProgress?: ((progress: Progress) => void) | undefined;
+  /** Called with each line that the spec prints. */
+  onPrint?: ((line: string) => void) | undefined;
 }
 
 export interface SimulateOptions extends CheckOptions {
@@ -117,6 +117,8 @@ export interface SimulateOptions extends CheckOptions {
 export interface GraphOptions extends Options {
   /** Give up after this many states. The default is 10,000. */
   maxStates?: number | undefined;
+  /** Called with each line that the spec prints. */
+  onPrint?: ((line: string) => void) | undefined;
 }
 
 export interface CursorOptions extends Options {

@@ -77,7 +77,7 @@ export class Session {
         return (this.#position = position);
       }
       if (diagnostics.some(({ severity }) => severity === "error")) return { ...this.#position, diagnostics };
-      throw new RangeError(`the spec has no step ${path[trace.states.length]?.action ?? ""} to that state from here`);
+      throw new RangeError(diagnostics.find(({ code }) => code === "path-left")?.message);
     };
     return this.#queue.add(work, limits.signal, () => ({ ...this.#position, diagnostics: [noAnswer(INTERRUPTED)] }));
   }
