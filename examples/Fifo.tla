@@ -1,18 +1,19 @@
 -------------------------------- MODULE Fifo --------------------------------
-(* What a bounded queue does, with no word on how. RingBuffer implements   *)
-(* it.                                                                     *)
+(* What a bounded queue does. RingBuffer says how.                         *)
 EXTENDS Naturals, Sequences
 
 CONSTANTS Items, Capacity
 
 VARIABLE queue
 
-Init == queue = <<>>
+StartsEmpty == queue = <<>>
 
 Push(x) == Len(queue) < Capacity /\ queue' = Append(queue, x)
 Pop     == queue # <<>> /\ queue' = Tail(queue)
 
 Next == Pop \/ \E x \in Items : Push(x)
 
-Spec == Init /\ [][Next]_queue
+OnlyPushesAndPops == [][Next]_queue
+
+Spec == StartsEmpty /\ OnlyPushesAndPops
 =============================================================================

@@ -9,17 +9,21 @@ Wolf == <<
     Path("M-5 -8L0 -13L5 -8L3 -2H-3Z", Tint(Paper, "0.6")),
     Circle(0, -5, 2, Fill(Ink))>>
 
+Coat == Fill("#f4efe4") @@ Stroke(Grey, 1)
 Goat == <<
     Path("M-4 -25Q-5 -33 -11 -33M4 -25Q5 -33 11 -33", Stroke(Orange, 3)),
     Path("M-7 -24L-16 -20L-8 -17M7 -24L16 -20L8 -17M-3 -6L0 0L3 -6",
-         Fill(Paper) @@ Stroke(Ink, 1)),
-    Path("M-8 -22Q0 -31 8 -22L5 -8Q0 -3 -5 -8Z", Fill(Paper) @@ Stroke(Ink, 1)),
-    Path("M-4 -18v1M4 -18v1M-1 -9h2", Stroke(Ink, 2))>>
+         Coat),
+    Path("M-8 -22Q0 -31 8 -22L5 -8Q0 -3 -5 -8Z", Coat),
+    Path("M-4 -18v1M4 -18v1M-1 -9h2", Stroke("#1c2130", 2))>>
 
+Leaf == Fill("#86c96b") @@ Stroke("#2f7d3b", 1)
 Cabbage == <<
-    Circle(0, -12, 12, Fill(Green)),
-    Path("M-9 -17Q2 -13 2 -2M9 -17Q3 -15 -1 -11M-4 -20Q2 -21 4 -16",
-         Stroke("var(--good-soft)", 1))>>
+    Circle(0, -15, 10, Fill("#c4e8a4") @@ Leaf),
+    Path("M-6 -21Q2 -20 4 -12M1 -19Q3 -22 6 -22", Stroke("#2f7d3b", 1)),
+    Path("M-2 -1Q-4 -19 14 -19Q11 -15 12 -10Q11 0 -2 -1Z", Leaf),
+    Path("M3 -1Q4 -18 -14 -18Q-11 -14 -12 -9Q-10 0 3 -1Z", Leaf),
+    Path("M-1 -3Q-4 -10 -9 -14M5 -5Q6 -11 9 -15", Stroke("#2f7d3b", 1))>>
 
 Farmer == <<
     Rect(-8, -18, 16, 22, Fill(Violet) @@ Round(6)),

@@ -40,16 +40,20 @@ impl ProcessHost {
     }
 }
 
+pub fn read(path: &str) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+        Ok(_) => Ok(bytes),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(ReadError::NotFound)
+        }
+        Err(error) => Err(ReadError::Other(error.kind().to_string())),
+    }
+}
+
 impl Host for ProcessHost {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        let mut bytes = Vec::new();
-        match File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) {
-            Ok(_) => Ok(bytes),
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                Err(ReadError::NotFound)
-            }
-            Err(error) => Err(ReadError::Other(error.kind().to_string())),
-        }
+        read(path)
     }
 
     fn now(&self) -> f64 {

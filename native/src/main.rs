@@ -9,6 +9,7 @@ mod machine;
 mod pcal;
 mod presenter;
 mod tlc;
+mod tutorial;
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -20,7 +21,11 @@ fn main() {
     if arguments.first().is_some_and(|command| command == "tlc") {
         tlc::run(&arguments[1..], fresh_seed);
     }
-    match command_line::parse(&arguments, console::automatic_colors(), fresh_seed) {
+    let colors = console::automatic_colors();
+    if let Some((options, colors)) = command_line::tutorial(&arguments, colors) {
+        tutorial::run(&options, colors);
+    }
+    match command_line::parse(&arguments, colors, fresh_seed) {
         Invocation::Reply(exit) => console::exit(&exit.stdout, &exit.stderr, exit.code),
         Invocation::Check { request, output } => check::run(request, output),
         Invocation::Graph { request, output } => graph::run(request, output),

@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_report::{Report, Severity, Trace, Verdict};
+use ravel_report::{Report, Severity, Trace, Verdict, ViolationKind};
 
 use crate::{Lesson, Trial};
 
@@ -74,12 +74,13 @@ impl Criterion {
         if report.scope.stale_translation {
             return Err("The translation no longer matches the algorithm. Delete it: Ravel needs none.".into());
         }
+        let assumption = report.violation.as_ref().is_some_and(|it| it.kind == ViolationKind::Assumption);
         match report.verdict {
             Verdict::Error => Err(mistake(report)),
             Verdict::Unknown => {
                 Err(format!("The check did not finish: {}.", report.reason.as_deref().unwrap_or("it was stopped")))
             }
-            Verdict::Holds if report.stats.initial == 0 => {
+            _ if report.stats.initial == 0 && !assumption && report.trace.is_none() => {
                 Err("No state satisfies Init, so there is nothing to check.".into())
             }
             Verdict::Holds => match self.claims.iter().find(|claim| claim.kind == Kind::Refuted) {

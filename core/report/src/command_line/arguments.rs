@@ -65,6 +65,9 @@ pub(super) enum Command {
         words: Vec<String>,
     },
 
+    /// Learn TLA+ in short lessons, with exercises that check themselves
+    Tutorial(Tutorial),
+
     /// Print a script that completes ravel's arguments in a shell
     Completions {
         /// The shell that will run the script
@@ -111,6 +114,20 @@ pub(super) struct Check {
     /// The form of that file: the Informal Trace Format, or TLC's JSON
     #[arg(long, value_name = "FORMAT", default_value = "itf", requires = "dump_trace", help_heading = "Output")]
     trace_format: TraceFormat,
+}
+
+#[derive(Args, Debug)]
+pub struct Tutorial {
+    /// The number of the lesson to start with [default: where you left off]
+    pub lesson: Option<usize>,
+
+    /// List the lessons, and which of them you have solved
+    #[arg(long, conflicts_with = "lesson")]
+    pub list: bool,
+
+    /// Where your files and your progress are kept
+    #[arg(long, value_name = "DIR", default_value = "ravel-tutorial", value_hint = ValueHint::DirPath)]
+    pub folder: String,
 }
 
 #[derive(Args)]

@@ -11,6 +11,7 @@ use clap::{ColorChoice, CommandFactory, Parser, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 use crate::{CheckRequest, Report, Verdict};
+pub use arguments::Tutorial;
 use arguments::{Arguments, Command};
 pub use output::{Dump, Exit, Format, GraphFormat, Output, TraceFormat};
 
@@ -56,7 +57,7 @@ pub enum Invocation {
 /// Reads the arguments after the program's name. `automatic` is what `--color auto` comes to, and
 /// `fresh_seed` is for a simulation that is given none.
 pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invocation {
-    let parsed = match Arguments::try_parse_from([&OsString::from("ravel")].into_iter().chain(arguments)) {
+    let parsed = match read(arguments) {
         Ok(parsed) => parsed,
         Err(error) => return refuse(&error, arguments, automatic),
     };
@@ -91,12 +92,29 @@ pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invo
             let stderr = "error: `tlc` needs the native ravel binary, and has to be its first argument\n".into();
             Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
         }
+        Command::Tutorial(_) => {
+            let stderr =
+                "error: `tutorial` needs the native ravel binary; the playground has the same lessons\n".into();
+            Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "ravel", &mut script);
             Invocation::Reply(Exit { stdout: String::from_utf8_lossy(&script).into(), ..Exit::default() })
         }
     }
+}
+
+/// For a shell that has the tutorial, to ask before [`parse`], which refuses it.
+pub fn tutorial(arguments: &[OsString], automatic: Colors) -> Option<(Tutorial, Colors)> {
+    match arguments.iter().any(|word| word == "tutorial").then(|| read(arguments))? {
+        Ok(Arguments { command: Command::Tutorial(tutorial), color }) => Some((tutorial, automatic.or(color))),
+        _ => None,
+    }
+}
+
+fn read(arguments: &[OsString]) -> Result<Arguments, clap::Error> {
+    Arguments::try_parse_from([&OsString::from("ravel")].into_iter().chain(arguments))
 }
 
 /// Answers a command line that clap did not accept, which includes a request for help.

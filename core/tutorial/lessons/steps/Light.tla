@@ -7,4 +7,7 @@ Go   == light = "red"    /\ light' = "green"
 Slow == light = "green"  /\ light' = "yellow"
 
 Next == Go \/ Slow
+
+\* Ravel checks this in every state, and so catches a misspelt colour.
+IsColour == light \in {"red", "green", "yellow"}
 =============================================================================

@@ -20,4 +20,6 @@ Finish(j) == /\ held[j] = {Plan[j][1], Plan[j][2]}
              /\ held' = [held EXCEPT ![j] = {}]
 
 Next == \E j \in Names : First(j) \/ Second(j) \/ Finish(j)
+
+Exclusive == \A j, k \in Names : j # k => held[j] \cap held[k] = {}
 =============================================================================

@@ -1,0 +1,81 @@
+//! Small checks, one after another. Unlike `ravel check`, they leave the process and Ctrl-C alone.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Instant;
+
+use ravel_api::{Check, Host, ReadError};
+use ravel_report::{CheckRequest, Report};
+use ravel_tutorial::Lesson;
+
+use crate::machine::{self, Share};
+use crate::{console, host};
+
+/// Every lesson needs far less, but a learner's mistake can make the states endless.
+const MAX_STATES: u64 = 100_000;
+const SECONDS: f64 = 10.0;
+
+pub struct Checker(Share);
+
+impl Checker {
+    pub fn new() -> Result<Self, String> {
+        machine::take(Some(1)).map(Self).map_err(|error| format!("the system refused a thread ({error})"))
+    }
+
+    /// The learner's spec, with their own configuration.
+    pub fn check(&self, spec: &str) -> Report {
+        self.run(spec.into(), BTreeMap::new())
+    }
+
+    pub fn grade(&self, lesson: &Lesson, directory: &str) -> Result<&'static str, String> {
+        let place = |name| format!("{directory}/{name}");
+        // The learner's files stay on disk, so the trials have only their own.
+        let trials = lesson.trials(&BTreeMap::new()).into_iter();
+        let reports = trials.map(|trial| {
+            self.run(place(trial.spec), trial.files.into_iter().map(|(name, text)| (place(name), text)).collect())
+        });
+        lesson.grade(&reports.collect::<Vec<_>>())
+    }
+
+    fn run(&self, spec: String, trial: BTreeMap<String, String>) -> Report {
+        let mut request = CheckRequest::default();
+        request.spec = spec;
+        request.workers = Some(1);
+        request.max_states = Some(MAX_STATES);
+        request.timeout = Some(SECONDS);
+        request.memory = self.0.memory;
+        let host = Arc::new(LessonHost { trial, start: Instant::now(), stack_bytes: self.0.stack_bytes });
+        self.0.pool.install(|| Check::new(request, host).finish())
+    }
+}
+
+struct LessonHost {
+    /// Files that seem to lie among those on disk.
+    trial: BTreeMap<String, String>,
+    start: Instant,
+    stack_bytes: usize,
+}
+
+impl Host for LessonHost {
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        self.trial.get(path).map_or_else(|| host::read(path), |text| Ok(text.clone().into()))
+    }
+
+    fn now(&self) -> f64 {
+        self.start.elapsed().as_secs_f64()
+    }
+
+    fn cancelled(&self) -> bool {
+        false
+    }
+
+    fn print(&self, line: &str) {
+        if self.trial.is_empty() {
+            console::print(line);
+        }
+    }
+
+    fn stack_bytes(&self) -> usize {
+        self.stack_bytes
+    }
+}
