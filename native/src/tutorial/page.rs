@@ -78,7 +78,8 @@ impl Page {
 
     pub fn farewell(&self, folder: &Folder) {
         let (solved, path) = (folder.solved.len(), escape_lines(&folder.path));
-        let text = format!("{solved} of {} solved. Your work is in {path}, and you can resume there.", LESSONS.len());
+        let text =
+            format!("{solved} of {} solved. Your work is in {path}, and the next run resumes it.", LESSONS.len());
         self.write(&(fill(&text, "", "") + "\n"));
     }
 

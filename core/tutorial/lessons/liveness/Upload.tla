@@ -1,6 +1,8 @@
 ------------------------------- MODULE Upload -------------------------------
 VARIABLE file   \* where the file is
 
+vars == <<file>>
+
 Init == file = "client"
 
 Send  == file = "client"  /\ file' = "network"
@@ -10,7 +12,7 @@ Store == file = "network" /\ file' = "server"
 Next == Send \/ Drop \/ Store
 
 Spec == /\ Init
-        /\ [][Next]_file
+        /\ [][Next]_vars
 
 Arrives == <>(file = "server")
 =============================================================================

@@ -143,8 +143,11 @@ fn invariants() {
 #[test]
 fn choice() {
     starter("choice").with("charges <= 1", "FALSE").fails("Leave ChargedOnce");
-    starter("choice").with("charges + 1", "charges + 2").fails("only empties the wire");
+    starter("choice").with("charges + 1", "charges + 2").fails("must stay");
     solution("choice").with("wire # \"empty\"", "wire = \"request\"").fails("a receipt cannot");
+    solution("choice")
+        .with("Confirm \\/ Lose", "Confirm \\/ Lose \\/ (wire' = wire /\\ paid' = paid /\\ charges' = 1)")
+        .fails("only empties");
     solution("choice").with("charges <= 1", "TRUE").fails("Leave ChargedOnce");
     solution("choice").with(" \\/ Confirm", "").fails("must stay");
     solution("choice").with("wire # \"empty\"", "TRUE").passes();
@@ -197,13 +200,13 @@ fn deadlock() {
 
 #[test]
 fn liveness() {
-    let strong = "SF_file(Store)";
+    let strong = "SF_vars(Store)";
     starter("liveness").with("<>(file = \"server\")", "TRUE").fails("stay with the client");
-    solution("liveness").with(strong, "WF_file(Store)").fails("Store may still never happen");
-    solution("liveness").with(strong, "WF_file(Next)").with(" \\/ Drop", "").fails("Leave the actions");
+    solution("liveness").with(strong, "WF_vars(Store)").fails("Store may still never happen");
+    solution("liveness").with(strong, "WF_vars(Next)").with(" \\/ Drop", "").fails("Leave the actions");
     solution("liveness").with(strong, "<>(file = \"server\")").fails("assumes too much");
-    solution("liveness").with(strong, "WF_file(Store) /\\ <>[][~Drop]_file").fails("assumes too much");
-    solution("liveness").with("WF_file(Send)", "WF_file(Next)").passes();
+    solution("liveness").with(strong, "WF_vars(Store) /\\ <>[][~Drop]_vars").fails("assumes too much");
+    solution("liveness").with("WF_vars(Send)", "WF_vars(Next)").passes();
 }
 
 #[test]

@@ -1,6 +1,8 @@
 ------------------------------- MODULE Upload -------------------------------
 VARIABLE file   \* where the file is
 
+vars == <<file>>
+
 Init == file = "client"
 
 Send  == file = "client"  /\ file' = "network"
@@ -10,9 +12,9 @@ Store == file = "network" /\ file' = "server"
 Next == Send \/ Drop \/ Store
 
 Spec == /\ Init
-        /\ [][Next]_file
-        /\ WF_file(Send)
-        /\ SF_file(Store)
+        /\ [][Next]_vars
+        /\ WF_vars(Send)
+        /\ SF_vars(Store)
 
 Arrives == <>(file = "server")
 =============================================================================
