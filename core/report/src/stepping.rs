@@ -52,7 +52,7 @@ pub struct Choice {
 pub struct Disabled {
     /// The action's name, with its arguments.
     pub action: String,
-    /// The conjunct that is false, or the set that is empty, as the source has it.
+    /// The conjunct that is false, or the set that is empty, as the source has it. For a PlusCal label, the test of `pc`.
     pub guard: String,
     pub location: Location,
 }

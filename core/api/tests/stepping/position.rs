@@ -139,6 +139,26 @@ fn an_algorithm_can_be_stepped_through() {
 }
 
 #[test]
+fn a_label_is_explained_by_its_test_of_pc() {
+    let guards = |threads: &str| -> Vec<_> {
+        let project = Project::new(&format!("(* --algorithm A {{ {threads} }} *)"), "SPECIFICATION Spec");
+        let position = project.position(&[project.position(&[]).choices.remove(0).step]);
+        position.disabled.into_iter().map(|it| it.guard).collect()
+    };
+    assert_eq!(guards("{ a: skip; b: skip }"), [r#"pc = "b""#, r#"pc = "Done""#]);
+    let mut several = guards(r#"process (P \in {"p"}) { a: skip; b: skip } process (Q = "q") { c: skip; d: skip }"#);
+    several.sort();
+    assert_eq!(several, [r#"pc["q"] = "d""#, r#"pc[self] = "Done""#, r#"pc[self] = "b""#]);
+}
+
+#[test]
+fn an_action_may_be_the_entry_of_a_function() {
+    let spec = "VARIABLE x\nInit == x = 0\nSet[n \\in 1..2] == x' = n\nNext == \\E n \\in 1..2 : Set[n]";
+    let position = Project::new(spec, "INIT Init NEXT Next").position(&[to("", "0"), to("", "2")]);
+    assert_eq!((position.trace.states.len(), codes(&position)), (2, vec![]));
+}
+
+#[test]
 fn the_graph_of_a_lasso_names_its_closing_step() {
     let spec = r"VARIABLE x
 Set(n) == x # n /\ x' = n

@@ -21,6 +21,8 @@ pub struct Blocked {
     pub label: Label,
     /// The false conjunct or the empty set where the way that got furthest ended.
     pub guard: Span,
+    /// The expression at `guard`.
+    pub expr: ExprId,
 }
 
 pub struct Obstacle {
@@ -63,11 +65,11 @@ impl<'a> Evaluator<'a> {
     #[cold]
     #[inline(never)]
     pub(crate) fn note_obstacle(&mut self, goal: &Goal<'a>, route: &Route) -> Fallible<()> {
-        let Some(guard) = self.culprit(goal, route)? else { return Ok(()) };
-        let guard = self.spec[guard].span;
+        let Some(expr) = self.culprit(goal, route)? else { return Ok(()) };
+        let guard = self.spec[expr].span;
         let unnamed = Named { name: "Next".into(), span: guard, expr: goal.expr };
         let label = self.label(&unnamed, route, goal.env.current)?;
-        let found = Obstacle { blocked: Blocked { label, guard }, progress: route.progress };
+        let found = Obstacle { blocked: Blocked { label, guard, expr }, progress: route.progress };
         let Some(obstacles) = &mut self.states.obstacles else { return Ok(()) };
         if let Some(known) = obstacles.iter_mut().find(|known| alike(&known.blocked.label, &found.blocked.label)) {
             if found.progress > known.progress {

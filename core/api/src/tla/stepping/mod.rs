@@ -1,6 +1,7 @@
 //! Going through a spec by hand, on the reference evaluator. Nothing is printed, written or run.
 
 mod evaluate;
+mod guard;
 mod position;
 
 use alloc::collections::BTreeMap;

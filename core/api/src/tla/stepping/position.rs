@@ -12,7 +12,7 @@ use ravel_report::{CheckRequest, Choice, Disabled, Move, Position, Trace};
 use ravel_tla_compile::State;
 use ravel_tla_reference::{Blocked, Error, ErrorKind, Label, Needs, Visit, needs};
 
-use super::{StateReader, poll};
+use super::{StateReader, guard, poll};
 use crate::places::{self, location};
 use crate::tla::Check;
 use crate::tla::confirm::Judge;
@@ -166,7 +166,12 @@ impl Stepper<'_> {
         };
         // With effects, a way depends on those before it, so all are taken in their order.
         let in_order = self.needs.draws || self.needs.registers;
-        match self.ways(Some(state).filter(|_| !in_order), visit) {
+        let mut result = self.ways(Some(state).filter(|_| !in_order), visit);
+        // Testing a given state can fail where making the states does not, as when an action is a function's entry.
+        if !in_order && result.as_ref().is_err_and(|error| !matches!(error.kind, ErrorKind::Stopped(_))) {
+            result = self.ways(None, visit);
+        }
+        match result {
             Err(error @ Error { kind: ErrorKind::Stopped(_), .. }) => Err(error),
             // If an error ends the path, listing the choices comes upon it again.
             _ => Ok(found),
@@ -243,8 +248,12 @@ impl Stepper<'_> {
         }
     }
 
-    fn disabled(&self, Blocked { label, guard }: &Blocked) -> Disabled {
+    fn disabled(&self, blocked: &Blocked) -> Disabled {
         let sources = self.judge.sources;
-        Disabled { action: label.to_string(), guard: sources.text(*guard).into(), location: location(sources, *guard) }
+        Disabled {
+            action: blocked.label.to_string(),
+            guard: guard::text(&self.judge.model.spec, sources, blocked.expr),
+            location: location(sources, blocked.guard),
+        }
     }
 }
