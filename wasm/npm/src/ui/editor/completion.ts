@@ -144,15 +144,24 @@ async function names(context: CompletionContext): Promise<CompletionResult | nul
 /** The editors whose open list the user has asked for or moved in. */
 const choosing = new WeakSet<EditorView>();
 
+/** While a spec is half written, the engine may not know a name that it already uses. */
+function isRepeated(state: EditorState, word: string): boolean {
+  let count = 0;
+  for (let line = 1; line <= state.doc.lines && count < 2; line++) {
+    count += scanned(state, line).tokens.filter(({ text }) => text === word).length;
+  }
+  return count > 1;
+}
+
 /** Unless the user is choosing, Enter only finishes a word that is plainly unfinished. */
 function acceptOnEnter(view: EditorView): boolean {
   const { state } = view;
-  const { head } = state.selection.main;
-  const word = scannedUpTo(state, head).tokens.at(-1)?.text ?? "";
   const selected = selectedCompletion(state);
-  const isComplete = currentCompletions(state).some(({ label }) => label === word);
-  const finishes = word.length > 1 && !isComplete && selected?.label.startsWith(word) && selected.type !== "snippet";
-  return (choosing.has(view) || finishes === true) && acceptCompletion(view);
+  if (!selected) return false;
+  const word = scannedUpTo(state, state.selection.main.head).tokens.at(-1)?.text ?? "";
+  const isComplete = currentCompletions(state).some(({ label }) => label === word) || isRepeated(state, word);
+  const finishes = word.length > 1 && !isComplete && selected.label.startsWith(word) && selected.type !== "snippet";
+  return (choosing.has(view) || finishes) && acceptCompletion(view);
 }
 
 function binding(original: KeyBinding): KeyBinding {

@@ -4,11 +4,11 @@ import { type EditorState, type Extension, type Range, RangeSet, StateEffect, St
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from "@codemirror/view";
 import type { ActionCoverage, Coverage, Location } from "../../../generated/types.js";
 import { h } from "../dom.js";
+import { counted } from "../words.js";
 import { fileName } from "./lines.js";
 import { isCurrent, rangeOf } from "./places.js";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
-const counted = (count: number, noun: string) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 class Count extends GutterMarker {
   constructor(

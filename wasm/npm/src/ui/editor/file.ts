@@ -15,14 +15,17 @@ export class OpenFile {
   scroll: StateEffect<unknown> | undefined;
   /** Whether the host has given a text since `receive` was last called. */
   outdated = false;
+  /** Whether the host has yet to give any text. */
+  missing: boolean;
   #original: string;
   #sent: { text: string; time: number }[] = [];
 
   constructor(
     public state: EditorState,
-    original: string,
+    original: string | undefined,
   ) {
-    this.#original = original;
+    this.missing = original === undefined;
+    this.#original = original ?? "";
   }
 
   /** The text for the host, after an edit. */
@@ -36,7 +39,7 @@ export class OpenFile {
   /** The change that takes the document to the host's text, if that is news. */
   receive(original: string): TransactionSpec | undefined {
     const [old, text] = [this.state.doc.toString(), cleaned(original)];
-    this.outdated = false;
+    this.outdated = this.missing = false;
     this.#forget();
     // A slow host may echo one edit after the next was made.
     const echo = text === old ? -1 : this.#sent.findIndex((sent) => sent.text === text);

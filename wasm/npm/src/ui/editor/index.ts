@@ -13,6 +13,7 @@ import { showHighlight } from "./highlight.js";
 import { fileName } from "./lines.js";
 import { type Services, services } from "./meaning.js";
 import { cleaned, cursorAt, rangeOf } from "./places.js";
+import popups from "./popups.css";
 import { access, setup } from "./setup.js";
 
 interface Properties {
@@ -36,7 +37,7 @@ const PROPERTIES = ["ravel", "project", "file", "readOnly", "label", "diagnostic
 const accessSlot = new Compartment();
 
 export class RavelEditor extends (HTMLElement as new () => HTMLElement & Properties) {
-  readonly #root = shadow(this, css);
+  readonly #root = shadow(this, css + popups);
   readonly #values: Partial<Properties> = {};
   /** The properties that were set since the last render. */
   readonly #changed = new Set<keyof Properties>();
@@ -121,7 +122,9 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
     if (changed.has("project")) {
       for (const [path, file] of this.#files) {
         file.outdated = true;
-        if (this.project && path !== this.#path && this.#textOf(path) === undefined) this.#files.delete(path);
+        // A file that was shown before the host gave it starts afresh, or else undo would empty it.
+        const wasAwaited = file.missing && file.state.doc.length === 0;
+        if (wasAwaited || this.#textOf(path) === undefined) this.#files.delete(path);
       }
     }
     const [view, file, switched] = this.#show(this.#path);
@@ -154,8 +157,7 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
 
   /** Puts the file into the view, and says whether it was not there before. */
   #show(path: string): [EditorView, OpenFile, boolean] {
-    const isStandIn = this.#shown?.state.facet(fileName) === path && this.#textOf(path) === undefined;
-    const file = this.#files.get(path) ?? (isStandIn ? this.#shown : undefined) ?? this.#open(path);
+    const file = this.#files.get(path) ?? this.#open(path);
     const switched = file !== this.#shown;
     if (this.#view && this.#shown && switched) {
       this.#shown.scroll = this.#view.scrollSnapshot();
@@ -169,7 +171,7 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
   }
 
   #open(path: string): OpenFile {
-    const text = this.#textOf(path) ?? "";
+    const text = this.#textOf(path);
     const run = () => (emit(this, "ravel-run"), true);
     const listen = ({ state, transactions }: ViewUpdate) => {
       file.state = state;
@@ -185,9 +187,8 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
       EditorView.updateListener.of(listen),
       setup,
     ];
-    const file = new OpenFile(EditorState.create({ doc: cleaned(text), extensions }), text);
-    // Until the host gives the file there is no history worth keeping: undo would empty it.
-    if (this.#textOf(path) !== undefined) this.#files.set(path, file);
+    const file = new OpenFile(EditorState.create({ doc: cleaned(text ?? ""), extensions }), text);
+    this.#files.set(path, file);
     return file;
   }
 

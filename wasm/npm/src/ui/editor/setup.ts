@@ -2,7 +2,6 @@
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { foldKeymap } from "@codemirror/language";
-import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import {
   EditorView,
@@ -21,6 +20,7 @@ import { diagnostics } from "./diagnostics.js";
 import { highlight } from "./highlight.js";
 import { indentation } from "./indent.js";
 import { meanings } from "./meaning.js";
+import { searching } from "./search.js";
 import { folding, goToPartner, syntax } from "./syntax.js";
 
 /** The gap between a tooltip and the edge of the window. */
@@ -40,32 +40,13 @@ export const setup: Extension = [
   indentation,
   listsKeepShape,
   history(),
-  search({ top: true, literal: true }),
-  EditorState.phrases.of({
-    next: "Next",
-    previous: "Previous",
-    all: "All",
-    "match case": "Match case",
-    regexp: "Regex",
-    "by word": "Whole word",
-    replace: "Replace",
-    "replace all": "Replace all",
-    close: "Close",
-    go: "Go",
-  }),
+  searching,
   drawSelection(),
   highlightActiveLine(),
   highlightActiveLineGutter(),
-  highlightSelectionMatches({ minSelectionLength: 2 }),
   highlightSpecialChars({ addSpecialChars: /[\u00a0\u202f]/ }),
   EditorState.allowMultipleSelections.of(true),
-  keymap.of([
-    { key: "Shift-Mod-\\", run: goToPartner },
-    ...searchKeymap,
-    ...defaultKeymap,
-    ...historyKeymap,
-    ...foldKeymap,
-  ]),
+  keymap.of([{ key: "Shift-Mod-\\", run: goToPartner }, ...defaultKeymap, ...historyKeymap, ...foldKeymap]),
   // Escape frees Tab also when it closes a list or a selection.
   EditorView.domEventObservers({
     keydown(event, view) {
@@ -83,7 +64,7 @@ export const setup: Extension = [
 ];
 
 export function access(readOnly: boolean, label: string): Extension {
-  const extra = readOnly
+  const extra: Record<string, string> = readOnly
     ? { inputmode: "none" }
     : { "aria-description": "Tab indents. To leave the editor, press Escape and then Tab." };
   return [

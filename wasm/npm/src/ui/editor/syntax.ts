@@ -4,6 +4,7 @@ import { codeFolding, foldGutter, foldService } from "@codemirror/language";
 import { EditorState, type Extension, RangeSetBuilder } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { h, icon } from "../dom.js";
+import { counted } from "../words.js";
 import { type Placed, placedTokens, scannedLines, tokenAt } from "./lines.js";
 import { type Kind, type Token, tokenize } from "./tokens.js";
 
@@ -103,11 +104,7 @@ export const folding: Extension = [
   codeFolding({
     preparePlaceholder: ({ doc }, { from, to }) => doc.lineAt(to).number - doc.lineAt(from).number,
     placeholderDOM: (_view, click, lines: number) =>
-      h(
-        "span",
-        { class: "folded", title: "Show the translation", click },
-        lines === 1 ? "1 line" : `${String(lines)} lines`,
-      ),
+      h("span", { class: "folded", title: "Show the translation", click }, counted(lines, "line")),
   }),
   foldGutter({
     markerDOM: (open) =>
