@@ -6,7 +6,7 @@ import { keymap } from "@codemirror/view";
 
 /** The panel ignores the option `literal`, and would read `\notin` as a line break and then `otin`. */
 const literalBackslashes = EditorState.transactionFilter.of((transaction) => {
-  const query = transaction.effects.find((effect) => effect.is(setSearchQuery))?.value as SearchQuery | undefined;
+  const query = transaction.effects.find((effect) => effect.is(setSearchQuery))?.value;
   if (!query || query.literal || query.regexp) return transaction;
   const { search, replace, caseSensitive, wholeWord } = query;
   const literal = new SearchQuery({ search, replace, caseSensitive, wholeWord, literal: true });
