@@ -18,6 +18,7 @@ const common = {
   minify: true,
   format: "esm",
   target: "es2022",
+  metafile: true,
   logLevel: "warning",
 };
 
@@ -33,7 +34,7 @@ const packageBeside = {
 const forBrowsers = (path) => !/^(types$|node|command\.wasm$)/.test(basename(path));
 cpSync(join(here, "../wasm/npm/dist"), join(site, "ravel"), { recursive: true, filter: forBrowsers });
 
-await Promise.all([
+const results = await Promise.all([
   build({
     ...common,
     entryPoints: { bridge: "js/bridge.ts" },
@@ -42,7 +43,14 @@ await Promise.all([
     plugins: [packageBeside],
   }),
   build({ ...common, entryPoints: { "graph-worker": "js/graph/worker.ts" } }),
-  build({ ...common, entryPoints: [join(site, APP)], external: ["./bridge.js"], allowOverwrite: true }),
+  build({
+    ...common,
+    entryPoints: [join(site, APP)],
+    external: ["./bridge.js"],
+    allowOverwrite: true,
+    // wasm-bindgen repeats a key.
+    logOverride: { "duplicate-object-key": "silent" },
+  }),
   build({
     ...common,
     outdir: undefined,
@@ -53,9 +61,17 @@ await Promise.all([
 // They are now part of the app's script.
 rmSync(join(site, "snippets"), { recursive: true, force: true });
 
+const bundled = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const packages = new Set(bundled.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+const notices = [...packages].sort().map((folder) => {
+  return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(resolve(here, folder, "LICENSE"), "utf8")}`;
+});
+const preface = "The playground's scripts contain code from these packages, and from those in ravel/NOTICES.txt.\n";
+writeFileSync(join(site, "NOTICES.txt"), [preface, ...notices].join(`\n${"-".repeat(80)}\n\n`));
+
 /** The modules that must be there before the app can start. A browser would find them one round trip at a time. */
 async function firstModules() {
-  const options = { absWorkingDir: site, entryPoints: [APP], write: false, metafile: true, logLevel: "error" };
+  const options = { absWorkingDir: site, entryPoints: [APP], write: false, logLevel: "error" };
   const { inputs } = (await build({ ...common, ...options, outdir: "unused" })).metafile;
   const found = new Set([APP]);
   for (const name of found) {

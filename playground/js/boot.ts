@@ -22,6 +22,12 @@ function attempt<T>(action: () => T): T | undefined {
 
 const workers = attempt<ServiceWorkerContainer | undefined>(() => navigator.serviceWorker);
 
+let started = false;
+let handover: Promise<unknown> | undefined;
+
+const after = (milliseconds: number, value: boolean) =>
+  new Promise((resolve) => setTimeout(resolve, milliseconds, value));
+
 /** Whether the worker got to `state`, or beyond. */
 function reaches(worker: ServiceWorker, state: "installed" | "activated"): Promise<boolean> {
   return new Promise((resolve) => {
@@ -53,13 +59,15 @@ async function upgrade(container: ServiceWorkerContainer): Promise<boolean> {
   const next = registration?.waiting;
   if (!next || started) return false;
   const { port1, port2 } = new MessageChannel();
-  next.postMessage("take over", [port2]);
-  const agreed = await new Promise((resolve) => {
+  const takesOver = new Promise((resolve) => {
     port1.onmessage = ({ data }) => {
-      resolve(data);
+      resolve(data === true && reaches(next, "activated"));
     };
   });
-  return agreed === true && reaches(next, "activated");
+  next.postMessage("take over", [port2]);
+  // Unless it refuses, its files may be served at any moment, and this page must not start with them.
+  handover = Promise.race([takesOver, after(PATIENCE, true)]);
+  return (await handover) === true;
 }
 
 /** Whether loading the page again would bring threads or a newer release. */
@@ -83,8 +91,6 @@ function preload(href: string, rel: "preload" | "modulepreload"): void {
   const as = rel === "preload" ? "fetch" : "script";
   document.head.append(Object.assign(document.createElement("link"), { rel, as, href, crossOrigin: "anonymous" }));
 }
-
-let started = false;
 
 async function start(): Promise<void> {
   started = true;
@@ -122,7 +128,7 @@ async function boot(): Promise<void> {
     return refuse("The playground cannot run from a file. Serve this folder with any web server.");
   }
   if (workers && mayReload()) {
-    const timeout = new Promise((resolve) => setTimeout(resolve, PATIENCE, false));
+    const timeout = after(PATIENCE, false).then(() => handover);
     const reload = await Promise.race([worthReloading(workers).catch(() => false), timeout]);
     // The app has not started, so nobody has typed anything that the reload could lose.
     if (reload && attempt(() => (sessionStorage[RELOADED] = "yes"))) {

@@ -6,17 +6,25 @@ import type { Box, Size } from "./layout.js";
 
 const MARGIN = 18;
 /** The scales below which text is hard to read, and is not worth drawing. */
-const LEGIBLE = 0.62;
+const LEGIBLE = 0.6;
 const TINY = 0.3;
 
 const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
+
+export interface Scene {
+  bounds: Box;
+  /** The initial state. */
+  start: Box;
+  /** The counterexample. */
+  focus?: Box;
+}
 
 export class Camera {
   readonly #canvas;
   readonly #zoom = zoom<SVGSVGElement, unknown>().clickDistance(4);
   #view = zoomIdentity;
   #size: Size = { width: 0, height: 0 };
-  #scene: { bounds: Box; start: Box } | undefined;
+  #scene: Scene | undefined;
   /** How the view is made again when the room for it changes. A view that the user has chosen is left alone. */
   #framing: (() => void) | undefined;
 
@@ -44,8 +52,8 @@ export class Camera {
   }
 
   /** Shows all of a new picture, or else its `start` at a size that can be read. */
-  open(bounds: Box, start: Box): void {
-    this.#scene = { bounds, start };
+  open(scene: Scene): void {
+    this.#scene = scene;
     this.#limit();
     this.#frame(() => (this.#fitting() >= LEGIBLE ? this.#whole() : this.#beginning()));
   }
@@ -93,7 +101,11 @@ export class Camera {
 
   #fitting(): number {
     const { width = 1, height = 1 } = this.#scene?.bounds ?? {};
-    return clamp(Math.min((this.#size.width - 2 * MARGIN) / width, (this.#size.height - 2 * MARGIN) / height), 1e-3, 1.15);
+    return clamp(
+      Math.min((this.#size.width - 2 * MARGIN) / width, (this.#size.height - 2 * MARGIN) / height),
+      1e-3,
+      1.15,
+    );
   }
 
   #whole(): ZoomTransform {
@@ -102,12 +114,14 @@ export class Camera {
     return zoomIdentity.translate(this.#size.width / 2 - x * k, this.#size.height / 2 - y * k).scale(k);
   }
 
+  /** The top of the picture: its whole width if that can be read, or else that of the counterexample, or of `start`. */
   #beginning(): ZoomTransform {
     if (!this.#scene) return zoomIdentity;
-    const { bounds, start } = this.#scene;
-    const across = (this.#size.width - 2 * MARGIN) / bounds.width;
-    const [x, k] = across >= LEGIBLE ? [bounds.x, Math.min(across, 1)] : [start.x, 0.8];
+    const { bounds, start, focus } = this.#scene;
+    const across = ({ width }: Box) => (this.#size.width - 2 * MARGIN) / width;
+    const part = [bounds, focus].find((box) => box && across(box) >= LEGIBLE) ?? start;
+    const k = Math.min(across(part), part === bounds ? 1 : 0.8);
     const top = start.y - start.height / 2;
-    return zoomIdentity.translate(this.#size.width / 2 - x * k, 2.5 * MARGIN - top * k).scale(k);
+    return zoomIdentity.translate(this.#size.width / 2 - part.x * k, 2.5 * MARGIN - top * k).scale(k);
   }
 }

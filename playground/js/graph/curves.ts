@@ -1,6 +1,6 @@
 // The lines of the links, as SVG paths.
 
-import { type Box, LOOP, type Layout, type Point, labelWidth } from "./layout.js";
+import { type Box, LABEL_HEIGHT, LOOP, type Layout, type Point, labelWidth } from "./layout.js";
 import type { Link } from "./model.js";
 import { labelOf } from "./text.js";
 
@@ -14,6 +14,7 @@ export interface Curve {
 }
 
 const HEAD = 7;
+const ORIGIN = { x: 0, y: 0 };
 
 const at = ({ x, y }: Point) => `${x.toFixed(1)} ${y.toFixed(1)}`;
 
@@ -39,24 +40,29 @@ export function curvesOf(links: Link[], { nodes, routes }: Layout): Map<Link, Cu
     return made;
   };
 
+  const room = (link: Link) => labelWidth(labelOf(link.actions));
+  const taken: Box[] = [...nodes];
+  for (const [link, { label }] of routes) if (label) taken.push({ ...label, width: room(link), height: LABEL_HEIGHT });
+  const isFree = ({ x, y }: Point, width: number) =>
+    !taken.some(
+      (box) => Math.abs(box.y - y) * 2 < box.height + LABEL_HEIGHT && Math.abs(box.x - x) * 2 < box.width + width,
+    );
+
   // The ports are placed once all are known, and only then can the links be drawn.
   const drawers = links.flatMap((link): [Link, () => Curve][] => {
     const [from, to, route] = [nodes[link.from], nodes[link.to], routes.get(link)];
     if (!from || !to) return [];
-    if (from === to) return [[link, () => loop(from, labelWidth(labelOf(link.actions)))]];
-    if (from.y === to.y) {
-      const [start, end] = [port(from, 1, to.x), port(to, 1, from.x)];
-      return [[link, () => sideways(start, end)]];
-    }
+    if (from === to) return [[link, () => loop(from, room(link))]];
+    if (!route) return [[link, () => arc(from, to, (point) => isFree(point, room(link)))]];
     const [upper, lower] = from.y < to.y ? [from, to] : [to, from];
-    const bends = route?.bends ?? [];
+    const { bends } = route;
     const [top, bottom] = [port(upper, 1, (bends[0] ?? lower).x), port(lower, -1, (bends.at(-1) ?? upper).x)];
     // On a row of states it goes straight down, so that it passes between them.
     const between = bends.flatMap(({ x, y }, row) =>
       row % 2 === 0 ? [{ x, y }] : [-1, 1].map((side) => ({ x, y: y + (side * upper.height) / 2 })),
     );
     const points = [top, ...between, bottom];
-    return [[link, () => through(from === upper ? points : points.toReversed(), route?.label)]];
+    return [[link, () => through(from === upper ? points : points.toReversed(), route.label)]];
   });
   for (const { box, ports } of sides.values()) {
     const spacing = Math.min(14, (box.width - 20) / ports.length);
@@ -66,28 +72,56 @@ export function curvesOf(links: Link[], { nodes, routes }: Layout): Map<Link, Cu
   return new Map(drawers.map(([link, draw]) => [link, draw()]));
 }
 
-/** A line that is upright at each of the points. */
+/** A smooth line that starts and ends upright, and never swings out beyond its points. */
 function through(points: Point[], label: Point | undefined): Curve {
-  const [start = { x: 0, y: 0 }, ...rest] = points;
-  const tip = rest.pop() ?? start;
+  const [start = ORIGIN, tip = ORIGIN] = [points[0], points.at(-1)];
   const direction = Math.sign(tip.y - start.y);
-  let [line, last] = [`M${at(start)}`, start];
-  for (const next of [...rest, { x: tip.x, y: tip.y - direction * HEAD }]) {
-    const y = (last.y + next.y) / 2;
-    line += `C${at({ x: last.x, y })} ${at({ x: next.x, y })} ${at(next)}`;
-    last = next;
-  }
-  // A label without room of its own goes on a row of labels.
-  const middle = rest[Math.floor(rest.length / 6) * 3] ?? { x: (start.x + tip.x) / 2, y: (start.y + tip.y) / 2 };
-  return { line, head: arrowhead(tip, 0, direction), label: label ?? middle, extent: points };
+  const stops = points.with(-1, { x: tip.x, y: tip.y - direction * HEAD });
+  const slope = (a?: Point, b?: Point) => (a && b && a.y !== b.y ? (b.x - a.x) / (b.y - a.y) : 0);
+  const slopes = stops.map((stop, index) => {
+    const [before, after] = [slope(stops[index - 1], stop), slope(stop, stops[index + 1])];
+    return before * after > 0 ? (2.8 * before * after) / (before + after) : 0;
+  });
+  const segments = stops.slice(1).map((next, index) => {
+    const last = stops[index] ?? next;
+    const reach = (next.y - last.y) / 3;
+    const leaving = { x: last.x + reach * (slopes[index] ?? 0), y: last.y + reach };
+    const arriving = { x: next.x - reach * (slopes[index + 1] ?? 0), y: next.y - reach };
+    return `C${at(leaving)} ${at(arriving)} ${at(next)}`;
+  });
+  const line = `M${at(start)}${segments.join("")}`;
+  return { line, head: arrowhead(tip, 0, direction), label: label ?? start, extent: points };
 }
 
-/** A line between two states of one row, which hangs below it. */
-function sideways(start: Point, tip: Point): Curve {
-  const y = start.y + 40;
-  const label = { x: (start.x + tip.x) / 2, y: start.y + 31 };
-  const line = `M${at(start)}C${at({ x: start.x, y })} ${at({ x: tip.x, y })} ${at({ x: tip.x, y: tip.y + HEAD })}`;
-  return { line, head: arrowhead(tip, 0, -1), label, extent: [label] };
+/** A bow to the right of the straight way, so that it misses the states between and the link that comes back. */
+function arc(from: Box, to: Box, fitsLabel: (point: Point) => boolean): Curve {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const length = Math.hypot(dx, dy);
+  const bow =
+    (Math.min(length * 0.3, 160) + (Math.abs(dy) * from.width + Math.abs(dx) * from.height) / length / 2) / length;
+  const control = { x: (from.x + to.x) / 2 - dy * bow, y: (from.y + to.y) / 2 + dx * bow };
+  const [start, tip] = [border(from, control), border(to, control)];
+  const approach = Math.hypot(tip.x - control.x, tip.y - control.y) || 1;
+  const [right, down] = [(tip.x - control.x) / approach, (tip.y - control.y) / approach];
+  const end = { x: tip.x - right * HEAD, y: tip.y - down * HEAD };
+  const along = (t: number): Point => {
+    const [a, b, c] = [(1 - t) ** 2, 2 * t * (1 - t), t ** 2];
+    return { x: a * start.x + b * control.x + c * end.x, y: a * start.y + b * control.y + c * end.y };
+  };
+  const label = [0.5, 0.43, 0.57, 0.36, 0.64, 0.29, 0.71, 0.2, 0.8].map(along).find(fitsLabel) ?? along(0.5);
+  return {
+    line: `M${at(start)}Q${at(control)} ${at(end)}`,
+    head: arrowhead(tip, right, down),
+    label,
+    extent: [0.25, 0.5, 0.75].map(along),
+  };
+}
+
+/** Where the way from the centre of a box to a point leaves the box. */
+function border({ x, y, width, height }: Box, toward: Point): Point {
+  const [dx, dy] = [toward.x - x, toward.y - y];
+  const part = Math.min(width / Math.abs(dx), height / Math.abs(dy)) / 2;
+  return { x: x + dx * part, y: y + dy * part };
 }
 
 function loop({ x: centre, y, width }: Box, room: number): Curve {

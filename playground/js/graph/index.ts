@@ -57,7 +57,12 @@ export class RavelGraph extends HTMLElement {
   /** The buttons, each with its key. */
   readonly #tools = [
     { label: "Zoom out", keys: ["-"], outline: "M3.5 8h9", run: this.#camera.scale.bind(this.#camera, 1 / 1.3) },
-    { label: "Zoom in", keys: ["+", "="], outline: "M3.5 8h9M8 3.5v9", run: this.#camera.scale.bind(this.#camera, 1.3) },
+    {
+      label: "Zoom in",
+      keys: ["+", "="],
+      outline: "M3.5 8h9M8 3.5v9",
+      run: this.#camera.scale.bind(this.#camera, 1.3),
+    },
     {
       label: "Fit to view",
       keys: ["0"],
@@ -75,7 +80,11 @@ export class RavelGraph extends HTMLElement {
   constructor() {
     super();
     const buttons = this.#tools.map(({ label, keys: [key = ""], outline, run }) =>
-      h("button", { class: "quiet square", "aria-label": label, title: `${label} (${key})`, click: run }, icon(outline)),
+      h(
+        "button",
+        { class: "quiet square", "aria-label": label, title: `${label} (${key})`, click: run },
+        icon(outline),
+      ),
     );
     this.#bar.append(...buttons);
     shadow(this, css).append(this.#bar, this.#main, this.#notice, h("p", { id: "keys", hidden: true }, KEYS));
@@ -173,9 +182,9 @@ export class RavelGraph extends HTMLElement {
     this.#drawn = { model, picture, marks: marksOf(model, null) };
     this.#stage.append(picture.element);
     this.#mark();
-    const first = picture.nodes.find(({ state }) => this.#drawn?.marks.states.get(state)?.[0] === 1) ?? picture.nodes[0];
-    this.#stopAt(first);
-    this.#camera.open(picture.bounds, first?.box ?? picture.bounds);
+    const scene = picture.scene(this.#drawn.marks);
+    this.#stopAt(picture.nodes.find(({ box }) => box === scene.start));
+    this.#camera.open(scene);
     return undefined;
   }
 
@@ -192,7 +201,11 @@ export class RavelGraph extends HTMLElement {
     picture.mark(marks);
     const missing = marks.missing > 0 ? ` (${count(marks.missing, "state")} not in the graph)` : "";
     this.#legend.replaceChildren(
-      h("span", { class: "size" }, `${count(model.states.length, "state")}, ${count(this.#graph.edges.length, "step")}`),
+      h(
+        "span",
+        { class: "size" },
+        `${count(model.states.length, "state")}, ${count(this.#graph.edges.length, "step")}`,
+      ),
       h("span", { class: "key initial" }, "initial"),
       this.#trace ? h("span", { class: "key marked" }, `counterexample${missing}`) : "",
     );
@@ -224,6 +237,9 @@ export class RavelGraph extends HTMLElement {
       ...inspect(model, marks, shown.state, {
         follow: (index) => {
           this.#enter(picture.nodes[index]);
+        },
+        point: (index) => {
+          picture.light(picture.nodes[index]);
         },
         explore: () => {
           emit(this, "ravel-explore", { path: shortestPath(model, shown.state) });

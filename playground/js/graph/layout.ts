@@ -37,7 +37,7 @@ export interface Placement {
 
 export interface Layout {
   nodes: (Box & { lines: Line[] })[];
-  /** A link that has none is a loop, or goes straight to its state, under whatever is in the way. */
+  /** A link that has none is a loop, or an arc that passes under whatever is in the way. */
   routes: Map<Link, Route>;
   /** The links that are drawn faintly, with a label only while they are picked out. */
   minor: Set<Link>;
@@ -48,13 +48,13 @@ export const LINE = 15;
 export const PADDING = { x: 10, y: 6 };
 export const LOOP = 20;
 const COLUMN = 11.5 * 0.61;
-const LABEL_HEIGHT = 14;
+export const LABEL_HEIGHT = 14;
 export const labelWidth = (label: string): number => label.length * 10.5 * 0.61 + 4;
 
-/** With more loops and steps back than this, their labels would crowd out the states. */
+/** With more loops and steps back than this, they would crowd out the states. */
 const FEW = 8;
-/** Dagre's time grows faster than the number of rows that links cross. Beyond this it is given only a spanning tree. */
-const MOST_CROSSINGS = 1500;
+/** Dagre's time grows faster than the number of links. */
+const MOST_ROUTED = 1500;
 /** In milliseconds, for each of the two attempts. */
 const TIME_LIMIT = 8000;
 
@@ -68,14 +68,13 @@ export async function layOut(model: Model, signal: AbortSignal): Promise<Layout 
   }));
   const descent = ({ from, to }: Link) => (states[to]?.depth ?? 0) - (states[from]?.depth ?? 0);
   const inTree = (link: Link) => states[link.to]?.arrival === link;
-  const backward = links.filter((link) => descent(link) < 1);
-  const proper = links.filter(({ from, to }) => from !== to);
+  const few = links.filter((link) => descent(link) < 1).length <= FEW;
 
-  const attempts = [{ routed: links.filter(inTree), minor: new Set(links.filter((link) => !inTree(link))) }];
-  if (proper.reduce((sum, link) => sum + Math.max(1, -descent(link)), 0) <= MOST_CROSSINGS) {
-    attempts.unshift({ routed: proper, minor: new Set(backward.length > FEW ? backward : []) });
-  }
-  for (const { routed, minor } of attempts) {
+  // Links that skip rows would pull the picture apart, so dagre is not told of them. If it fails, it gets only a tree.
+  const short = (link: Link) => descent(link) === 1 || (few && descent(link) === -1);
+  for (const choice of links.filter(short).length <= MOST_ROUTED ? [short, inTree] : [inTree]) {
+    const routed = links.filter(choice);
+    const minor = new Set(few && choice === short ? [] : links.filter((link) => !choice(link)));
     // A loop stands to the right of its state.
     const margins = states.map(({ index, outgoing }) => {
       const loop = outgoing.find(({ to }) => to === index);
@@ -84,14 +83,14 @@ export async function layOut(model: Model, signal: AbortSignal): Promise<Layout 
     const problem: Problem = {
       nodes: sizes.map(({ width, height }, index) => ({ width: width + (margins[index] ?? 0), height })),
       edges: routed.map((link) => ({
-        // States are numbered breadth first. Left to break cycles itself, dagre would make one long chain of them.
+        // States are numbered breadth first. Left to break cycles itself, dagre would make a long chain of them.
         upper: Math.min(link.from, link.to),
         lower: Math.max(link.from, link.to),
-        width: minor.has(link) ? 0 : labelWidth(labelOf(link.actions)),
-        height: minor.has(link) ? 0 : LABEL_HEIGHT,
+        width: labelWidth(labelOf(link.actions)),
+        height: LABEL_HEIGHT,
         weight: inTree(link) ? 4 : 1,
       })),
-      gap: Math.min(130, 30 + Math.max(0, ...Object.values(rowWidths(model))) * 3),
+      gap: Math.min(190, 24 + Math.max(...Object.values(rowWidths(model))) ** 1.5),
     };
     const placement = await place(problem, signal);
     if (!placement) continue;

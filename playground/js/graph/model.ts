@@ -50,14 +50,12 @@ export function modelOf(graph: Graph): Model {
   return { vars: graph.vars, states, links: [...links.values()] };
 }
 
-export const parentOf = ({ states }: Model, { arrival }: State): State | undefined => arrival && states[arrival.from];
-
 /** What a state is called. */
 export const nameOf = (index: number): string => `State ${String(index + 1)}`;
 
 export function shortestPath(model: Model, to: State): Move[] {
   const path: Move[] = [];
-  for (let at: State | undefined = to; at; at = parentOf(model, at)) {
+  for (let at: State | undefined = to; at; at = at.arrival && model.states[at.arrival.from]) {
     const { text, arrival } = at;
     const state = Object.fromEntries(model.vars.map((name, index) => [name, text[index] ?? ""]));
     path.unshift({ action: arrival?.actions[0] ?? "", state });

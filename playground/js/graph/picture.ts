@@ -1,10 +1,11 @@
 // The states and links as SVG elements.
 
 import { SVG } from "../../../wasm/npm/src/ui/dom.js";
+import type { Scene } from "./camera.js";
 import { arrowhead, curvesOf } from "./curves.js";
 import { type Box, LINE, type Layout, PADDING, type Point, labelWidth } from "./layout.js";
 import { type Link, type Marks, type Model, type State, nameOf } from "./model.js";
-import { labelOf } from "./text.js";
+import { clip, labelOf } from "./text.js";
 
 export function s<K extends keyof SVGElementTagNameMap>(
   tag: K,
@@ -29,7 +30,7 @@ const ENTRY = 20;
 export class Picture {
   readonly element: SVGGElement;
   readonly nodes: Shown[];
-  readonly bounds: Box;
+  readonly #bounds: Box;
   readonly #model: Model;
   readonly #links = new Map<Link, { line: SVGGElement; label: SVGTextElement }>();
   readonly #lines = s("g", { "aria-hidden": "true" });
@@ -51,6 +52,7 @@ export class Picture {
       );
       const text = labelOf(link.actions);
       const label = s("text", { class: minor ? "label minor" : "label", ...curve.label }, text);
+      label.classList.toggle("loop", link.from === link.to);
       this.#links.set(link, { line, label });
       this.#lines[minor ? "prepend" : "append"](line);
       labels.append(label);
@@ -62,8 +64,14 @@ export class Picture {
       extent.push(...corners({ ...box, height: box.height + (state.initial ? 2 * ENTRY : 0) }));
       return [{ state, box, element: node(state, box) }];
     });
-    this.bounds = around(extent);
+    this.#bounds = around(extent);
     this.element = s("g", {}, this.#lines, ...this.nodes.map(({ element }) => element), labels, this.#badges);
+  }
+
+  scene({ states }: Marks): Scene {
+    const marked = [...states.keys()].flatMap(({ index }) => this.nodes[index]?.box ?? []);
+    const start = marked[0] ?? this.nodes[0]?.box ?? this.#bounds;
+    return { bounds: this.#bounds, start, focus: marked.length > 0 ? around(marked.flatMap(corners)) : undefined };
   }
 
   mark(marks: Marks): void {
@@ -72,9 +80,10 @@ export class Picture {
       const places = marks.states.get(state);
       element.classList.toggle("marked", places !== undefined);
       element.classList.toggle("end", marks.ends.has(state));
-      const values = this.#model.vars.map((name, at) => `${name} = ${state.text[at] ?? ""}`);
+      const values = this.#model.vars.map((name, at) => `${name} = ${clip(state.text[at] ?? "", 200)}`);
       const kinds = [state.initial && "initial", places && "on the counterexample"].filter((kind) => kind);
-      element.setAttribute("aria-label", `${[nameOf(state.index), ...kinds].join(", ")}: ${values.join(", ")}`);
+      const name = [nameOf(state.index), ...kinds].join(", ");
+      element.querySelector("title")?.replaceChildren(`${name}:\n${values.join("\n")}`);
       if (places) this.#badges.append(badge(box, String(places[0])));
     }
     for (const [link, { line, label }] of this.#links) {
@@ -88,7 +97,9 @@ export class Picture {
   /** Picks out a state with the steps from it. */
   light(shown: Shown | undefined): void {
     for (const element of this.#lit) element.classList.remove("lit");
-    this.#lit = (shown?.state.outgoing ?? []).flatMap((link) => Object.values(this.#links.get(link) ?? {}) as Element[]);
+    this.#lit = (shown?.state.outgoing ?? []).flatMap(
+      (link) => Object.values(this.#links.get(link) ?? {}) as Element[],
+    );
     if (shown) this.#lit.push(shown.element);
     for (const element of this.#lit) element.classList.add("lit");
   }
@@ -107,6 +118,7 @@ function node(state: State, { x, y, width, height, lines }: Layout["nodes"][numb
   const element = s(
     "g",
     { class: state.initial ? "state initial" : "state", role: "button", tabindex: -1, "data-index": state.index },
+    s("title"),
     s("rect", { class: "ring", x: left - 4, y: top - 4, width: width + 8, height: height + 8, rx: 11 }),
     s("rect", { class: "box", x: left, y: top, width, height, rx: 7 }),
     ...texts,

@@ -6,7 +6,7 @@ import type { Placement, Problem } from "./layout.js";
 addEventListener("message", ({ data: { nodes, edges, gap } }: MessageEvent<Problem>) => {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   graph.setGraph({ ranksep: gap, nodesep: 22, edgesep: 9, ranker: "tight-tree" });
-  for (const [index, node] of nodes.entries()) graph.setNode(String(index), node);
+  for (const [index, node] of nodes.entries()) graph.setNode(String(index), node as NodeLabel);
   const routes = edges.map(({ upper, lower, ...rest }, index) => {
     const edge: EdgeLabel = { ...rest, labelpos: "c" };
     graph.setEdge(String(upper), String(lower), edge, String(index));
