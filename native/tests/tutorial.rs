@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use ravel_report::command_line::{self, Colors, Invocation};
 use ravel_tutorial::LESSONS;
 
 const LIGHT: &str = "ravel-tutorial/1-steps/Light.tla";
@@ -113,4 +114,11 @@ fn mistakes_on_the_command_line_write_nothing() {
     assert_eq!(fs::read_dir(&home.0).unwrap().count(), 0);
     home.write("taken", "a file");
     assert_shows(home.run("--folder taken", ""), 2, &["cannot write taken/1-steps"]);
+}
+
+#[test]
+fn a_shell_without_the_tutorial_points_to_those_that_have_it() {
+    let invocation = command_line::parse(&["tutorial".into()], Colors { stdout: false, stderr: false }, 0);
+    let Invocation::Reply(exit) = invocation else { panic!("{invocation:?}") };
+    assert_shows((exit.code.into(), exit.stderr), 2, &["native ravel binary", "playground"]);
 }
