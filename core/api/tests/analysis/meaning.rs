@@ -70,6 +70,8 @@ fn names_of_other_modules() {
         ("EXTENDS Integers\nA == ¦ℕ", "Definition Nat in Naturals.tla"),
         ("EXTENDS ¦TLC", "Module TLC in TLC.tla"),
     ]);
+    let two = module("T", "EXTENDS U") + &module("U", "F(a) == ¦a");
+    assert_eq!(shown(find(&[("T.tla", &two)])), "Bound a at T.tla:5:3");
     let other = CHANNEL.replace("= d", "= ¦d");
     assert_eq!(shown(find(&[("T.tla", ""), ("Channel.tla", &other)])), "Bound d at Channel.tla:6:6");
 }

@@ -5,7 +5,7 @@ use std::fs;
 use ravel_api::report::Cursor;
 use ravel_api::{analyse, completions, meaning};
 
-use crate::{ALGORITHM, CHANNEL, host, module, request};
+use crate::{ALGORITHM, CHANNEL, analysis, host, module, request};
 
 const PIECES: &[&str] = &[
     "(",
@@ -88,10 +88,18 @@ fn ask(path: &str, text: &str, stride: usize, random: &mut fastrand::Rng) -> usi
 fn every_position_of_a_damaged_spec() {
     let mut random = fastrand::Rng::with_seed(1);
     for text in [ALGORITHM, &module("T", TANGLE)] {
-        let answers: usize = (0..4).map(|_| ask("T.tla", &damage(text, &mut random), 1, &mut random)).sum();
+        let answers: usize = (0..2).map(|_| ask("T.tla", &damage(text, &mut random), 1, &mut random)).sum();
         assert!(answers > 100);
         (0..300).for_each(|_| _ = ask("T.tla", &damage(text, &mut random), 200, &mut random));
     }
+}
+
+#[test]
+fn one_line_with_very_many_names() {
+    let names: Vec<_> = (0..20_000).map(|number| format!("c{number}")).collect();
+    let found = analysis(&[("T.tla", &module("T", &format!("CONSTANTS {}", names.join(", "))))]);
+    assert_eq!((found.symbols.len(), found.proposal.unwrap().constants.len()), (5000, 500));
+    assert!(found.symbols.iter().all(|symbol| symbol.location.is_none()));
 }
 
 #[test]

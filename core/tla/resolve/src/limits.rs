@@ -9,6 +9,9 @@ pub const MODULE_DEPTH: usize = 100;
 /// The most expressions and names in the copies that INSTANCE makes, all together.
 pub const INSTANCE_SIZE: usize = 1_000_000;
 
+/// How many constants, and how many formulas, a proposed configuration considers.
+pub const PROPOSED: usize = 500;
+
 /// How many definitions deep the conjuncts of a SPECIFICATION or PROPERTY may lie.
 pub const FORMULA_DEPTH: usize = 500;
 

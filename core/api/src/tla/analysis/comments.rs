@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use ravel_base::{Sources, Span};
 
 /// How many bytes around a name are searched. A file may be one long line with a million names.
-const REACH: usize = 4000;
+pub const REACH: usize = 4000;
 
 /// The words that may stand before a name without taking the comment above for themselves.
 const INTRODUCERS: &str = "CONSTANT CONSTANTS VARIABLE VARIABLES LOCAL LET ASSUME THEOREM LEMMA , \

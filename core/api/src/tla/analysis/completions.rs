@@ -8,6 +8,7 @@ use ravel_base::Host;
 use ravel_report::{CheckRequest, Cursor, Symbol, SymbolKind};
 use ravel_tla_resolve::{Binding, Role, built_in_modules};
 
+use super::document::SYMBOLS;
 use super::place::{Language, Place, is_word};
 use super::{comments, glossary};
 
@@ -18,12 +19,15 @@ pub fn completions(request: &CheckRequest, cursor: &Cursor, host: Arc<dyn Host>)
     let mut symbols = match (&place.document, place.instance(current)) {
         _ if wants_module(&place, current) => modules(&place),
         _ if place.text(current, -1) == "." => fields(&place, current),
-        (Some(document), Some(instance)) => document.members(instance).map(|it| document.symbol(it)).collect(),
+        (Some(document), Some(instance)) => {
+            document.members(instance).take(SYMBOLS).map(|it| document.symbol(it)).collect()
+        }
         (Some(document), None) => {
             let fits = |it: &&Binding| {
                 place.language != Language::Config || it.role != Role::Variable && !document.is_built_in(it)
             };
-            let names = place.scope(false).into_iter().filter(fits).map(|binding| document.symbol(binding));
+            let names =
+                place.scope(false).into_iter().filter(fits).take(SYMBOLS).map(|binding| document.symbol(binding));
             names.chain(glossary::keywords(place.language)).collect()
         }
         (None, _) => glossary::keywords(place.language).collect(),

@@ -16,6 +16,9 @@ use crate::places;
 /// How much of a definition is shown.
 const LINES: usize = 12;
 
+/// The most symbols in one answer.
+pub const SYMBOLS: usize = 5000;
+
 pub struct Document {
     pub sources: Sources,
     pub survey: Survey,
@@ -85,7 +88,12 @@ impl Document {
     }
 
     pub fn own_symbols(&self) -> Vec<Symbol> {
-        self.top_level().into_iter().filter(|it| !self.is_built_in(it)).map(|it| self.symbol(it)).collect()
+        self.top_level()
+            .into_iter()
+            .filter(|it| !self.is_built_in(it))
+            .take(SYMBOLS)
+            .map(|it| self.symbol(it))
+            .collect()
     }
 
     pub fn symbol(&self, binding: &Binding) -> Symbol {
@@ -106,8 +114,16 @@ impl Document {
             },
             signature: binding.signature.clone(),
             comment,
-            location: Some(places::location(&self.sources, binding.span)),
+            location: self.is_on_short_line(binding.span).then(|| places::location(&self.sources, binding.span)),
         }
+    }
+
+    /// A location holds its whole line, which would be too much for each name of a file without line breaks.
+    fn is_on_short_line(&self, span: Span) -> bool {
+        let text = self.sources[span.file].text.as_bytes();
+        let (before, after) = text.split_at_checked(span.start as usize).unwrap_or_default();
+        let is_text = |byte: &&u8| **byte != b'\n';
+        before.iter().rev().take_while(is_text).chain(after.iter().take_while(is_text)).nth(comments::REACH).is_none()
     }
 
     /// The first lines of the text that introduces the name.

@@ -8,7 +8,6 @@ mod meaning;
 mod place;
 
 use alloc::format;
-use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -66,7 +65,7 @@ fn is_missing_config(diagnostic: &Diagnostic) -> bool {
 
 /// No check reads `<Spec>_anim.tla`, so its errors are only warnings. Those of the spec would show in it again.
 fn add_animation(host: &dyn Host, input: &Input, is_sound: bool, analysis: &mut Analysis) {
-    let path: String = format!("{}_anim.tla", input.spec.strip_suffix(".tla").unwrap_or(input.spec));
+    let path = format!("{}_anim.tla", input.spec.strip_suffix(".tla").unwrap_or(input.spec));
     if analysis.symbols.iter().any(|symbol| symbol.name == ANIMATION) || host.read(&path) == Err(ReadError::NotFound) {
         return;
     }

@@ -66,7 +66,8 @@ impl Place {
         let (language, tokens) = match (algorithm, config) {
             (Some(algorithm), _) => (Language::PlusCal, algorithm.tokens),
             (_, Some(&block)) => (Language::Config, tokens(&sources, Span { file, ..block })),
-            _ => (Language::Tla, tokens(&sources, survey.map_or(whole, |survey| Span { file, ..survey.span }))),
+            // Any text may stand before the module, and more modules after it.
+            _ => (Language::Tla, tokens(&sources, Span { start: survey.map_or(0, |it| it.span.start), ..whole })),
         };
         Some(Self { sources, at, language, tokens, document })
     }

@@ -16,7 +16,7 @@ use ravel_tla_syntax::ast::{self, Name};
 
 use crate::levels::{self, Levels};
 use crate::resolver::{ROOT, Resolver, Symbol, Table};
-use crate::{Behavior, Builtin, DefId, ExprId, ExprKind, Level, Model, Named, suggest};
+use crate::{Behavior, Builtin, DefId, ExprId, ExprKind, Level, Model, Named, Proposal, proposal, suggest};
 
 pub use settings::{Settings, read};
 
@@ -85,19 +85,11 @@ fn lookup<'a>(table: &Table<'a>, name: &str) -> Result<Symbol<'a>, Vec<&'a str>>
 
 impl<'a> Configurer<'a, '_> {
     fn propose_config(&mut self) {
-        let has = |name: &&str| matches!(lookup(self.root, name), Ok(Symbol::Def(_)));
-        let mut lines: Vec<String> = self.open_constants().iter().map(|&def| self.example(def)).collect();
-        match has(&"Spec") {
-            true => lines.push("SPECIFICATION Spec".into()),
-            false if self.resolver.spec.variables.is_empty() => {}
-            false => lines.extend(["INIT Init".into(), "NEXT Next".into()]),
-        }
-        lines.extend(["TypeOK", "TypeInvariant", "Inv"].into_iter().find(has).map(|name| format!("INVARIANT {name}")));
+        let Proposal { constants, lines: rest } = proposal::propose(self.resolver, self.root);
+        let constants = constants.iter().map(|guess| format!("CONSTANT {} = {}", guess.name, guess.value));
+        let lines: Vec<String> = constants.chain(rest).collect();
         let file = &self.settings.file;
-        let hint = match lines.is_empty() {
-            true => format!("create an empty {file} to check the assumptions"),
-            false => format!("create {file} beside the spec, with lines such as:\n{}", lines.join("\n")),
-        };
+        let hint = format!("create {file} beside the spec, with lines such as:\n{}", lines.join("\n"));
         let message = format!("there is no {file} to say what to check");
         self.resolver.report(error("missing-config", self.resolver.modules.list[0].tree.name.span, message).hint(hint));
     }

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 
 use super::{DEPTH, Subject, mentions};
 use crate::levels::Levels;
-use crate::{Builtin, DefId, ExprId, ExprKind, Level};
+use crate::{Builtin, DefId, ExprId, ExprKind, Level, limits};
 
 struct Formula<'a> {
     def: DefId,
@@ -35,7 +35,7 @@ pub fn lines(subject: Subject, definitions: &[DefId]) -> Vec<String> {
         return ["\\* The spec has no variables, so only its assumptions are checked.".into()].into();
     }
     let mut levels = Levels::new(spec, Default::default());
-    let formulas = definitions.iter().filter(|&&def| subject.is_boolean(spec[def].body));
+    let formulas = definitions.iter().filter(|&&def| subject.is_boolean(spec[def].body)).take(limits::PROPOSED);
     let formulas: Vec<_> = formulas.map(|&def| subject.formula(def, &mut levels)).collect();
     // A named theorem is left out of `definitions`, and what it mentions may well be worth checking.
     let users = spec.def_ids().filter(|&def| !spec[def].params.is_empty() || spec[def].local);

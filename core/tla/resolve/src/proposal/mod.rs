@@ -15,7 +15,7 @@ use ravel_base::{Sources, Span};
 use ravel_tla_syntax::ast::UnitKind;
 
 use crate::resolver::{Resolver, Symbol, Table};
-use crate::{Builtin, DefId, DefKind, ExprId, ExprKind, Spec, suggest};
+use crate::{Builtin, DefId, DefKind, ExprId, ExprKind, Spec, limits, suggest};
 
 #[derive(Clone, Debug)]
 pub struct Proposal {
@@ -77,6 +77,7 @@ pub fn propose(resolver: &Resolver, root: &Table) -> Proposal {
             _ => {}
         }
     }
+    constants.truncate(limits::PROPOSED);
     lines.extend(formulas::lines(subject, &definitions));
     let assumed: Vec<_> = root.assumptions.iter().flat_map(|it| subject.conjuncts(it.expr)).collect();
     Proposal { constants: values::guess(subject, root, &constants, &assumed), lines }

@@ -45,8 +45,11 @@ impl<'a> Usage<'a> {
         usage
     }
 
+    /// Where no use tells, the name may.
     pub fn sort(&self, constant: DefId) -> Option<Sort> {
-        self.sorts.get(&Holder::Constant(constant)).copied()
+        let name = &*self.subject.spec[constant].name;
+        let is_count = matches!(name, "N" | "M" | "K") || ["Max", "Min", "Num"].iter().any(|it| name.starts_with(it));
+        self.sorts.get(&Holder::Constant(constant)).copied().or(is_count.then_some(Sort::Number))
     }
 
     pub fn domain(&self, constant: DefId) -> Option<ExprId> {
