@@ -45,6 +45,14 @@ fn constants_are_guessed_from_their_use() {
         ("CONSTANT Mode\nASSUME Mode \\in {\"fast\", \"safe\"}", "Mode = \"fast\""),
         ("CONSTANTS S, W\nASSUME W \\in [S -> Nat]", "S = {s1, s2, s3}; W = [i \\in S |-> 1]"),
         ("CONSTANTS S, W\nASSUME \\A s \\in S : W[s] > 0", "S = {s1, s2, s3}; W = [i \\in S |-> 1]"),
+        (
+            "CONSTANTS V, A, Q\nASSUME V \\cap A = {} /\\ \\A q \\in Q : q \\subseteq A",
+            "V = {v1, v2, v3}; A = {a1, a2, a3}; Q = {{a1, a2}, {a1, a3}, {a2, a3}}",
+        ),
+        ("CONSTANT W\nASSUME W \\in [1..2 -> {n \\in Nat : n > 0}]", "W = [i \\in 1..2 |-> 1]"),
+        ("CONSTANT R\nASSUME R.low <= R.high", "R = [high |-> 1, low |-> 1]"),
+        ("CONSTANT Row\nASSUME Row \\in [1..Len(Row) -> Nat]", "Row = <<1, 2, 3>>"),
+        ("CONSTANT MaxSize", "MaxSize = 3"),
         ("CONSTANT Input\nASSUME Len(Input) > 0", "Input = <<1, 2, 3>>"),
     ] {
         let spec = module("T", &format!("{EXTENDS}\n{body}"));
@@ -65,6 +73,7 @@ fn formulas_are_picked_by_form_and_name() {
             "Done == x = 2\nStateConstraint == x < 9",
             "INIT Init|NEXT Next|CONSTRAINT StateConstraint|\\* INVARIANT Done",
         ),
+        (&format!("{unfair}VARIABLE y\nBoth == Init /\\ y = 0 /\\ [][Next /\\ y' = y]_x"), "SPECIFICATION Both"),
         (&format!("{unfair}Low == x < 3\nTHEOREM Safe == Spec => []Low"), "SPECIFICATION Spec|INVARIANT Low"),
         (
             &format!("{unfair}Grows == [][x' > x]_x\nEnds == <>(x = 2)"),

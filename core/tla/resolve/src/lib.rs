@@ -34,5 +34,5 @@ pub use native::{Effect, Native};
 pub use proposal::{Guess, Proposal};
 pub use queries::{Query, Resolved, load_queries};
 pub use resolver::{Binding, BindingId, Index, Role, Scope};
-pub use survey::{Purpose, Survey, built_in_modules, survey};
+pub use survey::{Survey, built_in_modules, load_and_survey, survey};
 pub use tree::*;

@@ -10,7 +10,7 @@ use ravel_tla_syntax::ast::{Assignment, AssignmentKind, Expr, ExprKind};
 use crate::files::Reader;
 use crate::queries::Queries;
 use crate::resolver::Resolver;
-use crate::{Model, config, effects, levels, library};
+use crate::{Model, Survey, config, effects, levels, library, proposal};
 
 /// What to load. Paths are the host's.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +30,7 @@ pub struct Input<'a> {
 /// Reads a spec and its configuration. Appends errors and warnings to `diagnostics`, and gives `None` after any error.
 pub fn load(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Option<Model> {
     let mut found = Vec::new();
-    let model = build(host, sources, input, None, &mut found);
+    let model = build(host, sources, input, None, None, &mut found);
     diagnostics.append(&mut found);
     model
 }
@@ -40,6 +40,7 @@ pub(crate) fn build(
     sources: &mut Sources,
     input: &Input,
     mut queries: Option<&mut Queries>,
+    mut survey: Option<&mut Option<Survey>>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Model> {
     let stem = input.spec.strip_suffix(".tla").unwrap_or(input.spec);
@@ -62,12 +63,19 @@ pub(crate) fn build(
 
     let mut resolver = Resolver::new(sources, &modules, settings.replaced_names(), diagnostics);
     let root = resolver.top_level(0);
+    if let Some(survey) = &mut survey {
+        resolver.note_root(&root);
+        **survey = Some(Survey::new(&mut resolver, &blocks));
+    }
     resolver.ok()?;
     for error in levels::check(&resolver.spec, core::mem::take(&mut resolver.obligations)) {
         resolver.report(error);
     }
     resolver.ok()?;
 
+    if let (Some(Some(survey)), None) = (survey, &settings.config) {
+        survey.proposal = Some(proposal::propose(&resolver, &root));
+    }
     let mut model = config::apply(&mut resolver, &root, &settings, queries.is_some())?;
     if let Some((queries, trees)) = queries.zip(trees.as_ref()) {
         queries.resolve(&mut resolver, &root, trees)?;

@@ -39,7 +39,7 @@ pub fn load_queries(
     let mut attempt = |animated, diagnostics: &mut Vec<Diagnostic>| {
         let mut queries = Queries { texts, animated, animation: None, resolved: Vec::new() };
         let mut found = Vec::new();
-        let model = load::build(host, sources, input, Some(&mut queries), &mut found);
+        let model = load::build(host, sources, input, Some(&mut queries), None, &mut found);
         diagnostics.append(&mut found);
         Some((model?, queries.resolved))
     };

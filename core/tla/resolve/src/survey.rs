@@ -4,12 +4,12 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 
-use ravel_base::{Host, Sources, Span};
-use ravel_tla_syntax::ast::Name;
+use ravel_base::{Diagnostic, Host, Sources, Span};
+use ravel_tla_syntax::ast::{ConfigBlock, Name};
 
 use crate::files::Reader;
 use crate::resolver::{Notes, Resolver};
-use crate::{Index, Input, Proposal, library, proposal};
+use crate::{Index, Input, Model, Proposal, library, load};
 
 pub struct Survey {
     /// The root module's name, in its header.
@@ -20,18 +20,38 @@ pub struct Survey {
     /// The bodies of the CONFIG blocks in its file.
     pub configs: Vec<Span>,
     pub index: Index,
+    /// From [`load_and_survey`], if the modules have no errors and there is no configuration.
     pub proposal: Option<Proposal>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    Names,
-    /// Also propose a configuration. The modules must be known to have no errors.
-    Proposal,
+impl Survey {
+    pub(crate) fn new(resolver: &mut Resolver, configs: &[ConfigBlock]) -> Self {
+        let tree = &resolver.modules.list[0].tree;
+        Self {
+            name: tree.name.clone(),
+            span: tree.span,
+            units: tree.units.iter().map(|unit| unit.span).collect(),
+            configs: configs.iter().map(|block| block.body).collect(),
+            index: resolver.take_index(),
+            proposal: None,
+        }
+    }
+}
+
+/// Like [`crate::load`]. The index is sure to have only the root module's own scope. `diagnostics` must be empty.
+pub fn load_and_survey(
+    host: &dyn Host,
+    sources: &mut Sources,
+    input: &Input,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Option<Model>, Option<Survey>) {
+    let mut found = None;
+    let model = load::build(host, sources, input, None, Some(&mut found), diagnostics);
+    (model, found.or_else(|| survey(host, sources, input)))
 }
 
 /// Ignores the configuration. `None` if the file holds no module, or if modules use each other in a circle.
-pub fn survey(host: &dyn Host, sources: &mut Sources, input: &Input, purpose: Purpose) -> Option<Survey> {
+pub fn survey(host: &dyn Host, sources: &mut Sources, input: &Input) -> Option<Survey> {
     let stem = input.spec.strip_suffix(".tla").unwrap_or(input.spec);
     let mut ignored = Vec::new();
     let mut reader = Reader::new(host, sources, input.translate, &mut ignored);
@@ -41,16 +61,8 @@ pub fn survey(host: &dyn Host, sources: &mut Sources, input: &Input, purpose: Pu
 
     let mut resolver = Resolver::new(sources, &modules, BTreeSet::new(), &mut ignored);
     resolver.notes = Some(Notes::default());
-    let root = resolver.top_level(0);
-    let tree = &modules.list[0].tree;
-    Some(Survey {
-        name: tree.name.clone(),
-        span: tree.span,
-        units: tree.units.iter().map(|unit| unit.span).collect(),
-        configs: configs.iter().map(|block| block.body).collect(),
-        index: resolver.take_index(),
-        proposal: (purpose == Purpose::Proposal).then(|| proposal::propose(&resolver, &root)),
-    })
+    resolver.top_level(0);
+    Some(Survey::new(&mut resolver, &configs))
 }
 
 /// The name and the text of each.

@@ -44,7 +44,7 @@ pub fn of_module(text: &str, at: usize) -> Option<String> {
 fn comment_start(line: &str) -> Option<usize> {
     let mut starts = [line.find("\\*"), line.find("(*")].into_iter().flatten();
     let first = starts.next()?;
-    Some(starts.fold(first, usize::min)).filter(|&at| line[..at].matches('"').count() % 2 == 0)
+    Some(starts.fold(first, usize::min)).filter(|&at| line[..at].matches('"').count().is_multiple_of(2))
 }
 
 fn nesting(line: &str) -> isize {

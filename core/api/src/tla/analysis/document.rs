@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use ravel_base::{Host, Sources, Span};
 use ravel_report::{Symbol, SymbolKind};
 use ravel_tla_pluscal::{self as pluscal, Declared, Outline};
-use ravel_tla_resolve::{Binding, Input, Purpose, Role, Survey, survey};
+use ravel_tla_resolve::{Binding, Input, Role, Survey, survey};
 
 use super::{comments, glossary};
 use crate::places;
@@ -33,9 +33,13 @@ pub fn touches(span: Span, at: u32) -> bool {
 }
 
 impl Document {
-    pub fn read(host: &dyn Host, input: &Input, purpose: Purpose) -> Option<Self> {
+    pub fn read(host: &dyn Host, input: &Input) -> Option<Self> {
         let mut sources = Sources::default();
-        let survey = survey(host, &mut sources, input, purpose)?;
+        let survey = survey(host, &mut sources, input)?;
+        Some(Self::new(sources, survey))
+    }
+
+    pub fn new(sources: Sources, survey: Survey) -> Self {
         let algorithm = pluscal::outline(&sources, survey.span.file);
         let binding = |&Declared { name, head, role, .. }: &Declared| {
             let (text, head) =
@@ -49,7 +53,7 @@ impl Document {
             Binding { name: text.into(), role, signature, span: name, end: name.end, members: Vec::new() }
         };
         let declared = algorithm.iter().flat_map(|algorithm| &algorithm.names).map(binding).collect();
-        Some(Self { sources, survey, algorithm, declared })
+        Self { sources, survey, algorithm, declared }
     }
 
     /// The names of the algorithm.

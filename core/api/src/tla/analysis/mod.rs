@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Host, ReadError, Severity, Sources};
 use ravel_report::{self as report, Analysis, CheckRequest, Proposal, ProposedConstant};
-use ravel_tla_resolve::{Guess, Input, Purpose, load};
+use ravel_tla_resolve::{Guess, Input, load_and_survey};
 
 pub use self::completions::completions;
 use self::document::Document;
@@ -26,17 +26,13 @@ const ANIMATION: &str = "AnimView";
 pub fn analyse(request: &CheckRequest, host: Arc<dyn Host>) -> Analysis {
     let (host, input) = (&*host, input(request));
     let (mut sources, mut found) = (Sources::default(), Vec::new());
-    if let Some(mut model) = load(host, &mut sources, &input, &mut found) {
-        found.extend(plan::adjust(&mut model, request));
-    }
-    // It is reported only once the modules have passed.
-    let lacks_config = request.config.is_none() && found.iter().any(is_missing_config);
-    found.retain(|diagnostic| !(lacks_config && is_missing_config(diagnostic)));
+    let (model, survey) = load_and_survey(host, &mut sources, &input, &mut found);
+    found.extend(model.and_then(|mut model| plan::adjust(&mut model, request)));
+    found.retain(|diagnostic| request.config.is_some() || !is_missing_config(diagnostic));
     let is_sound = !found.iter().any(Diagnostic::is_error);
     let diagnostics = found.into_iter().map(|diagnostic| places::diagnostic(&sources, diagnostic)).collect();
 
-    let purpose = if lacks_config { Purpose::Proposal } else { Purpose::Names };
-    let Some(document) = Document::read(host, &input, purpose) else {
+    let Some(document) = survey.map(|survey| Document::new(sources, survey)) else {
         return Analysis { diagnostics, ..Analysis::default() };
     };
     let Document { sources, survey, .. } = &document;
@@ -70,14 +66,16 @@ fn add_animation(host: &dyn Host, input: &Input, is_sound: bool, analysis: &mut 
         return;
     }
     let input = Input { spec: &path, config: None, constants: &[], ..*input };
-    let symbols = Document::read(host, &input, Purpose::Names).map(|document| document.own_symbols());
-    analysis.symbols.extend(symbols.into_iter().flatten().find(|symbol| symbol.name == ANIMATION));
+    let (mut sources, mut found) = (Sources::default(), Vec::new());
+    let (_, survey) = load_and_survey(host, &mut sources, &input, &mut found);
     if is_sound {
-        let (mut sources, mut found) = (Sources::default(), Vec::new());
-        load(host, &mut sources, &input, &mut found);
         let own = found.into_iter().filter(|it| !is_missing_config(it));
         let own = own.map(|it| places::diagnostic(&sources, Diagnostic { severity: Severity::Warning, ..it }));
         let is_here = |it: &report::Diagnostic| it.location.as_ref().is_some_and(|location| location.file == path);
         analysis.diagnostics.extend(own.filter(is_here));
+    }
+    if let Some(document) = survey.map(|survey| Document::new(sources, survey)) {
+        let view = document.top_level().into_iter().find(|binding| binding.name == ANIMATION);
+        analysis.symbols.extend(view.map(|binding| document.symbol(binding)));
     }
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use ravel_base::limits::FILE_BYTES;
 use ravel_base::{Host, Sources, Span};
 use ravel_report::{CheckRequest, Cursor};
-use ravel_tla_resolve::{Binding, Input, Purpose, Role};
+use ravel_tla_resolve::{Binding, Input, Role};
 use ravel_tla_syntax::{Operator, tokens, whole_file};
 
 use super::document::{Document, touches};
@@ -49,7 +49,7 @@ impl Place {
         let file = sources.add(&cursor.file, &host.read(&cursor.file).ok().filter(|it| it.len() <= FILE_BYTES)?);
         let (at, whole) = (offset(&sources[file].text, cursor)?, whole_file(&sources, file));
         if !cursor.file.ends_with(".tla") {
-            let document = Document::read(host, &input(request), Purpose::Names);
+            let document = Document::read(host, &input(request));
             return Some(Self { tokens: tokens(&sources, whole), sources, at, language: Language::Config, document });
         }
 
@@ -59,7 +59,7 @@ impl Place {
         let algorithm = ravel_tla_pluscal::outline(&sources, file).filter(|it| touches(it.span, at));
         let translate = request.translate || algorithm.is_some();
         let input = Input { spec: &cursor.file, library: &library, translate, ..input(request) };
-        let document = Document::read(host, &input, Purpose::Names);
+        let document = Document::read(host, &input);
 
         let survey = document.as_ref().map(|document| &document.survey);
         let config = survey.and_then(|survey| survey.configs.iter().find(|&&block| touches(block, at)));

@@ -16,6 +16,8 @@ struct Formula<'a> {
     level: Level,
     /// The rest describes the conjuncts of a temporal formula.
     has_start: bool,
+    /// How many variables the start mentions. A formula that leaves some out describes a part, or another spec.
+    started: usize,
     has_steps: bool,
     has_fairness: bool,
     /// Whether one of them is about more than the next step, and is no fairness condition.
@@ -58,14 +60,14 @@ pub fn lines(subject: Subject, definitions: &[DefId]) -> Vec<String> {
     for formula @ Formula { def, name, level, .. } in &formulas {
         let is_free = !used.contains(def);
         let (keyword, is_sure) = match level {
-            Level::State if mentions(name, "typeok typeinv") => ("INVARIANT", true),
+            Level::Constant | Level::State if mentions(name, "typeok typeinv") => ("INVARIANT", true),
             _ if parts.contains(def) => continue,
             Level::State if mentions(name, "constraint") => ("CONSTRAINT", true),
             Level::State if name.starts_with("Init") || name.ends_with("Init") => continue,
             Level::State if name.starts_with("Inv") || name.ends_with("Inv") || mentions(name, "invariant safe") => {
                 ("INVARIANT", true)
             }
-            Level::State if is_free => ("INVARIANT", !is_goal(name)),
+            Level::State if is_free => ("INVARIANT", name.starts_with(char::is_uppercase) && !is_goal(name)),
             Level::State => ("INVARIANT", false),
             Level::Temporal if formula.is_specification() => continue,
             Level::Temporal if formula.has_fairness && !formula.has_liveness => continue,
@@ -91,7 +93,7 @@ fn behavior<'a>(formulas: &'a [Formula<'a>], used: &HashSet<DefId>) -> Vec<&'a F
     let wants_fairness = formulas.iter().any(|it| it.has_liveness && !it.is_specification());
     let whole = formulas.iter().filter(|it| it.is_specification());
     // Of equals, `max_by_key` takes the last, which is the one nearest to the root.
-    let rank = |it: &&Formula| (!it.has_liveness, wants_fairness && it.has_fairness, it.name == "Spec");
+    let rank = |it: &&Formula| (it.started, !it.has_liveness, wants_fairness && it.has_fairness, it.name == "Spec");
     if let Some(whole) = whole.max_by_key(rank) {
         return [whole].into();
     }
@@ -112,6 +114,7 @@ impl<'a> Subject<'a> {
             name: &spec[def].name,
             level: levels.of(spec, body),
             has_start: false,
+            started: 0,
             has_steps: false,
             has_fairness: false,
             has_liveness: false,
@@ -119,9 +122,10 @@ impl<'a> Subject<'a> {
         if formula.level != Level::Temporal {
             return formula;
         }
+        let mut start = Vec::new();
         for conjunct in self.conjuncts(body) {
             match self.operator(conjunct) {
-                _ if levels.of(spec, conjunct) <= Level::State => formula.has_start = true,
+                _ if levels.of(spec, conjunct) <= Level::State => start.push(conjunct),
                 Some((Builtin::Always, &[inner])) if levels.of(spec, inner) < Level::Temporal => {
                     formula.has_steps |= matches!(self.operator(inner), Some((Builtin::Square, _)));
                 }
@@ -129,7 +133,23 @@ impl<'a> Subject<'a> {
                 _ => formula.has_liveness = true,
             }
         }
+        formula.has_start = !start.is_empty();
+        formula.started = self.variables(start);
         formula
+    }
+
+    fn variables(self, mut waiting: Vec<ExprId>) -> usize {
+        let (mut called, mut variables) = (HashSet::new(), HashSet::new());
+        while let Some(root) = waiting.pop() {
+            for expr in self.spec.subexpressions(root) {
+                match self.spec[expr].kind {
+                    ExprKind::Call(def, _) if called.insert(def) => waiting.push(self.spec[def].body),
+                    ExprKind::Var(var) => drop(variables.insert(var)),
+                    _ => {}
+                }
+            }
+        }
+        variables.len()
     }
 
     /// Goes by the first conjunct under each quantifier.

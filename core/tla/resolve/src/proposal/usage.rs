@@ -1,5 +1,7 @@
 //! Tells from the way that a spec uses its constants what sort of value each one is.
 
+use alloc::collections::BTreeSet;
+
 use hashbrown::HashMap;
 
 use super::{Subject, mentions};
@@ -31,13 +33,21 @@ pub struct Usage<'a> {
     sorts: HashMap<Holder, Sort>,
     /// The set that a bound name runs through.
     ranges: HashMap<LocalId, ExprId>,
-    /// For a function, a set that its keys come from.
+    /// For a function, a set that its keys come from. For a set of sets, one that their elements come from.
     domains: HashMap<DefId, ExprId>,
+    /// The fields that are read from a record.
+    fields: HashMap<DefId, BTreeSet<&'a str>>,
 }
 
 impl<'a> Usage<'a> {
     pub fn new(subject: Subject<'a>) -> Self {
-        let mut usage = Self { subject, sorts: HashMap::new(), ranges: HashMap::new(), domains: HashMap::new() };
+        let mut usage = Self {
+            subject,
+            sorts: HashMap::new(),
+            ranges: HashMap::new(),
+            domains: HashMap::new(),
+            fields: HashMap::new(),
+        };
         // Parts come before the whole and operators before their calls. The second round carries what is learnt late.
         for _ in 0..2 {
             subject.spec.exprs.iter().for_each(|expr| usage.learn(&expr.kind));
@@ -54,6 +64,15 @@ impl<'a> Usage<'a> {
 
     pub fn domain(&self, constant: DefId) -> Option<ExprId> {
         self.domains.get(&constant).copied()
+    }
+
+    pub fn fields(&self, constant: DefId) -> Option<&BTreeSet<&'a str>> {
+        self.fields.get(&constant)
+    }
+
+    /// The set that `expr` runs through, if it is a bound name.
+    fn range(&self, expr: ExprId) -> Option<ExprId> {
+        if let Holder::Local(local) = self.holder(expr)? { self.ranges.get(&local).copied() } else { None }
     }
 
     fn holder(&self, expr: ExprId) -> Option<Holder> {
@@ -136,12 +155,16 @@ impl<'a> Usage<'a> {
             (Len | Head | Tail | Concat, _) => Sort::Sequence,
             (Append | SubSeq, &[sequence, ..]) => return self.note(sequence, Sort::Sequence),
             (SubsetEq, &[part, whole]) => {
+                self.domains.extend(self.range(part).and_then(|sets| self.subject.constant(sets)).zip(Some(whole)));
                 self.note(whole, Sort::Set);
                 return self.note(part, self.sort_of(whole).max(Some(Sort::Set)));
             }
             (Apply, &[function, key]) => {
-                if let (Some(def), Some(Holder::Local(key))) = (self.subject.constant(function), self.holder(key)) {
-                    self.domains.extend(self.ranges.get(&key).map(|&set| (def, set)));
+                let (constant, Subject { spec, sources }) = (self.subject.constant(function), self.subject);
+                self.domains.extend(constant.zip(self.range(key)));
+                let field = sources.text(spec[key].span);
+                if let (Some(def), ExprKind::String(_), false) = (constant, &spec[key].kind, field.starts_with('"')) {
+                    self.fields.entry(def).or_default().insert(field);
                 }
                 return self.note(function, Sort::Function);
             }

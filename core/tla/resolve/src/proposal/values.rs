@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::usage::{Sort, Usage};
 use super::{DEPTH, Guess, Subject, numbers};
 use crate::resolver::Table;
-use crate::{Builtin, DefId, DefKind, ExprId, ExprKind};
+use crate::{Bound, Builtin, DefId, DefKind, ExprId, ExprKind};
 
 struct Writer<'a> {
     subject: Subject<'a>,
@@ -73,9 +73,15 @@ impl Writer<'_> {
     /// The `S` of an assumption `constant op S`.
     fn assumed(&self, constant: DefId, op: Builtin) -> Option<ExprId> {
         self.assumed.iter().find_map(|&formula| match self.subject.operator(formula)? {
-            (found, &[left, right]) if found == op && self.subject.constant(left) == Some(constant) => Some(right),
+            (found, &[left, right]) if found == op && self.subject.constant(left) == Some(constant) => {
+                Some(right).filter(|&set| !self.mentions(set, constant))
+            }
             _ => None,
         })
+    }
+
+    fn mentions(&self, expr: ExprId, constant: DefId) -> bool {
+        self.subject.spec.subexpressions(expr).any(|part| self.subject.constant(part) == Some(constant))
     }
 
     fn subsets_of(&self, expr: ExprId) -> Option<ExprId> {
@@ -113,16 +119,21 @@ impl Writer<'_> {
         if let Some(example) = self.assumed(def, Builtin::In).and_then(|set| self.example(set, DEPTH)) {
             return Some(example);
         }
+        let domain = self.usage.domain(def).filter(|&set| !self.mentions(set, def));
         Some(match sort? {
             Sort::Boolean => "TRUE".into(),
             Sort::Text => format!("\"{}\"", self.subject.spec[def].name),
             Sort::Number => "1".into(),
             Sort::Set | Sort::Numbers => "{1, 2}".into(),
+            Sort::Sets if let Some(sets) = domain.and_then(|all| self.majorities(all)) => sets,
             Sort::Sets => match &self.sets[..] {
                 [(_, elements), ..] => majorities(elements),
                 [] => majorities(&["1", "2", "3"].map(String::from)),
             },
-            Sort::Function if let Some(domain) = self.usage.domain(def).and_then(|it| self.text(it)) => {
+            Sort::Function if let Some(fields) = self.usage.fields(def) => {
+                format!("[{}]", fields.iter().map(|field| format!("{field} |-> 1")).collect::<Vec<_>>().join(", "))
+            }
+            Sort::Function if let Some(domain) = domain.and_then(|it| self.text(it)) => {
                 format!("[{} \\in {domain} |-> 1]", self.fresh(DEPTH))
             }
             Sort::Function | Sort::Sequence => "<<1, 2, 3>>".into(),
@@ -144,6 +155,9 @@ impl Writer<'_> {
             return elements.first().cloned();
         }
         let inner = |set: ExprId| self.example(set, depth.checked_sub(1)?);
+        if let ExprKind::Filter(Bound { set: Some(all), .. }, _) = self.subject.spec[self.subject.unfold(set)].kind {
+            return inner(all);
+        }
         Some(match self.subject.operator(set) {
             Some((Builtin::Nat | Builtin::Int, _)) => "1".into(),
             Some((Builtin::Difference, &[all, _])) if inner(all).is_some_and(|it| it == "1") => "1".into(),

@@ -10,7 +10,7 @@ use ravel_tla_syntax::ast::{self, Name};
 use ravel_tla_syntax::{Fixity, Operator};
 
 use super::scope::Visibility;
-use super::{Entry, Resolver, Symbol};
+use super::{Entry, Resolver, Symbol, Table};
 use crate::{DefId, DefKind, ExprKind, LocalId, suggest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +66,13 @@ pub struct Notes<'a> {
     modules: Vec<(Span, &'a Name)>,
     /// With the extent, and whether the name counts only from where it is introduced.
     scopes: Vec<(Span, bool, &'a str, Entry<'a>)>,
+}
+
+impl<'a> Notes<'a> {
+    fn table(&mut self, module: &ast::Module, table: &Table<'a>) {
+        let entries = table.names.iter().chain(&table.prefixes);
+        self.scopes.extend(entries.map(|(name, entry)| (module.span, true, *name, entry.clone())));
+    }
 }
 
 impl<'a> Resolver<'a> {
@@ -134,9 +141,12 @@ impl<'a> Resolver<'a> {
     pub(super) fn note_table(&mut self, module: &'a ast::Module) {
         let Some(notes) = self.notes.as_mut().filter(|_| !self.sources[module.span.file].built_in) else { return };
         notes.modules.push((module.name.span, &module.name));
-        for (name, entry) in self.frame.table.names.iter().chain(&self.frame.table.prefixes) {
-            notes.scopes.push((module.span, true, name, entry.clone()));
-        }
+        notes.table(module, &self.frame.table);
+    }
+
+    /// Takes the only notes of a spec that was resolved without any.
+    pub fn note_root(&mut self, root: &Table<'a>) {
+        self.notes.insert(Notes::default()).table(&self.modules.list[0].tree, root);
     }
 
     pub fn take_index(&mut self) -> Index {
