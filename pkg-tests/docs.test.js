@@ -127,6 +127,27 @@ test("errors and traces point into the Markdown file", () => {
   assert.match(stdout, /FAIL b\.md:3: Count\.tla: expected holds, got violated \(Small\)\n[^]*n = 2/);
 });
 
+test("a PlusCal algorithm is checked itself, whatever translation is stored", () => {
+  const text = [
+    "---- MODULE Algo ----",
+    "(* --algorithm Algo",
+    "variable x = 0;",
+    "begin A: x := 1;",
+    "      B: x := y;",
+    "end algorithm *)",
+    "\\* BEGIN TRANSLATION",
+    "VARIABLE x",
+    "Spec == x = 0 /\\ [][x' = x]_x",
+    "\\* END TRANSLATION",
+    "====",
+  ].join("\n");
+  const { samples } = outcome({
+    "a.md": `Text\n\n${fence("tla verdict=holds", text)}${fence("cfg", "SPECIFICATION Spec")}`,
+  });
+  const [{ code, file, line, column }] = samples[0].report.diagnostics;
+  assert.deepEqual([code, file, line, column], ["unknown-name", "a.md", 8, 15]);
+});
+
 test("a faulty setting is refused, with its file and line", () => {
   const faults = [
     ["tla verdit=holds", /no setting `verdit`/],
@@ -161,8 +182,11 @@ test("a faulty setting is refused, with its file and line", () => {
 test("a limit gives 3, unless something worse has happened", () => {
   const endless = sample("verdict=holds", counter("n + 1", "n + 1"));
   assert.equal(docs({ "a.md": endless }, "--timeout", "0.1").status, 3);
-  const declared = endless.replace("holds", "unknown");
-  const result = outcome({ "a.md": endless, "b.md": declared, "c.md": WRONG }, "--timeout=0.3");
+  const vast = sample(
+    "verdict=holds",
+    counter(9, "Cardinality({s \\in SUBSET (1..100) : n \\in s})", "Naturals, FiniteSets"),
+  );
+  const result = outcome({ "a.md": vast, "b.md": vast.replace("holds", "unknown"), "c.md": WRONG });
   assert.deepEqual([result.code, statuses(result)], [1, { "a.md": "unknown", "b.md": "passed", "c.md": "failed" }]);
 });
 

@@ -92,11 +92,11 @@ for (const isolated of [true, false]) {
     await button(waiting, "Check").click();
     await waiting.getByText("Waiting for another check").waitFor();
     await button(quick, "Check").click();
+    assert.equal(page.workers().length, 1);
     assert.equal((await reported(waiting, () => button(waiting, "Stop").click())).verdict, "unknown");
     assert.equal(await running.evaluate((spec) => spec.report), null);
     assert.equal((await reported(quick, () => button(running, "Stop").click())).verdict, "holds");
     assert.ok((await running.evaluate((spec) => spec.report.stats.distinct)) > 0);
-    assert.equal(page.workers().length, 1);
   });
 }
 

@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import MarkdownIt from "markdown-it";
 import { createServer } from "vite";
+import * as vitepress from "vitepress";
 import { open, serve } from "./chromium.js";
 import { project, root } from "./support.js";
 
@@ -105,6 +106,18 @@ test("VitePress", async (context) => {
     env: { ...process.env, npm_config_offline: "true" },
   });
   assert.match(output, /ok +index\.md:3: Clock\.tla: violated \(Morning\)/);
+
+  await context.test("from the dev server", async (context) => {
+    writeFileSync(join(folder, "favicon.ico"), "");
+    const warn = context.mock.method(console, "warn");
+    const server = await vitepress.createServer(folder, { host: "127.0.0.1" });
+    context.after(() => server.close());
+    await server.listen();
+    const { page, close } = await open(server.resolvedUrls.local[0]);
+    await checkClock(page);
+    assert.equal(warn.mock.callCount(), 0);
+    await close();
+  });
 
   const tricky =
     '---- MODULE Sets ----\n\nASSUME {{1}} # {{2}} /\\ <<"</pre><b>&amp;">> # <<>>\n    \\* import.meta.env\n====';

@@ -80,6 +80,12 @@ const results = await Promise.all([
   }),
 ]);
 
+// Vite warns of the import with which the embed tries again, unless it has this comment. Minifying would remove it.
+writeFileSync(
+  "dist/embed.js",
+  readFileSync("dist/embed.js", "utf8").replace(/\bimport\((?!")/g, "$&/* @vite-ignore */"),
+);
+
 for (const name of ["single", "threaded", "command"]) copyFileSync(`generated/${name}.wasm`, `dist/${name}.wasm`);
 // The elements need a DOM, but a server must be able to import a page's modules.
 writeFileSync("dist/node-ui.js", "export {};\n");
