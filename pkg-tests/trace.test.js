@@ -107,7 +107,7 @@ test("the verdict says what narrows a pass, and why there is none", async () => 
   await show(counter(999), {}, { call: "simulate", walks: 3, depth: 4 });
   assert.match(await verdict(), /^Unknown: 3 random walks found no violation.*3 random walks · \d+ states generated/s);
   await show(counter(2, "Broken == y"));
-  assert.match(await verdict(), /^Error: no verdict, because of 1 error.*Broken == y.*M\.tla:8/s);
+  assert.match(await verdict(), /^Error: no verdict, because of 1 error.*y is not defined.*Broken ==.*M\.tla:8/s);
   assert.deepEqual(await texts(".snippet mark"), ["y"]);
 });
 

@@ -1,6 +1,8 @@
 // Counts, times and a spec's text as people read them. The terminal's are in core/report/src/text.
 
-export const grouped = (number: number): string => number.toLocaleString("en-US");
+const NUMBERS = new Intl.NumberFormat("en-US");
+
+export const grouped = (number: number): string => NUMBERS.format(number);
 
 export const counted = (number: number, noun: string): string => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 

@@ -124,6 +124,15 @@ function arrow(start: Point, bends: Point[], tip: Point): [string, string] {
   return [`M ${at(start)} ${curves.join(" ")} L ${at(back(0))}`, [tip, back(0.4), back(-0.4)].map(at).join(" ")];
 }
 
+/** The layout keeps room beside a node for an edge to itself, but gives it points that make no smooth curve. */
+function loop({ x = 0, y = 0, width, height }: Box, text: Box, rankdir: string): Partial<Box> {
+  const below = rankdir === "LR" || rankdir === "RL";
+  const beside = (out: number, along: number) =>
+    below ? { x: x + along, y: y + height / 2 + out } : { x: x + width / 2 + out, y: y + along };
+  const points = [beside(0, 0), beside(22, -16), beside(22, 16), beside(0, 0)];
+  return { points, ...beside(26 + (below ? text.height : text.width) / 2, 0) };
+}
+
 export const drawGraph: Layout = (attrs) => {
   const given = fields(attrs);
   const [nodeStyle, edgeStyle] = [styles(given.get("nodeAttrsFn")), styles(given.get("edgeAttrsFn"))];
@@ -152,6 +161,7 @@ export const drawGraph: Layout = (attrs) => {
     const route: Box = { width: text.width, height: text.height };
     graph.setEdge(from.name, to.name, route, `e${String(at)}`);
     return () => {
+      if (from === to) Object.assign(route, loop(from.box, text, rankdir));
       const bends = route.points?.slice(1, -1) ?? [];
       const [first = { x: 0, y: 0 }, last = first] = [bends[0], bends.at(-1)];
       const [d, points] = arrow(from.border(first), bends, to.border(last));

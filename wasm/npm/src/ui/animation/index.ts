@@ -11,9 +11,10 @@ import { tagged } from "./itf.js";
 import { type Layout, type Picture, pictureOf } from "./picture.js";
 import { Stage } from "./stage.js";
 
-const PIECE = 24;
-/** The milliseconds that go into measuring other frames when a piece arrives. */
-const SURVEY = 40;
+/** Small pieces bring the first picture soon, also where one takes long to evaluate. */
+const PLAN = { size: 8, reach: 4 };
+/** The milliseconds that go into measuring other frames when a piece arrives. A scrub brings one piece after another. */
+const SURVEY = { first: 40, later: 4 };
 /** Room for strokes and arrow heads, which a measured box leaves out. */
 const PADDING = 8;
 /** A small drawing is enlarged at most so many times. */
@@ -72,7 +73,7 @@ export class AnimationPane {
     this.#series?.close();
     this.#series =
       source &&
-      new Series(source, ["AnimView"], { size: PIECE, reach: 1 }, () => {
+      new Series(source, ["AnimView"], PLAN, () => {
         this.#draw(true);
       });
     this.#box = undefined;
@@ -147,9 +148,9 @@ export class AnimationPane {
       return;
     }
     if (this.#card.clientWidth === 0) return;
-    const end = performance.now() + SURVEY;
+    const end = performance.now() + (this.#box ? SURVEY.later : SURVEY.first);
     this.#measure(this.#index);
-    for (let far = 1; survey && far < 2 * PIECE && performance.now() < end; far++) {
+    for (let far = 1; survey && far < PLAN.size * (PLAN.reach + 1) && performance.now() < end; far++) {
       this.#measure(this.#index + far);
       this.#measure(this.#index - far);
     }

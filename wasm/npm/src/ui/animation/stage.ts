@@ -9,6 +9,9 @@ interface Actor {
   text: Text;
 }
 
+/** Each element that fades gets a layer of its own, and thousands of those stall the page for seconds. */
+const MOST_FADES = 100;
+
 const ease = (share: number) => (share < 0.5 ? 4 * share ** 3 : 1 - (2 - 2 * share) ** 3 / 2);
 
 export class Stage {
@@ -17,6 +20,7 @@ export class Stage {
   #leaving: Element[] = [];
   #moves: ((share: number) => void)[] = [];
   #frame = 0;
+  #fades = 0;
 
   /** Goes to `shapes` in `motion` milliseconds, from wherever things are now. */
   draw(shapes: Shape[], motion: number): void {
@@ -24,6 +28,7 @@ export class Stage {
     for (const element of this.#leaving) element.remove();
     this.element.style.setProperty("--motion", `${String(motion)}ms`);
     const before = this.#actors;
+    this.#fades = 0;
     [this.#actors, this.#moves] = [new Map<string, Actor>(), []];
     this.#place(this.element, shapes, before, motion, motion > 0);
 
@@ -31,7 +36,7 @@ export class Stage {
     const leaving = new Set<Node | null>(this.#leaving);
     for (const element of this.#leaving.filter((it) => !leaving.has(it.parentNode))) {
       const remove = element.remove.bind(element);
-      if (motion === 0) remove();
+      if (motion === 0 || ++this.#fades > MOST_FADES) remove();
       else element.animate({ opacity: 0 }, { duration: motion * 0.6, fill: "forwards" }).onfinish = remove;
     }
 
@@ -61,7 +66,7 @@ export class Stage {
 
       if (text.data !== shape.text) text.data = shape.text;
       this.#update(actor, shape.attributes, known !== undefined && motion > 0);
-      if (!known && fade) element.animate([{ opacity: 0, offset: 0 }], motion);
+      if (!known && fade && ++this.#fades <= MOST_FADES) element.animate([{ opacity: 0, offset: 0 }], motion);
       this.#place(element, shape.children, before, motion, known !== undefined && motion > 0);
     }
   }

@@ -8,13 +8,14 @@ import { define, emit, h, shadow } from "../dom.js";
 import { download } from "../download.js";
 import { same, upgrade } from "../properties.js";
 import { grouped } from "../words.js";
+import { press } from "./keys.js";
 import { processes } from "./lanes.js";
 import { ROW, StepList } from "./list.js";
 import listCss from "./list.css";
 import { Series, type Source } from "./series.js";
 import { StatePane } from "./state.js";
 import stateCss from "./state.css";
-import { call, closingOf, lastOf, metaAt, stateName, type Step, stepTo, stutters, summary } from "./step.js";
+import { closingOf, lastOf, sameTrace, sourceOf, spoken, type Step, stepTo, stutters, summary } from "./step.js";
 import css from "./trace.css";
 import { type Commands, iconButton, Transport } from "./transport.js";
 
@@ -23,13 +24,6 @@ const BEAT = 1000;
 const MOTION = 500;
 
 type Property = "ravel" | "project" | "trace" | "index" | "watches" | "animated" | "violated" | "lanes";
-
-/** A state's `#meta` has the text of its values, so the rest need not be compared. */
-function sameTrace(a: Trace | null, b: Trace | null): boolean {
-  if (a === b || !a || !b) return a === b;
-  const outline = (trace: Trace) => ({ ...trace, states: trace.states.length });
-  return same(outline(a), outline(b)) && a.states.every((state, at) => same(state["#meta"], metaAt(b, at)));
-}
 
 export class RavelTrace extends HTMLElement {
   #ravel: Source["ravel"] | null = null;
@@ -104,7 +98,7 @@ export class RavelTrace extends HTMLElement {
     this.#panes.append(h("div", { class: "pane steps" }, head, this.#list.element), this.#state.element);
     this.#player.append(this.#animation.element, this.#transport.element, this.#panes, this.#announcement);
     this.addEventListener("keydown", (event) => {
-      this.#press(event);
+      press(event, this.#commands, this.index);
     });
     shadow(this, diagnosticCss + css + listCss + stateCss + animationCss).append(this.#player);
     upgrade(this);
@@ -268,7 +262,8 @@ export class RavelTrace extends HTMLElement {
 
   /** The user has picked a step. */
   #choose(step: Step | undefined): void {
-    this.#stop();
+    // Drawing the player twice would cost a scrub a second layout.
+    if (this.#playing) this.#stop();
     if (step) this.#go(step);
     this.#announce();
   }
@@ -281,11 +276,7 @@ export class RavelTrace extends HTMLElement {
     const gap = this.#playing ? BEAT / this.#transport.speed : now - this.#movedAt;
     this.#movedAt = now;
     this.#draw(Math.min(MOTION, 0.8 * gap));
-    if (!moved) return;
-    const { location, body } = step.action ?? {};
-    // From the action's name to the end of its definition.
-    const whole = location && body ? { ...location, end_line: body.end_line, end_column: body.end_column } : location;
-    emit(this, "ravel-step", { index: step.index, location: whole ?? null });
+    if (moved) emit(this, "ravel-step", { index: step.index, location: sourceOf(step) });
   }
 
   #wait(beats: number): void {
@@ -355,44 +346,7 @@ export class RavelTrace extends HTMLElement {
   #announce(): void {
     const [trace, step] = [this.#trace, this.#step];
     if (!trace) return;
-    const last = step.index === lastOf(trace);
-    const parts = [
-      `${stateName(step.index)} of ${grouped(trace.states.length)}`,
-      step.action && call(step.action),
-      this.#summary(trace, step),
-      step.index === trace.loop && (last ? "It stutters for ever" : "The loop starts here"),
-      last && this.#violated && !closingOf(trace) && "This is the violation",
-    ];
-    this.#announcement.textContent = parts.filter(Boolean).join(". ");
-  }
-
-  #press(event: KeyboardEvent): void {
-    const [target] = event.composedPath();
-    if (!(target instanceof Element) || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (target.matches("select, [type=text]") || (event.key === " " && target.matches("button, summary"))) return;
-    // Among the values and in an error, the vertical keys scroll.
-    if (target.closest(".values, .problem") && /Up|Down/.test(event.key)) return;
-    const { first, previous, toggle, next, last, seek } = this.#commands;
-    const leap = (by: number) => () => {
-      seek(this.index + by);
-    };
-    // A slider goes up where a list goes down.
-    const down = target.matches("[type=range]") ? -1 : 1;
-    const keys: Record<string, (() => void) | undefined> = {
-      ArrowLeft: previous,
-      ArrowRight: next,
-      ArrowUp: down > 0 ? previous : next,
-      ArrowDown: down > 0 ? next : previous,
-      PageUp: leap(-10 * down),
-      PageDown: leap(10 * down),
-      Home: first,
-      End: last,
-      " ": toggle,
-    };
-    const command = keys[event.key];
-    if (!command) return;
-    event.preventDefault();
-    command();
+    this.#announcement.textContent = spoken(trace, step, this.#summary(trace, step), this.#violated);
   }
 
   #opens({ file }: Location): boolean {

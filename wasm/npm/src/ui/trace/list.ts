@@ -61,12 +61,15 @@ export class StepList {
     // Keep a neighbour in view as well, to show what comes next.
     const margin = Math.max(0, Math.min(ROW, (room - ROW) / 2));
     view.scrollTop = Math.min(index * ROW - margin, Math.max(view.scrollTop, (index + 1) * ROW + margin - room));
-    this.#fill();
-    const card = this.#rows.get(index)?.querySelector<HTMLElement>(".card.owned");
-    if (card) {
-      const [left, right] = [card.offsetLeft - 48, card.offsetLeft + card.offsetWidth + 6 - view.clientWidth];
+    // The lane is measured by its heading, before any row changes, so that the browser lays out only once.
+    const { trace, lanes = [] } = this.#listing ?? {};
+    const lane = trace && lanes.length > 0 && index <= lastOf(trace) ? laneOf(trace, lanes, stepTo(trace, index)) : -1;
+    const [first, name] = [this.#head.children[0], this.#head.children[lane]];
+    if (first instanceof HTMLElement && name instanceof HTMLElement) {
+      const [left, right] = [name.offsetLeft - first.offsetLeft, name.offsetLeft + name.offsetWidth - view.clientWidth];
       view.scrollLeft = Math.min(left, Math.max(view.scrollLeft, right));
     }
+    this.#fill();
   }
 
   /** A lasso has one more row, for the way back. */
@@ -132,7 +135,7 @@ export class StepList {
     const row = h(
       "div",
       {
-        class: ["step", ...marks].filter(Boolean).join(" "),
+        class: ["step", lane >= 0 && "laned", ...marks].filter(Boolean).join(" "),
         id: `step-${String(at)}`,
         role: "option",
         "aria-posinset": at + 1,

@@ -1,6 +1,7 @@
-// What is said about one step of a trace.
+// The steps of a trace, and what is said about each.
 
-import type { StateMeta, Trace } from "../../api.js";
+import type { Location, StateMeta, Trace } from "../../api.js";
+import { same } from "../properties.js";
 import { cut, grouped, visible } from "../words.js";
 import { changes } from "./values.js";
 
@@ -54,4 +55,30 @@ export function summary(trace: Trace, step: Step, extra: [string, string, string
     }
   }
   return visible(line) || "no change";
+}
+
+/** For a screen reader. */
+export function spoken(trace: Trace, step: Step, changed: string, violated: boolean): string {
+  const last = step.index === lastOf(trace);
+  const parts = [
+    `${stateName(step.index)} of ${grouped(trace.states.length)}`,
+    step.action && call(step.action),
+    changed,
+    step.index === trace.loop && (last ? "It stutters for ever" : "The loop starts here"),
+    last && violated && !closingOf(trace) && "This is the violation",
+  ];
+  return parts.filter(Boolean).join(". ");
+}
+
+/** From the action's name to the end of its definition. */
+export function sourceOf({ action }: Step): Location | null {
+  const { location, body } = action ?? {};
+  return location && body ? { ...location, end_line: body.end_line, end_column: body.end_column } : (location ?? null);
+}
+
+/** A state's `#meta` has the text of its values, so the rest need not be compared. */
+export function sameTrace(a: Trace | null, b: Trace | null): boolean {
+  if (a === b || !a || !b) return a === b;
+  const outline = (trace: Trace) => ({ ...trace, states: trace.states.length });
+  return same(outline(a), outline(b)) && a.states.every((state, at) => same(state["#meta"], metaAt(b, at)));
 }

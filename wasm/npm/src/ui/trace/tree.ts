@@ -92,7 +92,7 @@ export class Tree {
     }
 
     // What has opened by itself stays open, or the rows would jump about as the value grows and shrinks.
-    const long = label.length + text.length + 2 * depth > this.#columns;
+    const long = label.length + Math.max(text.length, before?.length ?? 0) + 2 * depth > this.#columns;
     if (long && !this.#open.has(path) && depth < DEPTH && this.#rows < ROWS && !mark) this.#open.set(path, true);
     const open = this.#open.get(path) ?? false;
     const click = () => {
