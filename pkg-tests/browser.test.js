@@ -116,6 +116,12 @@ describe("in Chromium", { timeout: 600_000 }, () => {
     assert.equal(workers, 1 + 1 + 3);
   });
 
+  test("an error that a worker logs fails the test that opened its page", async () => {
+    const { call, close } = await visit({ isolated: false, prelude: 'console.error("from a worker");' });
+    await call((api) => api.evaluate("1"));
+    await assert.rejects(close, /from a worker/);
+  });
+
   test("a download that failed is tried again", async (context) => {
     const { call, routes } = await openFor(context, { isolated: false, missing: "single.wasm", expectProblems: true });
     const sum = (api) => api.evaluate("1 + 1");

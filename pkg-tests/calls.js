@@ -99,11 +99,14 @@ export function testCalls(call) {
 
   test("a deep value arrives whole or is refused with its cause", async () => {
     const nested = (depth) => `LET f[i \\in 0..${depth}] == IF i = 0 THEN 0 ELSE 0 :> f[i - 1] IN f[${depth}]`;
-    let { value } = await evaluate(`${"(0 :> ".repeat(60)}TRUE${")".repeat(60)}`);
-    for (let depth = 0; depth < 60; depth++) value = value["#map"][0][1];
+    // In ITF this nests 720 deep, which is more than many a JSON reader allows.
+    const deepest = `${"(0 :> ".repeat(240)}TRUE${")".repeat(240)}`;
+    let { value, error } = await evaluate("x", { state: { x: deepest } });
+    assert.equal(error, null);
+    for (let depth = 0; depth < 240; depth++) value = value["#map"][0][1];
     assert.equal(value, true);
     for (const expression of [nested(5000), `${"{".repeat(20000)}${"}".repeat(20000)}`]) {
-      const { error } = await evaluate(expression);
+      ({ error } = await evaluate(expression));
       assert.match(error.message, /nest|deep/);
       assert.notEqual(error.code, "no-answer");
     }

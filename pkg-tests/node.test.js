@@ -94,6 +94,7 @@ test("a server can import every entry point, and exits though it has not closed 
   const script = `
     import { Ravel } from "ravel-check";
     import "ravel-check/embed";
+    import "ravel-check/markdown";
     import "ravel-check/ui";
     console.log((await new Ravel().evaluate("6 * 7")).text);`;
   const options = { cwd: project, encoding: "utf8", timeout: 120_000 };
@@ -138,6 +139,7 @@ test("the declarations type a strict project", () => {
     import { check, encodeLink, evaluate, graph, pathOf, Ravel, session, simulate } from "ravel-check";
     import type { Report, Session, SpecSymbol, Work } from "ravel-check";
     import "ravel-check/embed";
+    import "ravel-check/markdown";
     import "ravel-check/ui";
     const report: Report = await check({ spec: "A.tla", onProgress: ({ stats }) => stats.distinct.toFixed() });
     export const line: number | undefined = report.diagnostics[0]?.line;
