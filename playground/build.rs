@@ -8,6 +8,10 @@ use ravel_tutorial::{LESSONS, html};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let pages: Vec<_> = LESSONS.iter().map(|lesson| [lesson.text, lesson.task, lesson.hint].map(html)).collect();
     fs::write(Path::new(&env::var("OUT_DIR")?).join("lessons.rs"), format!("&{pages:?}"))?;
+    if env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {
+        // wasm-bindgen reads this section, which stripping would remove.
+        println!("cargo::rustc-link-arg=--keep-section=target_features");
+    }
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
 }

@@ -5,6 +5,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } fr
 import { basename, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { notices } from "../wasm/npm/notices.js";
 
 if (!process.env.TRUNK_STAGING_DIR) throw new Error("this is a step of `./dev build`");
 const site = resolve(process.env.TRUNK_STAGING_DIR);
@@ -61,13 +62,8 @@ const results = await Promise.all([
 // They are now part of the app's script.
 rmSync(join(site, "snippets"), { recursive: true, force: true });
 
-const bundled = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-const packages = new Set(bundled.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
-const notices = [...packages].sort().map((folder) => {
-  return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(resolve(here, folder, "LICENSE"), "utf8")}`;
-});
-const preface = "The playground's scripts contain code from these packages, and from those in ravel/NOTICES.txt.\n";
-writeFileSync(join(site, "NOTICES.txt"), [preface, ...notices].join(`\n${"-".repeat(80)}\n\n`));
+const preface = "The playground's scripts contain code from these packages, and from those in ravel/NOTICES.txt.";
+writeFileSync(join(site, "NOTICES.txt"), notices(preface, results, here));
 
 /** The modules that must be there before the app can start. A browser would find them one round trip at a time. */
 async function firstModules() {

@@ -1,9 +1,10 @@
 // Assembles the package from `src` and `generated`. `./dev build` runs this last.
 
-import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { notices } from "./notices.js";
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -105,15 +106,4 @@ for (const file of declarations) {
   }
 }
 
-/** The name and the licence of the package in a folder. */
-function notice(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const file = readdirSync(folder).find((entry) => /^(licen[cs]e|copying)/i.test(entry));
-  if (!file) throw new Error(`${name} is bundled, but has no licence file to pass on`);
-  return `${name} ${version} (${license})\n\n${readFileSync(join(folder, file), "utf8").trim()}\n`;
-}
-
-const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
-const notices = ["The scripts of ravel-check contain code from these packages.\n", ...[...folders].map(notice).sort()];
-writeFileSync("dist/NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n\n`));
+writeFileSync("dist/NOTICES.txt", notices("The scripts of ravel-check contain code from these packages.", results, "."));

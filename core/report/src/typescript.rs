@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::command_line::{Exit, Invocation};
-use crate::{Analysis, Cursor, Evaluation, Graph, Meaning, Move, Position, Progress, Report, Translation, VERSION, Work};
+use crate::{
+    Analysis, Cursor, Evaluation, Graph, Meaning, Move, Position, Progress, Report, Translation, VERSION, Work,
+};
 
 /// ITF's encoding of values, which the Rust types hold as plain JSON.
 const VALUE: &str = r##"/** A value in the Informal Trace Format (ITF). */

@@ -8,7 +8,7 @@ use wasm_bindgen::JsValue;
 use web_sys::{CustomEvent, HtmlElement};
 
 use super::repl::Repl;
-use super::widgets::{Icon, icon};
+use super::widgets::{Icon, icon, prose};
 use crate::app::{App, Local, Project, keep_up};
 use crate::js;
 
@@ -107,15 +107,16 @@ pub fn Explorer(app: App) -> impl IntoView {
         let is_stuck = options.choices.is_empty() && !options.disabled.is_empty() && errors.is_empty();
         let remarks = (options.violated.iter().map(|name| ("bad", format!("{name} is violated here."))))
             .chain(errors.iter().map(|it| ("bad", format!("This cannot go on: {}.", it.message))))
-            .chain(is_stuck.then(|| ("warn", "No action is enabled: this is a deadlock.".into())))
+            .chain(is_stuck.then(|| ("warn", "No action is enabled here.".into())))
             .chain((refused > 0 && errors.is_empty()).then(|| {
                 ("warn", format!("The spec as it is now does not allow step {} of your path.", taken.len() + 1))
             }))
             .chain(
                 options.more.then(|| ("warn", format!("Only the first {} choices are listed.", options.choices.len()))),
             );
-        let remarks =
-            remarks.map(|(class, text)| view! { <p class=format!("remark {class}")>{text}</p> }).collect_view();
+        let remarks = remarks
+            .map(|(class, text)| view! { <p class=format!("remark {class}")><span>{prose(&text)}</span></p> })
+            .collect_view();
         view! {
             {remarks}
             <ul aria-label="Enabled">{options.choices.into_iter().map(choice).collect_view()}</ul>

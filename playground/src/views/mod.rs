@@ -43,10 +43,11 @@ pub fn Page() -> impl IntoView {
     let name = Memo::new(move |_| files::stem(&app.project.read().spec).to_owned());
     Effect::new(move || document().set_title(format!("{} · Ravel playground", name.get()).trim_start_matches(" · ")));
 
-    let share = RwSignal::new(50.0);
     // New work gets new elements, with no undo history or folds of the old.
     let panes = move || {
         app.opened.track();
+        // A lesson takes some of the width, and the spec needs its share more than the result does.
+        let share = RwSignal::new(if app.lesson.get_untracked().is_some() { 58.0 } else { 50.0 });
         (!app.work.read_untracked().files.is_empty()).then(|| {
             view! {
                 {app.lesson.get_untracked().map(|at| view! { <tutorial::Lesson app at /> })}

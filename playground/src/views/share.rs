@@ -28,7 +28,7 @@ pub fn Share(app: App) -> impl IntoView {
         Ok(link) if link.is_empty() => ().into_any(),
         Ok(link) => view! {
             {(link.len() > LONG_LINK).then(|| view! { <p class="remark warn">"This link is long. Some mail and chat programs will cut it short."</p> })}
-            <Copyable name="Link" verb="Copy link" class="primary" rows=2 text=link />
+            <Copyable name="Link" verb="Copy link" class="primary" rows=1 text=link />
         }
         .into_any(),
         Err(reason) => view! { <p class="objection">{format!("This work does not fit in a link: {reason}.")}</p> }.into_any(),
@@ -62,7 +62,7 @@ fn Copyable(name: &'static str, verb: &'static str, class: &'static str, rows: u
         });
     };
     view! {
-        <textarea class="mono" readonly rows=rows aria-label=name node_ref=area prop:value=text />
+        <textarea class="mono" readonly wrap="off" rows=rows aria-label=name node_ref=area prop:value=text />
         <div class="row">{button(class, Icon::Copy, verb, copy)} <span class="muted" role="status">{said}</span></div>
     }
 }

@@ -7,7 +7,7 @@ use wasm_bindgen::JsValue;
 use web_sys::CustomEvent;
 
 use super::config::Config;
-use super::widgets::{Icon, button, icon, icon_button, placeholder, tab_keys};
+use super::widgets::{Icon, button, icon, icon_button, placeholder, prose, tab_keys};
 use crate::app::{App, Dialog};
 use crate::{files, js};
 
@@ -148,7 +148,7 @@ fn Problems(app: App) -> impl IntoView {
             <li>
                 <button class="problem" on:click=reveal>
                     {icon(Icon::Alert)}
-                    <span>{problem.message} <span class="hint">{problem.hint}</span></span>
+                    <span>{prose(&problem.message)} <span class="hint">{problem.hint.as_deref().map(prose)}</span></span>
                     <span class="place">{place}</span>
                 </button>
                 {fix}
@@ -170,7 +170,10 @@ pub fn Translation(app: App) -> impl IntoView {
         app.analysis.read().translation.clone().or(last.cloned().flatten())
     });
     let project = move || {
-        let files = js::to_js(&files::owned(&[(NAME, text.read().as_deref().unwrap_or_default())]));
+        // Outside a module, the editor would take it for prose.
+        let module =
+            format!("---- MODULE Translation ----\n{}\n====", text.read().as_deref().unwrap_or_default().trim_end());
+        let files = js::to_js(&files::owned(&[(NAME, &module)]));
         js::with(&JsValue::NULL, &[("spec", NAME.into()), ("files", files)])
     };
     let insert = move || {
@@ -188,7 +191,7 @@ pub fn Translation(app: App) -> impl IntoView {
     view! {
         <Show when=move || text.read().is_some() fallback=|| placeholder("No algorithm", "This spec holds no PlusCal algorithm that can be translated.")>
             <div class="strip">
-                <p>"The algorithm in TLA+. It follows your edits, and need not be in the file."</p>
+                <p>"The algorithm in TLA+, as you edit it."</p>
                 {button("", Icon::Back, "Put it in the file", insert)}
             </div>
             <ravel-editor

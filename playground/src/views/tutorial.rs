@@ -5,7 +5,7 @@ use ravel_report::Report;
 use ravel_tutorial::LESSONS;
 use wasm_bindgen::JsValue;
 
-use super::widgets::{Icon, button, icon, icon_button};
+use super::widgets::{Icon, button, icon, icon_button, prose};
 use crate::app::{App, Project, keep_up};
 use crate::{checking, files, js, opening, store};
 
@@ -60,7 +60,7 @@ pub fn Lesson(app: App, at: usize) -> impl IntoView {
                 }}
             }
             .into_any(),
-            Err(fault) => view! { <p class="remark"><span><strong>"Not yet. "</strong> {fault}</span></p> }.into_any(),
+            Err(fault) => view! { <p class="remark"><span><strong>"Not yet. "</strong> {prose(&fault)}</span></p> }.into_any(),
         })
     };
     view! {

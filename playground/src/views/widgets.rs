@@ -85,9 +85,18 @@ pub fn button(class: &'static str, picture: Icon, text: &'static str, act: impl 
     make(class, picture, text, Box::new(act))
 }
 
+/// A message of the engine's, which quotes code in backticks.
+pub fn prose(text: &str) -> AnyView {
+    let part = |(at, part): (usize, &str)| match at % 2 {
+        0 => part.to_owned().into_any(),
+        _ => view! { <code>{part.to_owned()}</code> }.into_any(),
+    };
+    text.split('`').enumerate().map(part).collect_view().into_any()
+}
+
 /// What a view says when it has nothing to show.
 pub fn placeholder(title: &'static str, text: impl Into<String>) -> AnyView {
-    view! { <div class="placeholder"><h2>{title}</h2><p>{text.into()}</p></div> }.into_any()
+    view! { <div class="placeholder"><h2>{title}</h2><p>{prose(&text.into())}</p></div> }.into_any()
 }
 
 /// A hidden input, and the button that stands for it.

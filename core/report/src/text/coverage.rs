@@ -9,8 +9,8 @@ use anstyle::{AnsiColor, Style};
 
 use super::Terminal;
 use super::escape::escape;
-use crate::numbers::grouped;
 use super::snippet::{excerpt, place};
+use crate::numbers::grouped;
 use crate::{ActionCoverage, Coverage, ExpressionCoverage, Location};
 
 const UNUSED: Style = AnsiColor::Yellow.on_default();

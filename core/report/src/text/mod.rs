@@ -19,7 +19,7 @@ pub use escape::{escape_json, escape_lines};
 pub use snippet::diagnostic;
 pub use verdict::detail;
 
-use crate::{Progress, Report, Severity, Trace, Verdict};
+use crate::{Progress, Report, Severity, Trace, Verdict, numbers};
 
 /// What the terminal can show.
 #[derive(Clone, Copy, Debug)]

@@ -8,8 +8,8 @@ use alloc::vec::Vec;
 use anstyle::{AnsiColor, Style};
 
 use super::escape::escape;
-use crate::numbers::{counted, duration, grouped};
 use super::{Terminal, snippet};
+use crate::numbers::{counted, duration, grouped};
 use crate::{Note, Report, Scope, Severity, Stats, Trace, Verdict, Violation, ViolationKind};
 
 const GUARDS_SHOWN: usize = 20;
