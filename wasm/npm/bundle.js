@@ -106,4 +106,7 @@ for (const file of declarations) {
   }
 }
 
-writeFileSync("dist/NOTICES.txt", notices("The scripts of ravel-check contain code from these packages.", results, "."));
+writeFileSync(
+  "dist/NOTICES.txt",
+  notices("The scripts of ravel-check contain code from these packages.", results, "."),
+);

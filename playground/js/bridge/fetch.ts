@@ -18,7 +18,7 @@ export async function fetchBytes(url: string, most: number): Promise<Uint8Array 
   if (response.status === 404) return undefined;
   if (!response.ok) throw new Error(`its host answered with status ${String(response.status)}`);
   const [chunks, reader] = [[] as Uint8Array<ArrayBuffer>[], response.body?.getReader()];
-  for (let size = 0, chunk; (chunk = (await reader?.read())?.value); ) {
+  for (let size = 0, chunk; (chunk = (await reader?.read())?.value);) {
     chunks.push(chunk);
     if ((size += chunk.length) > most) {
       await reader?.cancel();

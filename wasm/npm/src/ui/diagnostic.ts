@@ -40,7 +40,7 @@ export function snippet(location: Location): HTMLElement {
 }
 
 /** A message, in which what stands between backticks is code. */
-function prose(text: string): (string | HTMLElement)[] {
+export function prose(text: string): (string | HTMLElement)[] {
   const pieces = cut(visible(text), 2000).split(/`([^`\n]+)`/);
   return pieces.map((piece, at) => (at % 2 === 1 ? h("code", {}, piece) : piece));
 }

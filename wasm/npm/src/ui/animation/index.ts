@@ -55,6 +55,7 @@ export class AnimationPane {
   constructor(opens: (location: Location) => boolean) {
     this.#opens = opens;
     this.#svg.setAttribute("role", "img");
+    this.#svg.ariaLabel = "Picture of the state";
     this.#svg.append(this.#stage.element, this.#ruler.element);
     this.#ruler.element.setAttribute("opacity", "0");
     const enlarge = iconButton("Enlarge the picture", "M9.5 3H13v3.5M13 3L9.3 6.7M6.5 13H3V9.5M3 13l3.7-3.7", () => {

@@ -4,19 +4,12 @@ import { forEachDiagnostic, lintGutter, nextDiagnostic, previousDiagnostic, setD
 import type { EditorState, Extension, TransactionSpec } from "@codemirror/state";
 import { type Command, EditorView, keymap } from "@codemirror/view";
 import type { Diagnostic } from "../../../generated/types.js";
+import { prose } from "../diagnostic.js";
 import { h } from "../dom.js";
-import { cut, visible } from "../words.js";
 import { fileName } from "./lines.js";
 import { rangeOf } from "./places.js";
 
 const NOTES_SHOWN = 3;
-
-/** Text in which backticks enclose code. */
-export function prose(text: string): (Node | string)[] {
-  return cut(visible(text), 2000)
-    .split(/`([^`]+)`/)
-    .map((part, index) => (index % 2 ? h("code", {}, part) : part));
-}
 
 function describe({ message, hint, notes, code }: Diagnostic, file: string): HTMLElement {
   const related = notes.slice(0, NOTES_SHOWN).map((note) => {

@@ -4,7 +4,7 @@ import { type EditorState, type Extension, Facet } from "@codemirror/state";
 import { EditorView, type Tooltip, activateHover, closeHoverTooltips, hoverTooltip, keymap } from "@codemirror/view";
 import type { Location, Meaning, Symbol as SpecSymbol } from "../../../generated/types.js";
 import { h } from "../dom.js";
-import { prose } from "./diagnostics.js";
+import { prose } from "../diagnostic.js";
 import { type Placed, fileName, tokenAt } from "./lines.js";
 import { OPERATORS } from "./operators.js";
 import { coloured } from "./syntax.js";

@@ -1,0 +1,107 @@
+// Drives the built playground as a user would.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { deflateSync } from "node:zlib";
+import { browser, open, serve } from "./chromium.js";
+
+export const site = fileURLToPath(new URL("../dist", import.meta.url));
+
+export const module = (name, body) => `---- MODULE ${name} ----\nEXTENDS Integers\n${body}\n====\n`;
+
+export const work = (name, body, config, more) => ({
+  spec: `${name}.tla`,
+  files: { [`${name}.tla`]: module(name, body), ...(config && { [`${name}.cfg`]: config }), ...more },
+});
+
+/** The link format, written without the package. */
+export const link = (content) => `#v1.${deflateSync(JSON.stringify(content)).toString("base64url")}`;
+
+/** Counts up to `N` in two ways, and breaks `Small` at 3. */
+export const counter = work(
+  "Counter",
+  `CONSTANT N
+VARIABLE n
+Init == n \\in {0, 1}
+Up == /\\ n < N
+      /\\ n' = n + 1
+Reset == /\\ n = N
+         /\\ n' = 0
+\\* It stays below three.
+Small == n < 3
+Next == Up \\/ Reset`,
+  "INIT Init NEXT Next CONSTANT N = 4 INVARIANT Small",
+);
+
+export const endless = work(
+  "Endless",
+  "VARIABLES a, b\nInit == a = 0 /\\ b = 0\nNext == \\E d \\in {0, 1} : a' = a + d /\\ b' = b + 1 - d",
+  "INIT Init NEXT Next",
+);
+
+/** Retries an assertion until it holds. */
+export async function eventually(assertion) {
+  for (const deadline = Date.now() + 30_000; ; await new Promise((resolve) => setTimeout(resolve, 20))) {
+    try {
+      return await assertion();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/**
+ * Opens the playground under a sub-path, and fails the test on any console error or outside request.
+ * Nothing plays by itself unless `motion` is set. site.test.js covers the service worker.
+ */
+export async function visit(t, address = "", { isolated = true, routes, script, motion, ...options } = {}) {
+  const server = await serve({ root: site, base: "/play/", isolated, routes });
+  const context = await (
+    await browser()
+  ).newContext({
+    viewport: { width: 1280, height: 800 },
+    reducedMotion: motion ? "no-preference" : "reduce",
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  await context.addInitScript(() => delete Navigator.prototype.serviceWorker);
+  if (script) await context.addInitScript(script);
+  const home = `${server.origin}/play/`;
+  const { page, close } = await open(home + address, { context, ...options });
+  t.after(async () => {
+    try {
+      await close();
+    } finally {
+      await context.close();
+      server.close();
+    }
+  });
+  return { ...actions(page), home, server, context };
+}
+
+export function actions(page) {
+  const editor = (id = "spec") => page.locator(`#${id}-editor .cm-content`);
+  const button = (name) => page.getByRole("button", { name, exact: typeof name === "string" });
+  const says = (selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
+  return {
+    page,
+    editor,
+    says,
+    button,
+    press: (name) => button(name).click(),
+    tab: (name) => page.getByRole("tab", { name }).click(),
+    status: (word) => says("#status", new RegExp(`^${word}$`)),
+    /** Replaces all the text of an editor. */
+    async write(text, id) {
+      await editor(id).click();
+      await page.keyboard.press("ControlOrMeta+a");
+      await page.keyboard.insertText(text);
+    },
+    async download(name) {
+      const [file] = await Promise.all([page.waitForEvent("download"), button(name).click()]);
+      return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
+    },
+    step: (index) =>
+      eventually(async () => assert.equal(await page.locator("ravel-trace").evaluate((it) => it.index), index)),
+  };
+}
