@@ -47,10 +47,14 @@ for (const isolated of [true, false]) {
       await other.write(counter.files["Counter.tla"].replace("n < 3", "n < 777"));
       await says("#spec-editor", "n < 777");
       await second.close();
+      await page.goto(`${page.url()}#v1.broken`);
+      await says(".notice", "damaged");
+      await page.waitForURL(/\?saved=\w+$/);
       await press("Examples");
       await press("Delete Counter");
       await press("Delete for good");
       assert.equal(await page.evaluate(() => localStorage.length), 0);
+      await page.waitForURL(home);
     });
 
     test("files are opened, dropped, added, renamed, removed and downloaded", async (t) => {
@@ -201,10 +205,16 @@ test("a pasted module gets its file renamed with one click", async (t) => {
   assert.deepEqual(await tabs(page), ["Pasted.tla"]);
 });
 
-test("the embed code works on another page, and leads back", async (t) => {
+test("the embed code gives the same verdict on another page, and leads back", async (t) => {
+  const stops = work(
+    "Stops",
+    "VARIABLE y \\* It just stops.\nInit == y = 0\nNext == y < 1 /\\ y' = 1",
+    "INIT Init NEXT Next",
+  );
+  const lenient = { ...stops, settings: { noDeadlock: true } };
   const routes = {};
-  const { page, status, press, server, says } = await visit(t, link(counter), { routes });
-  await status("Violated");
+  const { page, status, press, server, says } = await visit(t, link(lenient), { routes });
+  await status("Holds");
   await press("Share");
   await press("Copy embed code");
   await says("dialog", "Copied");
@@ -212,9 +222,10 @@ test("the embed code works on another page, and leads back", async (t) => {
     `<!doctype html><title>Docs</title>${await page.evaluate(() => navigator.clipboard.readText())}`;
   await page.goto(`${server.origin}/docs.html`);
   await press("Check");
-  await says("ravel-verdict", "Small is false");
+  await says("ravel-verdict", "Holds");
   await page.goto(await page.getByRole("link", { name: /playground/ }).getAttribute("href"));
-  await says("#spec-editor", "It stays below three");
+  await says("#spec-editor", "It just stops");
+  await status("Holds");
 });
 
 test("the keyboard alone reaches the views, checks, and gets out of dialogs", async (t) => {

@@ -215,9 +215,11 @@ for (const isolated of [true, false]) {
 
     test("a spec without a configuration gets one from a form", async (t) => {
       const bare = { spec: counter.spec, files: { [counter.spec]: counter.files[counter.spec] } };
-      const { page, status, says, press } = await at(t, link(bare));
+      const { page, status, says, press, write } = await at(t, link(bare));
       await says(".placeholder", "needs a configuration");
       await page.locator(".proposal").getByLabel("N").fill("2");
+      await write(counter.files[counter.spec].replace("Small ==", "TypeOK == n \\in Int\nSmall =="));
+      await says(".proposal", "TypeOK");
       await press("Use this configuration");
       await status("Holds");
       await says("#config-editor", /N = 2.*Small/s);
@@ -250,6 +252,13 @@ test("every example of the gallery gives its verdict, and draws its picture", as
     if (animated && verdict === "violated")
       await page.locator("ravel-trace svg :is(rect, circle):visible").first().waitFor();
   }
+});
+
+test("a spec with thousands of constants gets a short form", async (t) => {
+  const names = Array.from({ length: 3000 }, (_, at) => `c${at}`);
+  const { page, says } = await visit(t, link(work("Many", `CONSTANTS ${names.join(",\n")}`)));
+  await says(".proposal", "c49");
+  assert.equal(await page.locator(".proposal input").count(), 50);
 });
 
 test("each violation that is found can be played", async (t) => {

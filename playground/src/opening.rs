@@ -56,10 +56,20 @@ pub fn home() -> String {
     address().split(['?', '#']).next().unwrap_or_default().to_owned()
 }
 
-pub fn set_address(query: &str, new_entry: bool) {
+fn set_address(query: &str, new_entry: bool) {
     let (Ok(history), url) = (window().history(), home() + query) else { return };
     let set = if new_entry { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
     let _ = set(&history, &JsValue::NULL, "", Some(&url));
+}
+
+/// Makes the address name the work that is open, as far as that is saved.
+pub fn restore_address(app: App) {
+    let query = match (app.lesson.get_untracked(), app.saved_as.get_untracked()) {
+        (Some(at), _) => format!("?lesson={}", at + 1),
+        (None, Some(name)) => format!("?saved={name}"),
+        (None, None) => String::new(),
+    };
+    set_address(&query, false);
 }
 
 pub fn go(app: App, query: &str) {
@@ -75,7 +85,7 @@ pub fn open_address(app: App) {
             Err(text) => {
                 app.fail(text);
                 if !app.work.read_untracked().files.is_empty() {
-                    return;
+                    return restore_address(app);
                 }
                 example(None).await.unwrap_or_else(|_| files::fresh()).into()
             }

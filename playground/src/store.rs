@@ -77,12 +77,16 @@ pub fn save(app: App) {
         );
     } else if known.is_none() {
         // The address must no longer lead to the example or link as it was.
-        opening::set_address(&format!("?saved={name}"), false);
         app.saved_as.set(Some(name));
+        opening::restore_address(app);
     }
 }
 
-pub fn forget(name: &str) {
+pub fn forget(app: App, name: &str) {
+    if app.saved_as.read_untracked().as_deref() == Some(name) {
+        app.saved_as.set(None);
+        opening::restore_address(app);
+    }
     let _ = storage().map(|storage| storage.remove_item(&format!("{WORK}{name}")));
 }
 

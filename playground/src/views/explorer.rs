@@ -10,6 +10,7 @@ use web_sys::{CustomEvent, HtmlElement};
 use super::repl::Repl;
 use super::widgets::{Icon, icon, prose};
 use crate::app::{App, Local, Project, keep_up};
+use crate::checking::quick_limits;
 use crate::js;
 
 /// The package's `Position`, without its trace.
@@ -41,6 +42,7 @@ pub fn Explorer(app: App) -> impl IntoView {
         move || Some((app.project.get(), path.get())),
         async move |(project, mut taken): (Project, Vec<Move>)| {
             let options = js::with(&js::to_js(&project), &[("path", js::to_js(&taken))]);
+            let options = js::with(&options, &quick_limits());
             let Some(found) = app.expect(app.engines().inspector.position(options).await) else { return };
             let trace = js::field(&found, "trace");
             let length: usize = js::read(&js::field(&trace, "states"), "length");

@@ -53,7 +53,7 @@ pub fn Gallery(app: App) -> impl IntoView {
         let changed = String::from(js_sys::Date::new(&saved.changed.into()).to_locale_string("default", &style));
         let (label, name) = (format!("Delete {title}"), StoredValue::new(name));
         let delete = move || {
-            store::forget(&name.read_value());
+            store::forget(app, &name.read_value());
             own.set(store::list());
         };
         let ending = move || match doomed.get() == Some(name.get_value()) {

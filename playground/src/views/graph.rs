@@ -6,7 +6,7 @@ use web_sys::CustomEvent;
 
 use super::widgets::placeholder;
 use crate::app::{App, Local, Pane, Project, keep_up};
-use crate::checking::QUICK_SECONDS;
+use crate::checking::quick_limits;
 use crate::js;
 
 const MOST_STATES: u32 = 500;
@@ -40,8 +40,8 @@ pub fn Graph(app: App) -> impl IntoView {
 async fn draw(app: App, project: Project) -> Result<JsValue, String> {
     let failed = |error| format!("It could not be loaded: {}", js::reason(&error));
     js::load_graph().await.map_err(failed)?;
-    let limits = [("maxStates", MOST_STATES.into()), ("timeout", (2 * QUICK_SECONDS).into())];
-    let found = app.engines().inspector.graph(js::with(&js::to_js(&project), &limits)).await.map_err(failed)?;
+    let options = js::with(&js::with(&js::to_js(&project), &quick_limits()), &[("maxStates", MOST_STATES.into())]);
+    let found = app.engines().inspector.graph(options).await.map_err(failed)?;
     match js::field(&found, "verdict").as_string().as_deref() {
         None => Ok(found),
         Some("unknown") if js::read::<u32>(&js::field(&found, "stats"), "distinct") >= MOST_STATES => {

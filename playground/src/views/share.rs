@@ -77,8 +77,12 @@ fn embed_code(work: &Work) -> String {
     let block =
         |name: String| Some(format!("<pre data-file={}>\n{}</pre>\n", quote(&name), escape(work.files.get(&name)?)));
     let blocks: String = names.filter_map(block).collect();
+    // The embed has to give the verdict that the playground gives.
+    let deadlock = if work.settings.no_deadlock == Some(true) { " allow-deadlock" } else { "" };
+    let is_stored = work.files.values().any(|text| text.contains("BEGIN TRANSLATION"));
+    let translation = if is_stored && work.settings.translate != Some(true) { " stored-translation" } else { "" };
     format!(
-        "<script type=\"module\" src={}></script>\n<ravel-spec playground={}>\n{blocks}</ravel-spec>\n",
+        "<script type=\"module\" src={}></script>\n<ravel-spec playground={}{deadlock}{translation}>\n{blocks}</ravel-spec>\n",
         quote(&script),
         quote(&home)
     )

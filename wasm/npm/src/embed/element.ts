@@ -5,7 +5,7 @@ import { emit } from "../ui/dom.js";
 import { upgrade } from "../ui/properties.js";
 import { budget } from "./budget.js";
 import { load } from "./load.js";
-import { playgroundLink } from "./playground.js";
+import { playgroundLink, settings } from "./playground.js";
 import { assemble, type Block, download, readContent, readFiles, type Sources } from "./sources.js";
 import { View } from "./view.js";
 
@@ -186,7 +186,7 @@ export class RavelSpec extends Base {
     if (this.#view.outdate()) this.#view.setStatus("Edited since the last check");
     const { signal } = (this.#parsing = new AbortController());
     const parse = async () => {
-      const analysis = await (await load()).ravel.parse({ ...sources, translate: true, signal });
+      const analysis = await (await load()).ravel.parse({ ...sources, ...settings(this), signal });
       if (!signal.aborted) this.#view.code.mark(analysis.diagnostics);
     };
     setTimeout(() => void (signal.aborted || parse()), PAUSE_MS);
@@ -222,7 +222,7 @@ export class RavelSpec extends Base {
   async #check(automatic: boolean): Promise<Report | null> {
     this.#sight.disconnect();
     if (!this.#sources) return null;
-    const project = { ...this.#sources, translate: true };
+    const project = { ...this.#sources, ...settings(this) };
     this.#abandon();
     const checking = new AbortController();
     const { signal } = checking;

@@ -1,6 +1,6 @@
 // Spectacle's `digraph` element, with the commonest of Graphviz's attributes. This module loads on first use.
 
-import * as library from "@dagrejs/dagre";
+import * as dagre from "@dagrejs/dagre";
 import type { Value } from "../../api.js";
 import { cut } from "../words.js";
 import { fields, items, pairs, scalar, tagged } from "./itf.js";
@@ -22,16 +22,6 @@ interface Box extends Partial<Point> {
   height: number;
   points?: Point[];
 }
-
-// The library's own declarations do not resolve by Node's rules for modules.
-const dagre = library as unknown as {
-  Graph: new (options: { multigraph: boolean }) => {
-    setGraph(options: { rankdir: string; nodesep: number; ranksep: number }): void;
-    setNode(name: string, box: Box): void;
-    setEdge(from: string, to: string, label: Box, name: string): void;
-  };
-  layout(graph: object): void;
-};
 
 type Style = (name: string) => string | undefined;
 
