@@ -250,7 +250,7 @@ test("every example of the gallery gives its verdict, and draws its picture", as
     await says('.sources [aria-selected="true"]', files[0]);
     await status(verdict === "holds" ? "Holds" : "Violated");
     if (animated && verdict === "violated")
-      await page.locator("ravel-trace svg :is(rect, circle):visible").first().waitFor();
+      await page.locator("ravel-trace svg[role=img] :is(rect, circle, path):visible").first().waitFor();
   }
 });
 

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { browser, open, serve } from "./chromium.js";
+import { eventually } from "./playground.js";
 
 const MOST_BYTES = 1_500_000;
 
@@ -243,6 +244,8 @@ test("a visit that was cut short does not mix its files with those of the next r
   const routes = { "/ravel/threaded.wasm": { status: 503 } };
   const [server, context] = [await host(t, { routes }), await profile(t)];
   const first = await visit(`${server.origin}/`, context);
+  // The worker asks twice before it gives up.
+  await eventually(() => assert.equal(server.requests.filter(({ status }) => status === 503).length, 2));
   await first.close({ expectProblems: true });
   delete routes["/ravel/threaded.wasm"];
   Object.assign(routes, nextRelease());

@@ -63,12 +63,16 @@ async function explain(view: EditorView, position: number, side: number): Promis
   return { pos: name.from, end: name.to, above: true, create: () => ({ dom }) };
 }
 
-const hover = hoverTooltip(explain, { hideOnChange: true });
+/** CodeMirror drops an answer that is under way at any update of the view, so the keyboard's is fetched beforehand. */
+let fetched: Tooltip | null = null;
 
-function explainAtCursor(view: EditorView): boolean {
+const hover = hoverTooltip((view, position, side) => fetched ?? explain(view, position, side), { hideOnChange: true });
+
+async function explainAtCursor(view: EditorView): Promise<void> {
   const name = nameAt(view.state, view.state.selection.main.head, 1, -1);
-  if (name) activateHover(view, name.from, 1, { tooltip: hover, until: (it) => it.docChanged || !!it.selection });
-  return true;
+  fetched = name ? await explain(view, name.from, 1) : null;
+  if (fetched) activateHover(view, fetched.pos, 1, { tooltip: hover, until: (it) => it.docChanged || !!it.selection });
+  fetched = null;
 }
 
 async function goToDefinition(view: EditorView): Promise<void> {
@@ -88,7 +92,7 @@ export const meanings: Extension = [
   hover,
   keymap.of([
     { key: "F12", run: (view) => (void goToDefinition(view), true) },
-    { key: "Mod-i", run: explainAtCursor },
+    { key: "Mod-i", run: (view) => (void explainAtCursor(view), true) },
   ]),
   // Mod-click is taken, so Alt-click adds a cursor.
   EditorView.clickAddsSelectionRange.of((event) => event.altKey && !event.shiftKey),
