@@ -54,7 +54,8 @@ need_wasm_tools() {
         wasm_path=$conda/bin
     elif rust_from_rustup; then
         wasm_path=$(dirname "$(rustup which --toolchain "$wasm_rust" cargo)"):$pack/bin
-        [ -x "$pack/bin/wasm-pack" ] || from_crates "$pack" wasm-pack "$wasm_pack"
+        [ -x "$pack/bin/wasm-pack" ] || from_conda "$pack" wasm-pack="$wasm_pack" ||
+            from_crates "$pack" wasm-pack "$wasm_pack"
     elif from_conda "$conda" {rust,rust-src,rust-std-wasm32-unknown-unknown}="$wasm_rust" wasm-pack="$wasm_pack"; then
         wasm_path=$conda/bin
     else
