@@ -7,6 +7,7 @@ extern crate alloc;
 mod analysis;
 #[cfg(feature = "command-line")]
 pub mod command_line;
+mod design;
 mod graph;
 pub mod numbers;
 mod report;
@@ -21,6 +22,7 @@ pub mod typescript;
 mod work;
 
 pub use analysis::*;
+pub use design::*;
 pub use graph::*;
 pub use report::*;
 pub use request::*;

@@ -26,6 +26,10 @@ pub struct Report {
     /// The violations after the first: with `keep_going`, or of a postcondition.
     pub further: Vec<Finding>,
     pub coverage: Option<Coverage>,
+    /// Present if a hardware design was checked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub design: Option<crate::DesignReport>,
 }
 
 impl Report {
@@ -62,6 +66,7 @@ impl Report {
             diagnostics: Vec::new(),
             further: Vec::new(),
             coverage: None,
+            design: None,
         }
     }
 }
@@ -177,6 +182,10 @@ pub struct Trace {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub closing: Option<StateMeta>,
+    /// The text of the file that the request's `export` asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub export: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

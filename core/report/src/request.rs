@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CheckRequest {
-    /// The root module's file.
+    /// The root module's file, or a design.
     pub spec: String,
     /// A `.cfg` file, or a `.tla` file with a CONFIG block. The default is the spec's own.
     pub config: Option<String>,
@@ -47,6 +47,18 @@ pub struct CheckRequest {
     pub seed: u64,
     /// Take random walks instead of exploring every state.
     pub simulation: Option<Simulation>,
+    /// Check only this property of a design: its name or its id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub property: Option<String>,
+    /// The SAT solver that searches a design.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub solver: Option<crate::SatSolver>,
+    /// Also give the counterexample of a design in this form.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub export: Option<crate::Export>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -90,7 +90,7 @@ impl Judge<'_> {
         };
         let states = behavior.labels.iter().enumerate().map(state).collect();
         let closing = behavior.loop_start.zip(behavior.closing.as_ref()).map(|(start, label)| self.step(start, label));
-        Trace { vars, states, loop_start: behavior.loop_start.map(|start| start as u32), closing }
+        Trace { vars, states, loop_start: behavior.loop_start.map(|start| start as u32), closing, export: None }
     }
 
     fn step(&self, index: usize, label: &Label) -> StateMeta {

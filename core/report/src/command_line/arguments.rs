@@ -3,6 +3,7 @@
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
+use super::design::{self, DesignFlags};
 use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat};
 use crate::{CheckRequest, Simulation};
 
@@ -25,7 +26,7 @@ Flags:
   -nocfg, -noold           write no .cfg file, or no .old copy
   -unixEOL                 end every line with a line feed alone";
 
-/// A model checker for TLA+
+/// A model checker for TLA+ and hardware
 #[derive(Parser)]
 #[command(name = "ravel", bin_name = "ravel", version, after_help = EXIT_CODES)]
 pub(super) struct Arguments {
@@ -39,7 +40,7 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Explore every reachable state of a spec and check its properties
+    /// Explore every reachable state of a spec or a design and check its properties
     #[command(after_help = EXIT_CODES)]
     Check(Check),
 
@@ -65,6 +66,14 @@ pub(super) enum Command {
         words: Vec<String>,
     },
 
+    /// Check an AIGER design as the Hardware Model Checking Competition does
+    #[command(after_help = design::EXIT_CODES)]
+    Aiger(design::Aiger),
+
+    /// Check a BTOR2 design as the Hardware Model Checking Competition does
+    #[command(after_help = design::EXIT_CODES)]
+    Btor2(design::Btor2),
+
     /// Learn TLA+ in short lessons, with exercises that check themselves
     Tutorial(Tutorial),
 
@@ -82,6 +91,9 @@ pub(super) struct Check {
 
     #[command(flatten)]
     limits: Limits,
+
+    #[command(flatten)]
+    design: DesignFlags,
 
     /// Go on after a violation, and report the first one of each formula
     #[arg(long = "continue", help_heading = None)]
@@ -111,7 +123,7 @@ pub(super) struct Check {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
     dump_trace: Option<String>,
 
-    /// The form of that file: the Informal Trace Format, or TLC's JSON
+    /// The form of that file: the Informal Trace Format, TLC's JSON, or a design's waveform or witness
     #[arg(long, value_name = "FORMAT", default_value = "itf", requires = "dump_trace", help_heading = "Output")]
     trace_format: TraceFormat,
 }
@@ -164,7 +176,7 @@ pub(super) struct Simulate {
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub(super) struct Model {
-    /// The spec, a .tla file
+    /// A .tla spec, or a design: an .aag, .aig or .btor2 file
     #[arg(value_hint = ValueHint::FilePath, help_heading = None)]
     file: String,
 
@@ -252,6 +264,9 @@ impl Check {
             deny_warnings: self.deny_warnings,
             coverage: self.coverage,
             unsound_symmetry: self.unsound_symmetry,
+            property: self.design.property,
+            solver: self.design.solver,
+            export: self.trace_format.export(),
             ..self.model.request(self.limits)
         }
     }
@@ -277,12 +292,12 @@ fn constant(text: &str) -> Result<String, &'static str> {
     }
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
+pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {
     let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds > 0.0);
     seconds.ok_or("write a number of seconds above zero, such as 30 or 0.5")
 }
 
-fn size(text: &str) -> Result<u64, &'static str> {
+pub(super) fn size(text: &str) -> Result<u64, &'static str> {
     const FORM: &str = "write a number and one of K, M, G or T, such as 512M or 4G";
     let text = text.to_ascii_uppercase();
     let (number, unit) = text.split_at(text.find(['K', 'M', 'G', 'T']).ok_or(FORM)?);

@@ -3,6 +3,7 @@
 //! [`parse`] says what to do, and the shell does it.
 
 mod arguments;
+mod design;
 mod output;
 
 use std::ffi::OsString;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::{CheckRequest, Report, Verdict};
 pub use arguments::Tutorial;
 use arguments::{Arguments, Command};
+pub use design::{Competition, competition};
 pub use output::{Dump, Exit, Format, GraphFormat, Output, TraceFormat};
 
 /// Whether to colour each stream.
@@ -62,7 +64,7 @@ pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invo
         Err(error) => return refuse(&error, arguments, automatic),
     };
     let colors = automatic.or(parsed.color);
-    match parsed.command {
+    let invocation = match parsed.command {
         Command::Check(check) => Invocation::Check { output: check.output(colors), request: check.request() },
         Command::Simulate(simulate) => {
             let (output, request) = (simulate.check.output(colors), simulate.request(fresh_seed));
@@ -92,6 +94,10 @@ pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invo
             let stderr = "error: `tlc` needs the native ravel binary, and has to be its first argument\n".into();
             Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
         }
+        Command::Aiger(_) | Command::Btor2(_) => {
+            let stderr = "error: `aiger` and `btor2` need the native ravel binary\n".into();
+            Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
+        }
         Command::Tutorial(_) => {
             let stderr =
                 "error: `tutorial` needs the native ravel binary; the playground has the same lessons\n".into();
@@ -102,7 +108,13 @@ pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invo
             clap_complete::generate(shell, &mut Arguments::command(), "ravel", &mut script);
             Invocation::Reply(Exit { stdout: String::from_utf8_lossy(&script).into(), ..Exit::default() })
         }
+    };
+    if let Invocation::Check { request, output } | Invocation::Graph { request, output } = &invocation
+        && let Some(report) = design::mistake(request, output)
+    {
+        return Invocation::Reply(output.report(&report, None));
     }
+    invocation
 }
 
 /// For a shell that has the tutorial, to ask before [`parse`], which refuses it.

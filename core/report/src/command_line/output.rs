@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Colors;
 use crate::text::{self, Terminal};
-use crate::{Diagnostic, Graph, Report, Trace, tlc};
+use crate::{Diagnostic, Export, Graph, Report, Trace, tlc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -30,6 +30,8 @@ pub enum GraphFormat {
 pub enum TraceFormat {
     Itf,
     Tlc,
+    Vcd,
+    Witness,
 }
 
 /// Where the counterexample goes.
@@ -109,15 +111,25 @@ impl Output {
         text::diagnostic(&report.diagnostics[0], self.stderr()) + "\n"
     }
 
-    fn stderr(&self) -> Terminal {
+    pub(super) fn stderr(&self) -> Terminal {
         Terminal { color: self.colors.stderr, columns: None }
     }
 }
 
 impl TraceFormat {
+    /// What the check has to be asked for.
+    pub(super) fn export(self) -> Option<Export> {
+        match self {
+            TraceFormat::Itf | TraceFormat::Tlc => None,
+            TraceFormat::Vcd => Some(Export::Vcd),
+            TraceFormat::Witness => Some(Export::Witness),
+        }
+    }
+
     /// A file that holds nothing but the trace.
     pub fn file(self, trace: &Trace) -> String {
         let json = match self {
+            TraceFormat::Vcd | TraceFormat::Witness => return trace.export.clone().unwrap_or_default(),
             TraceFormat::Tlc => tlc::trace_json(trace),
             TraceFormat::Itf => {
                 let mut file = json!(trace);

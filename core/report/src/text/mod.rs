@@ -1,6 +1,7 @@
 //! Reports for people at a terminal. Every piece of text that a spec can influence passes through `escape`.
 
 mod coverage;
+mod design;
 mod drawing;
 mod escape;
 mod snippet;
@@ -41,12 +42,13 @@ impl Terminal {
 
 /// The whole report. What matters most comes last, where the eye is when the command ends.
 pub fn report(report: &Report, terminal: Terminal) -> String {
-    let states = |trace: Option<&Trace>| trace.map(|trace| trace::states(trace, terminal)).unwrap_or_default();
+    let show = if report.design.is_some() { design::table } else { trace::states };
+    let states = |trace: Option<&Trace>| trace.map(|trace| show(trace, terminal)).unwrap_or_default();
     let mut paragraphs: Vec<String> = diagnostics(report, Severity::Warning, terminal).collect();
     paragraphs.extend(report.coverage.iter().flat_map(|coverage| coverage::tables(coverage, terminal)));
     for finding in &report.further {
         paragraphs.extend(states(finding.trace.as_ref()));
-        paragraphs.push(verdict::violation(Some(&finding.violation), finding.trace.as_ref(), "", terminal));
+        paragraphs.push(verdict::violation(report, Some(&finding.violation), finding.trace.as_ref(), "", terminal));
     }
     paragraphs.extend(states(report.trace.as_ref()));
     paragraphs.extend(diagnostics(report, Severity::Error, terminal));
@@ -77,12 +79,12 @@ pub fn progress(progress: &Progress, terminal: Terminal) -> String {
         (stats.distinct, format!("checking: {states}, {queued} queued, depth {}", numbers::grouped(stats.depth)))
     };
     let rate = if stats.seconds > 0.0 { states as f64 / stats.seconds } else { 0.0 };
-    let mut line = format!(
-        "{counts}, {} s, {}, {} states/s",
-        numbers::grouped(stats.seconds as u64),
-        numbers::bytes(progress.memory),
-        numbers::grouped(rate as u64),
-    );
+    let spent = format!("{} s, {}", numbers::grouped(stats.seconds as u64), numbers::bytes(progress.memory));
+    let mut line = match states {
+        // The symbolic engines count no states.
+        0 => format!("checking: depth {}, {spent}", numbers::grouped(stats.depth)),
+        _ => format!("{counts}, {spent}, {} states/s", numbers::grouped(rate as u64)),
+    };
     // A line that wraps could not be erased.
     while line.len() >= terminal.width() {
         line.truncate(line.rfind(", ").unwrap_or(0));

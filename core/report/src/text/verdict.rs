@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use anstyle::{AnsiColor, Style};
 
 use super::escape::escape;
-use super::{Terminal, snippet};
+use super::{Terminal, design, snippet};
 use crate::numbers::{counted, duration, grouped};
 use crate::{Note, Report, Scope, Severity, Stats, Trace, Verdict, Violation, ViolationKind};
 
@@ -21,8 +21,11 @@ pub(super) fn verdict(report: &Report, terminal: Terminal) -> String {
         terminal.paint(color.on_default().bold(), word) + &summary
     };
     let mut text = match report.verdict {
-        Verdict::Holds => line("holds", AnsiColor::BrightGreen, &what_holds(&report.scope)),
-        Verdict::Violated => violation(report.violation.as_ref(), report.trace.as_ref(), &caveats, terminal),
+        Verdict::Holds => {
+            let summary = report.design.as_ref().map_or_else(|| what_holds(&report.scope), design::what_holds);
+            line("holds", AnsiColor::BrightGreen, &summary)
+        }
+        Verdict::Violated => violation(report, report.violation.as_ref(), report.trace.as_ref(), &caveats, terminal),
         Verdict::Error => {
             let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
             line(
@@ -47,13 +50,17 @@ pub fn detail(label: &str, value: &str, terminal: Terminal) -> String {
 }
 
 pub(super) fn violation(
+    report: &Report,
     violation: Option<&Violation>,
     trace: Option<&Trace>,
     caveats: &str,
     terminal: Terminal,
 ) -> String {
     let Some(violation) = violation else { return snippet::violation("there is a counterexample", None, terminal) };
-    let summary = what_failed(violation, trace.map_or(0, |trace| trace.states.len())) + caveats;
+    let summary = match report.design {
+        Some(_) => design::what_failed(violation, trace),
+        None => what_failed(violation, trace.map_or(0, |trace| trace.states.len())) + caveats,
+    };
     let mut lines = Vec::from([snippet::violation(&summary, violation.location.as_ref(), terminal)]);
     lines.extend(guards(&violation.notes, terminal));
     lines.extend(violation.hint.as_ref().map(|hint| detail("hint", hint, terminal)));
@@ -127,6 +134,9 @@ fn what_failed(violation: &Violation, states: usize) -> String {
 }
 
 fn details(report: &Report) -> Vec<(&'static str, String)> {
+    if let Some(design) = &report.design {
+        return design::details(report, design);
+    }
     let (stats, holds) = (&report.stats, report.verdict == Verdict::Holds);
     let mut details = Vec::new();
     if !holds && !report.scope.constants.is_empty() {
@@ -135,7 +145,9 @@ fn details(report: &Report) -> Vec<(&'static str, String)> {
     if !report.further.is_empty() {
         details.push(("further", counted(report.further.len() as u64, "more violation") + ", shown above"));
     }
-    if report.verdict != Verdict::Error || stats.generated > 0 {
+    if report.verdict == Verdict::Unknown && report.engine == "none" && stats.generated == 0 {
+        details.push(("time", duration(stats.seconds)));
+    } else if report.verdict != Verdict::Error || stats.generated > 0 {
         details.push(match report.engine == "simulation" || stats.walks > 0 {
             true => {
                 ("walks", format!("{}, with {} generated", grouped(stats.walks), counted(stats.generated, "state")))

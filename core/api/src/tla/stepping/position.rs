@@ -31,7 +31,7 @@ const MOST_WAYS: usize = 20_000;
 pub fn position(request: &CheckRequest, path: &[Move], host: Arc<dyn Host>) -> Position {
     let Check { model, sources, meter, diagnostics, .. } = Check::new(request.clone(), host);
     let mut position = Position {
-        trace: Trace { vars: Vec::new(), states: Vec::new(), loop_start: None, closing: None },
+        trace: Trace { vars: Vec::new(), states: Vec::new(), loop_start: None, closing: None, export: None },
         choices: Vec::new(),
         more: false,
         disabled: Vec::new(),
