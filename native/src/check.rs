@@ -22,14 +22,19 @@ const GRACE_SECONDS: f64 = 2.0;
 pub fn run(request: CheckRequest, presenter: impl Presenter + 'static) -> ! {
     supervise(request, presenter, |request, host, ending| {
         let mut check = Check::new(request, host);
-        loop {
-            match check.run(Budget { seconds: TICK.as_secs_f64() }) {
-                Step::Paused => ending.record(check.progress()),
-                // Exiting is much quicker than freeing the states.
-                Step::Done(report) => ending.finish(&report),
-            }
-        }
+        // Exiting is much quicker than freeing the states.
+        ending.finish(&finish(&mut check, ending))
     })
+}
+
+/// Runs a check to its end, and records its progress on the way.
+pub fn finish(check: &mut Check, ending: Ending) -> Report {
+    loop {
+        match check.run(Budget { seconds: TICK.as_secs_f64() }) {
+            Step::Paused => ending.record(check.progress()),
+            Step::Done(report) => return report,
+        }
+    }
 }
 
 /// Runs `work` on the pool, within the request's limits and until Ctrl-C. It has to end the process.

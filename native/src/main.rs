@@ -1,6 +1,7 @@
 //! The `ravel` command. `ravel_report::command_line` says what the arguments ask for, and one module here does each job.
 
 mod check;
+mod competition;
 mod console;
 mod ending;
 mod graph;
@@ -24,6 +25,11 @@ fn main() {
     let colors = console::automatic_colors();
     if let Some((options, colors)) = command_line::tutorial(&arguments, colors) {
         tutorial::run(&options, colors);
+    }
+    match command_line::competition(&arguments, colors) {
+        Some(Ok(competition)) => competition::run(competition),
+        Some(Err(exit)) => console::exit(&exit.stdout, &exit.stderr, exit.code),
+        None => {}
     }
     match command_line::parse(&arguments, colors, fresh_seed) {
         Invocation::Reply(exit) => console::exit(&exit.stdout, &exit.stderr, exit.code),

@@ -41,12 +41,16 @@ impl Presenter for Output {
     }
 
     fn conclude(&self, report: &Report) -> Exit {
-        let mut exit = self.render(report);
-        if let Some((dump, trace)) = self.dump.as_ref().zip(report.trace.as_ref())
-            && let Err(error) = std::fs::write(&dump.path, dump.format.file(trace))
-        {
-            exit.stderr += &self.unwritable(&dump.path, &error.kind().to_string());
-        }
-        exit
+        dump(self, report, self.render(report))
     }
+}
+
+/// Writes the trace's file, if one was asked for, and adds any failure to `exit`.
+pub fn dump(output: &Output, report: &Report, mut exit: Exit) -> Exit {
+    if let Some((dump, trace)) = output.dump.as_ref().zip(report.trace.as_ref())
+        && let Err(error) = std::fs::write(&dump.path, dump.format.file(trace))
+    {
+        exit.stderr += &output.unwritable(&dump.path, &error.kind().to_string());
+    }
+    exit
 }

@@ -17,12 +17,20 @@
 
 extern crate alloc;
 
+#[cfg(any(feature = "tla", feature = "hardware"))]
+mod check;
+#[cfg(feature = "hardware")]
+mod hardware;
 #[cfg(feature = "tla")]
 mod places;
+#[cfg(any(feature = "tla", feature = "hardware"))]
+mod spending;
 #[cfg(feature = "tla")]
 mod tla;
 
+#[cfg(any(feature = "tla", feature = "hardware"))]
+pub use check::Check;
 pub use ravel_base::{Budget, Execution, Host, MemoryHost, ReadError, Step, limits};
 pub use ravel_report as report;
 #[cfg(feature = "tla")]
-pub use tla::{Check, analyse, completions, evaluate, graph, meaning, pcal, position};
+pub use tla::{analyse, completions, evaluate, graph, meaning, pcal, position};

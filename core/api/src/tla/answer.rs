@@ -52,21 +52,7 @@ impl Answer {
     }
 
     pub fn stopped(stop: Stop, request: &CheckRequest) -> Answer {
-        Answer::unknown(match (stop, request) {
-            (Stop::Cancelled, _) => "the check was interrupted".into(),
-            (Stop::Time, CheckRequest { timeout: Some(seconds), .. }) => {
-                format!("the time limit of {seconds} s was reached")
-            }
-            (Stop::Time, _) => "the time limit was reached".into(),
-            (Stop::Memory, CheckRequest { memory: Some(bytes), .. }) => {
-                format!("memory ran out (the limit is {:.1} MiB)", *bytes as f64 / f64::from(1 << 20))
-            }
-            (Stop::Memory, _) => "memory ran out".into(),
-            (Stop::States, _) => format!(
-                "the limit of {} states was reached",
-                request.max_states.unwrap_or(u64::MAX).min(u32::MAX.into())
-            ),
-        })
+        Answer::unknown(crate::spending::reason(stop, request))
     }
 
     /// For when the two evaluators disagree, and so neither can be believed.

@@ -30,10 +30,7 @@ use self::confirm::Judge;
 pub use self::graph::graph;
 pub use self::pcal::pcal;
 pub use self::stepping::{evaluate, position};
-
-fn meter(request: &CheckRequest, host: Arc<dyn Host>, seconds: Option<f64>) -> Arc<Meter> {
-    Meter::new(host, seconds, request.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX)))
-}
+use crate::spending::meter;
 
 fn input(request: &CheckRequest) -> Input<'_> {
     Input {
@@ -96,15 +93,6 @@ impl Check {
             }
         }
         self.report.clone().map_or(Step::Paused, Step::Done)
-    }
-
-    /// Runs to the end.
-    pub fn finish(&mut self) -> Report {
-        loop {
-            if let Step::Done(report) = self.run(Budget { seconds: f64::INFINITY }) {
-                return report;
-            }
-        }
     }
 
     pub fn progress(&self) -> Progress {

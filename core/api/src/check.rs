@@ -1,0 +1,123 @@
+//! One type for every check. The file's extension picks the front end.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::sync::Arc;
+
+use ravel_base::{Budget, Host, Step};
+use ravel_report::{CheckRequest, DesignFormat, Export, Progress, Report};
+
+/// One check. Call [`Check::run`] until it is done.
+pub struct Check(Front);
+
+enum Front {
+    #[cfg(feature = "tla")]
+    Tla(Box<crate::tla::Check>),
+    #[cfg(feature = "hardware")]
+    Design(Box<crate::hardware::Check>),
+    Refused(Box<Report>),
+}
+
+impl Check {
+    /// Reads the files, on the calling thread.
+    pub fn new(request: CheckRequest, host: Arc<dyn Host>) -> Check {
+        if let Some(report) = misplaced_option(&request) {
+            return Check(Front::Refused(Box::new(report)));
+        }
+        Check(match DesignFormat::of(&request.spec) {
+            #[cfg(feature = "tla")]
+            None => Front::Tla(Box::new(crate::tla::Check::new(request, host))),
+            #[cfg(not(feature = "tla"))]
+            None => lacking(&request, "TLA+ specs"),
+            #[cfg(feature = "hardware")]
+            Some(_) => Front::Design(Box::new(crate::hardware::Check::new(request, host))),
+            #[cfg(not(feature = "hardware"))]
+            Some(_) => lacking(&request, "hardware designs"),
+        })
+    }
+
+    /// Works for about as long as the budget says. With several workers, it runs on the current rayon pool.
+    pub fn run(&mut self, budget: Budget) -> Step<Report> {
+        match &mut self.0 {
+            #[cfg(feature = "tla")]
+            Front::Tla(check) => check.run(budget),
+            #[cfg(feature = "hardware")]
+            Front::Design(check) => check.run(budget),
+            Front::Refused(report) => Step::Done(Report::clone(report)),
+        }
+    }
+
+    /// Runs to the end.
+    pub fn finish(&mut self) -> Report {
+        loop {
+            if let Step::Done(report) = self.run(Budget { seconds: f64::INFINITY }) {
+                return report;
+            }
+        }
+    }
+
+    pub fn progress(&self) -> Progress {
+        match &self.0 {
+            #[cfg(feature = "tla")]
+            Front::Tla(check) => check.progress(),
+            #[cfg(feature = "hardware")]
+            Front::Design(check) => check.progress(),
+            Front::Refused(_) => Progress::default(),
+        }
+    }
+}
+
+#[cfg(feature = "hardware")]
+impl Check {
+    /// Makes the check of a design look only for proofs that are invariants. Call it before the first `run`.
+    pub fn keep_invariants(&mut self) {
+        if let Front::Design(check) = &mut self.0 {
+            check.keep_invariants();
+        }
+    }
+
+    /// After [`Check::keep_invariants`] and the verdict `holds`: an AIGER file for certifaiger, or why there is none.
+    pub fn witness_circuit(&self, binary: bool) -> Result<alloc::vec::Vec<u8>, alloc::string::String> {
+        match &self.0 {
+            Front::Design(check) => check.witness_circuit(binary),
+            _ => Err("no design was checked".into()),
+        }
+    }
+}
+
+#[cfg(not(all(feature = "tla", feature = "hardware")))]
+fn lacking(request: &CheckRequest, what: &str) -> Front {
+    let message = format!("cannot check {}: this build of Ravel has no support for {what}", request.spec);
+    let hint = "use the native ravel binary, built with its default features".into();
+    Front::Refused(Box::new(Report::error("unsupported-language", message, Some(hint))))
+}
+
+/// An option that would be ignored is refused, or the verdict might not mean what the caller thinks.
+pub fn misplaced_option(request: &CheckRequest) -> Option<Report> {
+    let for_specs = [
+        ("simulate", request.simulation.is_some()),
+        ("--config", request.config.is_some()),
+        ("--constant", !request.constants.is_empty()),
+        ("--library", !request.library.is_empty()),
+        ("--no-deadlock", request.no_deadlock),
+        ("--translate", request.translate),
+        ("--seed", request.seed != 0),
+        ("--allow-write", request.allow_write),
+        ("--allow-exec", request.allow_exec),
+        ("--max-states", request.max_states.is_some()),
+        ("--coverage", request.coverage),
+        ("--unsound-symmetry", request.unsound_symmetry),
+    ];
+    let for_designs = [
+        ("--property", request.property.is_some()),
+        ("--solver", request.solver.is_some()),
+        ("--trace-format vcd", request.export == Some(Export::Vcd)),
+        ("--trace-format witness", request.export == Some(Export::Witness)),
+    ];
+    let (options, subject, others) = match DesignFormat::of(&request.spec) {
+        Some(_) => (&for_specs[..], "a design", "TLA+ specs"),
+        None => (&for_designs[..], "a TLA+ spec", ".aag, .aig and .btor2 files"),
+    };
+    let (name, _) = options.iter().find(|option| option.1)?;
+    Some(Report::error("usage", format!("`{name}` does not apply to {subject}"), Some(format!("it is for {others}"))))
+}

@@ -1,0 +1,29 @@
+//! A request's limits, and the words for having reached one.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+
+use ravel_base::{Host, Meter, Stop};
+use ravel_report::CheckRequest;
+
+pub fn meter(request: &CheckRequest, host: Arc<dyn Host>, seconds: Option<f64>) -> Arc<Meter> {
+    Meter::new(host, seconds, request.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX)))
+}
+
+pub fn reason(stop: Stop, request: &CheckRequest) -> String {
+    match (stop, request) {
+        (Stop::Cancelled, _) => "the check was interrupted".into(),
+        (Stop::Time, CheckRequest { timeout: Some(seconds), .. }) => {
+            format!("the time limit of {seconds} s was reached")
+        }
+        (Stop::Time, _) => "the time limit was reached".into(),
+        (Stop::Memory, CheckRequest { memory: Some(bytes), .. }) => {
+            format!("memory ran out (the limit is {:.1} MiB)", *bytes as f64 / f64::from(1 << 20))
+        }
+        (Stop::Memory, _) => "memory ran out".into(),
+        (Stop::States, _) => {
+            format!("the limit of {} states was reached", request.max_states.unwrap_or(u64::MAX).min(u32::MAX.into()))
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Certificates for designs: an inductive invariant for each property, or a witness of a violation.
+//!
+//! The claim of invariants is about every property in order, or about the one whose label the option `property` has.
+
+mod evidence;
+mod induction;
+mod prover;
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use ravel_base::Meter;
+use ravel_hardware::{Design, EncodeError, Encoding, Format, Precision, Property, PropertyKind, ReplayError};
+use ravel_report::Verdict;
+use ravel_report::numbers::counted;
+
+use crate::bytes::{Reader, malformed};
+use crate::{Certificate, Kind, Proved, Refusal};
+pub use evidence::write_invariant;
+
+/// The name of the option that narrows the claim to one property.
+pub const PROPERTY: &str = "property";
+
+const NAMES_LISTED: usize = 10;
+
+pub(crate) fn verify(certificate: &Certificate, meter: &Arc<Meter>) -> Result<Proved, Refusal> {
+    let [source] = &certificate.sources[..] else { return Err(malformed("it has sources beside its design")) };
+    let design = Design::read(&source.path, &source.bytes)
+        .map_err(|error| malformed(format!("its design cannot be read: {error}")))?;
+    let all = design.properties().iter().enumerate();
+    let mut proved = match (certificate.kind, &certificate.options[..]) {
+        (Kind::HardwareTrace, []) => violation(&design, &source.path, &certificate.evidence, meter)?,
+        (Kind::HardwareInvariant, []) => safety(&design, &source.path, all.collect(), &certificate.evidence, meter)?,
+        (Kind::HardwareInvariant, [(name, label)]) if name == PROPERTY => {
+            let chosen = all.filter(|(_, property)| property.label() == *label).collect();
+            safety(&design, &source.path, chosen, &certificate.evidence, meter)?
+        }
+        _ => return Err(malformed("it has an option that this release does not know")),
+    };
+    let language = if design.format() == Format::Aiger { "AIGER" } else { "BTOR2" };
+    proved.trusted.insert(0, format!("the {language} reader"));
+    Ok(proved)
+}
+
+fn violation(design: &Design, path: &str, witness: &[u8], meter: &Arc<Meter>) -> Result<Proved, Refusal> {
+    let (at, run) =
+        design.read_witness(witness).map_err(|error| malformed(format!("its witness cannot be read: {error}")))?;
+    let replay = design.replay(&run, at, meter).map_err(|error| match error {
+        ReplayError::Refused(reason) => Refusal::Unproved(format!("the witness is no counterexample: {reason}")),
+        ReplayError::Stopped(stop) => stop.into(),
+    })?;
+    let property = &design.properties()[at];
+    let (claim, shape) = match property.kind {
+        PropertyKind::Bad => (format!("A run of {path} reaches the bad state {}.", title(property)), "run"),
+        PropertyKind::Justice => {
+            (format!("An endless run of {path} violates the justice property {}.", title(property)), "lasso")
+        }
+    };
+    Ok(Proved {
+        verdict: Verdict::Violated,
+        claim: vec![claim],
+        evidence: format!("a {shape} of {}", counted(replay.steps as u64, "step")),
+        trusted: vec!["the plain simulator".into()],
+    })
+}
+
+fn safety(
+    design: &Design,
+    path: &str,
+    chosen: Vec<(usize, &Property)>,
+    evidence: &[u8],
+    meter: &Arc<Meter>,
+) -> Result<Proved, Refusal> {
+    if chosen.is_empty() {
+        return Err(Refusal::Unproved("it is about no property of its design".into()));
+    }
+    let (mut reader, mut nodes, mut approximates) = (Reader::new(evidence), 0, false);
+    let mut latest: Option<(Precision, Encoding)> = None;
+    for &(at, property) in &chosen {
+        let precision = evidence::read_precision(&mut reader)?;
+        let encoding = match latest.take().filter(|latest| latest.0 == precision) {
+            Some((_, encoding)) => encoding,
+            None => design.encode(precision, meter).map_err(|error| match error {
+                EncodeError::TooLarge => Refusal::Undecided(error.to_string()),
+                EncodeError::Stopped(stop) => stop.into(),
+            })?,
+        };
+        let ravel_circuit::Property::Bad(bad) = encoding.properties[at] else {
+            return Err(Refusal::Unproved(format!("no invariant proves the justice property {}", title(property))));
+        };
+        let (invariant, _lease) = evidence::read_invariant(&mut reader, &encoding.system, meter)?;
+        induction::discharge(&encoding.system, bad, &invariant, &title(property), meter)?;
+        nodes += invariant.aig.nodes().len() - 1 - invariant.leaves.len();
+        approximates |= encoding.precision != Precision::Exact;
+        latest = Some((precision, encoding));
+    }
+    reader.end()?;
+
+    let mut claim = vec![match &chosen[..] {
+        [(_, only)] => format!("No run of {path} reaches the bad state {}.", title(only)),
+        few if few.len() <= NAMES_LISTED => {
+            let names: Vec<_> = few.iter().map(|(_, property)| title(property)).collect();
+            format!("No run of {path} reaches any of the bad states {}.", names.join(", "))
+        }
+        many => format!("No run of {path} reaches any of its {}.", counted(many.len() as u64, "bad state")),
+    }];
+    if chosen.len() < design.properties().len() {
+        claim.push("Nothing is claimed about the design's other properties.".into());
+    }
+    if let count @ 1.. = design.constraints() {
+        claim.push(format!("Only runs that keep the design's {} count.", counted(count as u64, "constraint")));
+    }
+    let encoder = "the encoder of designs as and-inverter graphs, which the search uses too";
+    let arrays = approximates.then_some("its approximation of arrays, which has to keep every run");
+    let rest = ["the obligations of induction, and their translation to clauses", "varisat's proof checker"];
+    let invariants = counted(chosen.len() as u64, "inductive invariant");
+    Ok(Proved {
+        verdict: Verdict::Holds,
+        claim,
+        evidence: format!("{invariants} with {}", counted(nodes as u64, "gate")),
+        trusted: [encoder].into_iter().chain(arrays).chain(rest).map(String::from).collect(),
+    })
+}
+
+/// The label comes first, since a design may give any name to any property.
+fn title(property: &Property) -> String {
+    let label = property.label();
+    if property.name == label { label } else { format!("{label} ({})", property.name) }
+}
