@@ -5,7 +5,9 @@
 extern crate alloc;
 
 mod aig;
+mod liveness;
 mod system;
 
 pub use aig::{Aig, Lit, Node};
+pub use liveness::liveness_to_safety;
 pub use system::{Invariant, Latch, Property, System, Witness};

@@ -3,3 +3,26 @@
 #![no_std]
 
 extern crate alloc;
+#[cfg(any(test, feature = "std"))]
+extern crate std;
+
+mod bmc;
+mod engine;
+mod formula;
+mod induction;
+mod k_liveness;
+mod portfolio;
+mod reduce;
+mod replay;
+mod simulation;
+#[cfg(test)]
+mod tests;
+mod unrolling;
+#[cfg(any(test, feature = "varisat"))]
+mod varisat;
+mod words;
+
+#[cfg(any(test, feature = "varisat"))]
+pub use crate::varisat::Varisat;
+pub use engine::{Answer, Engine};
+pub use portfolio::{Options, Portfolio, SolverKind};
