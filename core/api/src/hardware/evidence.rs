@@ -15,6 +15,8 @@ impl Check {
         let design = &search.loaded.design;
         if search.loaded.chosen.len() < design.properties().len() {
             return Err("a witness circuit is about all the properties of a design".into());
+        } else if design.properties().iter().any(|property| property.kind == PropertyKind::Justice) {
+            return Err("Ravel writes no witness circuit for a justice property".into());
         }
         let invariants: Vec<_> = proofs(search)?.iter().map(|proof| proof.invariant.clone()).collect();
         let circuit = design.witness_circuit(&invariants, binary, &self.meter).map_err(|error| error.to_string())?;
@@ -42,8 +44,8 @@ impl Check {
             _ => Vec::new(),
         };
         let mut evidence = Writer::default();
-        for Proof { encoding, invariant } in proofs(search)? {
-            write_invariant(&mut evidence, encoding.precision, &encoding.system, invariant)
+        for (&at, Proof { encoding, invariant }) in search.loaded.chosen.iter().zip(proofs(search)?) {
+            write_invariant(&mut evidence, encoding, at, invariant)
                 .ok_or("the invariant does not fit the design; this is a bug in Ravel, so please report it")?;
         }
         Ok(Certificate { kind: Kind::HardwareInvariant, sources, options, evidence: evidence.0 })
@@ -56,9 +58,6 @@ fn proofs(search: &Search) -> Result<Vec<&Proof>, String> {
     let outcomes = search.outcomes().map(|(at, outcome)| (&properties[at], outcome));
     outcomes
         .map(|(property, outcome)| match outcome {
-            _ if property.kind == PropertyKind::Justice => {
-                Err(format!("no invariant can show that the justice property {} holds", property.name))
-            }
             Outcome::Holds { proof: Some(proof), .. } => Ok(&**proof),
             _ => Err(format!("no invariant was found for {}", property.name)),
         })

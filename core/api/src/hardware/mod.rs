@@ -12,7 +12,7 @@ use alloc::sync::Arc;
 use ravel_base::{Budget, Host, Meter, Step};
 use ravel_explicit::{enter_pool, pool_size};
 use ravel_report::{CheckRequest, Progress, Report, Stats};
-use ravel_symbolic::Options;
+use ravel_symbolic::{Options, SolverKind};
 
 use self::search::Search;
 use crate::spending::meter;
@@ -64,5 +64,10 @@ fn stats(depth: usize, meter: &Meter) -> Stats {
 }
 
 fn options(request: &CheckRequest) -> Options {
-    Options::default()
+    let solver = match request.solver {
+        #[cfg(feature = "certificates")]
+        Some(ravel_report::SatSolver::Varisat) => SolverKind::Varisat,
+        _ => SolverKind::Cdcl,
+    };
+    Options { solver, ..Options::default() }
 }

@@ -213,6 +213,9 @@ impl Search {
             self.depths[slot] = self.depths[slot].max(portfolio.depth());
         }
         let Step::Done(result) = step else { return Ok(None) };
+        if let Some(engine) = portfolio.fault() {
+            return Err(disputed(&format!("{engine} found it")));
+        }
         let encoding = encoding.clone();
         attempt.engines = None;
         Ok(Some(match result? {
@@ -249,9 +252,12 @@ impl Search {
             Ok(trace) => Ok(Counterexample { run, trace }),
             Err(ReplayError::Stopped(stop)) => Err(stop.into()),
             Err(ReplayError::Refused(_)) if matches!(encoding.precision, Precision::Over(_)) => Err(Failure::TooCoarse),
-            Err(ReplayError::Refused(why)) => Err(Failure::Other(format!(
-                "a replay could not confirm the counterexample ({why}); this is a bug in Ravel, so please report it"
-            ))),
+            Err(ReplayError::Refused(why)) => Err(disputed(&why)),
         }
     }
+}
+
+fn disputed(detail: &str) -> Failure {
+    let bug = "this is a bug in Ravel, so please report it";
+    Failure::Other(format!("a replay could not confirm a counterexample ({detail}); {bug}"))
 }

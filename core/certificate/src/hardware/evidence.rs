@@ -7,9 +7,9 @@ use alloc::vec;
 use hashbrown::HashMap;
 use ravel_base::{Lease, Meter};
 use ravel_circuit::{Invariant, Lit, Node, System};
-use ravel_hardware::Precision;
+use ravel_hardware::{Encoding, Precision};
 
-use super::induction::NODE_BYTES;
+use super::induction::{NODE_BYTES, as_safety};
 use crate::Refusal;
 use crate::bytes::{Reader, Writer, malformed};
 
@@ -19,8 +19,9 @@ const GATE: usize = 2;
 
 /// Writes one property's part of the evidence. `None` if the invariant is of no use for a proof: it has a leaf that the
 /// system lacks, or the system lacks some runs of the design.
-pub fn write_invariant(writer: &mut Writer, precision: Precision, system: &System, invariant: &Invariant) -> Option<()> {
-    writer.count(match precision {
+pub fn write_invariant(writer: &mut Writer, encoding: &Encoding, property: usize, invariant: &Invariant) -> Option<()> {
+    let (system, _) = as_safety(encoding, property);
+    writer.count(match encoding.precision {
         Precision::Exact => 0,
         Precision::Over(cells) => cells.max(1),
         Precision::Under(_) => return None,

@@ -1,18 +1,31 @@
 //! The three obligations of an inductive invariant.
 
+use alloc::borrow::Cow;
 use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use ravel_base::Meter;
-use ravel_circuit::{Aig, Invariant, Lit, Node, System};
+use ravel_circuit::{Aig, Invariant, Lit, Node, Property, System, liveness_to_safety};
+use ravel_hardware::Encoding;
 
 use super::prover::follows;
 use crate::Refusal;
 
 /// What a node takes in a graph, with its entry in the table and its images.
 pub const NODE_BYTES: usize = 64;
+
+/// The system that a property's invariant is about, and the literal that it has to exclude.
+pub fn as_safety(encoding: &Encoding, property: usize) -> (Cow<'_, System>, Lit) {
+    match &encoding.properties[property] {
+        Property::Bad(bad) => (Cow::Borrowed(&encoding.system), *bad),
+        Property::Justice(justice) => {
+            let (system, bad) = liveness_to_safety(&encoding.system, justice);
+            (Cow::Owned(system), bad)
+        }
+    }
+}
 
 /// Shows that no run of `system` makes `bad` true. `name` is the property's, for a refusal.
 pub fn discharge(

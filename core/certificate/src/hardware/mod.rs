@@ -88,25 +88,22 @@ fn safety(
                 EncodeError::Stopped(stop) => stop.into(),
             })?,
         };
-        let ravel_circuit::Property::Bad(bad) = encoding.properties[at] else {
-            return Err(Refusal::Unproved(format!("no invariant proves the justice property {}", title(property))));
-        };
-        let (invariant, _lease) = evidence::read_invariant(&mut reader, &encoding.system, meter)?;
-        induction::discharge(&encoding.system, bad, &invariant, &title(property), meter)?;
+        let (system, bad) = induction::as_safety(&encoding, at);
+        let (invariant, _lease) = evidence::read_invariant(&mut reader, &system, meter)?;
+        induction::discharge(&system, bad, &invariant, &title(property), meter)?;
         nodes += invariant.aig.nodes().len() - 1 - invariant.leaves.len();
         approximates |= encoding.precision != Precision::Exact;
         latest = Some((precision, encoding));
     }
     reader.end()?;
 
-    let mut claim = vec![match &chosen[..] {
-        [(_, only)] => format!("No run of {path} reaches the bad state {}.", title(only)),
-        few if few.len() <= NAMES_LISTED => {
-            let names: Vec<_> = few.iter().map(|(_, property)| title(property)).collect();
-            format!("No run of {path} reaches any of the bad states {}.", names.join(", "))
-        }
-        many => format!("No run of {path} reaches any of its {}.", counted(many.len() as u64, "bad state")),
-    }];
+    let [bad, justice] = [PropertyKind::Bad, PropertyKind::Justice]
+        .map(|kind| chosen.iter().filter(|it| it.1.kind == kind).map(|it| title(it.1)).collect::<Vec<_>>());
+    let bad = listed(&bad, "bad state", "bad states").map(|them| format!("No run of {path} reaches {them}."));
+    let justice = listed(&justice, "justice property", "justice properties");
+    let loops = justice.is_some().then_some("the reduction of justice to safety, which the search uses too");
+    let justice = justice.map(|them| format!("No endless run of {path} violates {them}."));
+    let mut claim = vec![bad.into_iter().chain(justice).collect::<Vec<_>>().join(" ")];
     if chosen.len() < design.properties().len() {
         claim.push("Nothing is claimed about the design's other properties.".into());
     }
@@ -121,8 +118,17 @@ fn safety(
         verdict: Verdict::Holds,
         claim,
         evidence: format!("{invariants} with {}", counted(nodes as u64, "gate")),
-        trusted: [encoder].into_iter().chain(arrays).chain(rest).map(String::from).collect(),
+        trusted: [encoder].into_iter().chain(arrays).chain(loops).chain(rest).map(String::from).collect(),
     })
+}
+
+fn listed(titles: &[String], one: &str, many: &str) -> Option<String> {
+    match titles.len() {
+        0 => None,
+        1 => Some(format!("the {one} {}", titles[0])),
+        2..=NAMES_LISTED => Some(format!("any of the {many} {}", titles.join(", "))),
+        count => Some(format!("any of its {count} {many}")),
+    }
 }
 
 /// The label comes first, since a design may give any name to any property.
