@@ -74,6 +74,10 @@ impl Sources {
         self.push(path, text.into(), true)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Source> {
+        self.files.iter()
+    }
+
     pub fn text(&self, span: Span) -> &str {
         self[span.file].text.get(span.start as usize..span.end as usize).unwrap_or("")
     }

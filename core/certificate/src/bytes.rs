@@ -90,6 +90,10 @@ impl<'a> Reader<'a> {
         str::from_utf8(self.bytes()?).map_err(|_| malformed("a text is not UTF-8"))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Demands that all has been read.
     pub fn end(self) -> Result<(), Refusal> {
         if self.0.is_empty() { Ok(()) } else { Err(malformed("its contents go on after their end")) }

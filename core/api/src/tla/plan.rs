@@ -4,14 +4,13 @@ use alloc::boxed::Box;
 use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec;
-use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Phase};
 use ravel_explicit::{Settings, Walks};
 use ravel_report::{CheckRequest, Verdict, ViolationKind};
 use ravel_tla_compile::{Checker, LARGEST_LISTED_GROUP, Plan, Symmetry};
 use ravel_tla_reference::{Context, RunFacts, Value};
-use ravel_tla_resolve::{Builtin, ExprKind, Model, Named};
+use ravel_tla_resolve::{Model, Named};
 
 use super::answer::Answer;
 use super::confirm::Judge;
@@ -98,10 +97,8 @@ impl Judge<'_> {
         Checker::new(model, plan, self.meter).map_err(|failure| Box::new(self.failure(&failure, &[])))
     }
 
-    /// A union of `Permutations(S)` is never listed: swaps of neighbours generate the same group.
     fn symmetry(&mut self, symmetry: &Named) -> Result<Symmetry, Box<Answer>> {
         let spec = &self.model.spec;
-        let (mut parts, mut generators) = (vec![symmetry.expr], Vec::new());
         let invalid = |value: &Value| {
             let shown = value.text_within(200).unwrap_or_else(|start| start + "...");
             let message =
@@ -111,33 +108,8 @@ impl Judge<'_> {
             let error = Diagnostic::error(Phase::Config, "invalid-symmetry", symmetry.span, message).hint(hint);
             Box::new(Answer { diagnostics: vec![error], ..Answer::new(Verdict::Error) })
         };
-        while let Some(part) = parts.pop() {
-            let (expr, permutes) = match spec[part].kind {
-                ExprKind::Builtin(Builtin::Union, ref args) => {
-                    parts.extend(args);
-                    continue;
-                }
-                ExprKind::Call(def, ref args) if args.is_empty() && !spec[def].recursive => {
-                    parts.push(spec[def].body);
-                    continue;
-                }
-                ExprKind::Call(def, ref args)
-                    if spec[def].name == "Permutations" && self.sources[spec[spec[def].body].span.file].built_in =>
-                {
-                    (args[0], true)
-                }
-                _ => (part, false),
-            };
-            let value = self.evaluator.value(expr, None, None).map_err(|error| Box::new(self.failed(error)))?;
-            let Value::Set(elements) = &value else { return Err(invalid(&value)) };
-            let swap = |pair: &[Value]| {
-                Value::function(vec![(pair[0].clone(), pair[1].clone()), (pair[1].clone(), pair[0].clone())])
-            };
-            let functions = if permutes { elements.windows(2).map(swap).collect() } else { elements.to_vec() };
-            for function in &functions {
-                generators.push(permutation(function, spec.model_values.len()).ok_or_else(|| invalid(function))?);
-            }
-        }
+        let generators = self.evaluator.generators(symmetry.expr).map_err(|error| Box::new(self.failed(error)))?;
+        let generators = generators.map_err(|value| invalid(&value))?;
         let refusal = || {
             format!(
                 "{} is no product of symmetric groups and has over {LARGEST_LISTED_GROUP} permutations",
@@ -146,17 +118,4 @@ impl Judge<'_> {
         };
         Symmetry::new(spec.model_values.len(), &generators).ok_or_else(|| Box::new(Answer::unknown(refusal())))
     }
-}
-
-/// The image of each model value, by rank.
-fn permutation(function: &Value, values: usize) -> Option<Vec<u32>> {
-    let Value::Function(pairs) = function else { return None };
-    let mut images: Vec<u32> = (0..values as u32).collect();
-    for pair in pairs.iter() {
-        let (Value::Model { id: from, .. }, Value::Model { id: to, .. }) = pair else { return None };
-        images[from.0 as usize] = to.0;
-    }
-    let mut sorted = images.clone();
-    sorted.sort_unstable();
-    sorted.into_iter().eq(0..values as u32).then_some(images)
 }

@@ -50,6 +50,9 @@ pub struct Search<M: Model> {
     batch: usize,
 }
 
+/// Takes states as words, end to end.
+type Show<'a, W> = dyn FnMut(&[W]) -> Result<(), Stop> + 'a;
+
 type Flow<M> = ControlFlow<Outcome<<M as Model>::Fault>>;
 
 fn flow<T>(result: T, stop: bool) -> ControlFlow<T, T> {
@@ -96,7 +99,12 @@ impl<M: Model<Word: 'static>> Search<M> {
     }
 
     pub fn run(&mut self, model: &M, budget: Budget) -> Step<Outcome<M::Fault>> {
-        match self.advance(model, budget) {
+        self.run_showing(model, budget, &mut |_| Ok(()))
+    }
+
+    /// Also shows each batch of states once it is explored, so that a complete search shows every state once.
+    pub fn run_showing(&mut self, model: &M, budget: Budget, show: &mut Show<M::Word>) -> Step<Outcome<M::Fault>> {
+        match self.advance(model, budget, show) {
             Break(Outcome::Stopped(Stop::States)) => {
                 Step::Done(self.look_for_cycle(model).break_value().unwrap_or(Outcome::Stopped(Stop::States)))
             }
@@ -105,7 +113,7 @@ impl<M: Model<Word: 'static>> Search<M> {
         }
     }
 
-    fn advance(&mut self, model: &M, budget: Budget) -> Flow<M> {
+    fn advance(&mut self, model: &M, budget: Budget, show: &mut Show<M::Word>) -> Flow<M> {
         let mut now = self.meter.host().now();
         let pause = now + budget.seconds;
         if let Some(mut founder) = self.founder.take() {
@@ -128,6 +136,7 @@ impl<M: Model<Word: 'static>> Search<M> {
             stopped(self.meter.poll())?;
             self.compact(model)?;
             let count = self.expand_batch(model, &mut states)?;
+            stopped(show(&states))?;
             let before = core::mem::replace(&mut now, self.meter.host().now());
             if now - before > 2.0 * BATCH_SECONDS {
                 self.batch = (count / 2).max(8 * self.hands.len());

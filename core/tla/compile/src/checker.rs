@@ -11,6 +11,7 @@ use ravel_tla_reference::{Context, Value as Plain, needs};
 use ravel_tla_resolve::{DefId, DefKind, ExprId, ExprKind, Model, Spec};
 
 use crate::effects::{self, Effects};
+use crate::handover::{Handover, Keeper};
 use crate::liveness::Liveness;
 use crate::lower::{Lowerer, Role};
 use crate::program::{Failure, Program, Site};
@@ -80,6 +81,7 @@ pub struct Checker {
     engine: Engine,
     system: System,
     meter: Arc<Meter>,
+    handover: Handover,
 }
 
 impl Checker {
@@ -112,7 +114,7 @@ impl Checker {
             Some(walks) => Engine::Simulation(Box::new(Simulation::new(&system, settings, walks, questions, meter))),
             None => Engine::Search(Box::new(Search::new(&system, settings, questions, meter)?)),
         };
-        Ok(Checker { engine, system, meter: meter.clone() })
+        Ok(Checker { engine, system, meter: meter.clone(), handover: Handover::default() })
     }
 
     pub fn counts(&self) -> Counts {
@@ -158,10 +160,15 @@ impl Checker {
         }
     }
 
-    pub fn run(&mut self, budget: Budget) -> Step<Conclusion> {
-        let step = match &mut self.engine {
-            Engine::Search(search) => search.run(&self.system, budget),
-            Engine::Simulation(simulation) => simulation.run(&self.system, budget),
+    /// A search hands the states that it explores to the `keeper`, which must be the same in every call.
+    pub fn run(&mut self, budget: Budget, keeper: Option<&mut dyn Keeper>) -> Step<Conclusion> {
+        let step = match (&mut self.engine, keeper) {
+            (Engine::Search(search), None) => search.run(&self.system, budget),
+            (Engine::Search(search), Some(keeper)) => {
+                let (system, mut m) = (&self.system, self.system.program.machine());
+                search.run_showing(system, budget, &mut |states| self.handover.give(system, &mut m, states, keeper))
+            }
+            (Engine::Simulation(simulation), _) => simulation.run(&self.system, budget),
         };
         let Step::Done(outcome) = step else { return Step::Paused };
         let conclusion = match outcome {

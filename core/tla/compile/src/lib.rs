@@ -12,6 +12,7 @@ mod build;
 mod checker;
 mod effects;
 mod facts;
+mod handover;
 mod ir;
 mod liveness;
 mod lower;
@@ -24,6 +25,7 @@ mod system;
 mod value;
 
 pub use checker::{Checker, Conclusion, Moment, Plan, State, Totals, evaluate};
+pub use handover::Keeper;
 pub use program::{Failure, Site};
 pub use runtime::{Limit, Trouble};
 pub use symmetry::{LARGEST_LISTED_GROUP, Symmetry};

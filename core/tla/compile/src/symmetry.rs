@@ -5,9 +5,9 @@
 //! same for the whole orbit. For a small group that is one colouring for each permutation. For a product of symmetric
 //! groups, model values are sorted by the part that they play in the state, and only real ties are tried both ways.
 
-use alloc::collections::BTreeSet;
-use alloc::vec;
 use alloc::vec::Vec;
+
+use ravel_tla_reference::listed_group;
 
 use crate::value::{Hash, Value};
 
@@ -61,7 +61,7 @@ impl Symmetry {
         }
         let is_product =
             generators.iter().all(|generator| (0..values).all(|at| class[generator[at] as usize] == class[at]));
-        let listed = closure(values, generators, if is_product { SMALL_GROUP } else { LARGEST_LISTED_GROUP });
+        let listed = listed_group(values, generators, if is_product { SMALL_GROUP } else { LARGEST_LISTED_GROUP });
         let colours = class.iter().map(|own| class.iter().filter(|&other| other < own).count() as u32);
         match listed {
             Some(all) => Some(Symmetry(Group::Listed(Palette::new(values, all.len(), |value, lane| all[lane][value])))),
@@ -84,24 +84,6 @@ impl Symmetry {
         // The least of several hashes is not uniform.
         least.term(0)
     }
-}
-
-fn closure(values: usize, generators: &[Vec<u32>], most: usize) -> Option<Vec<Vec<u32>>> {
-    let mut all: Vec<Vec<u32>> = vec![(0..values as u32).collect()];
-    let (mut known, mut done) = (BTreeSet::from([all[0].clone()]), 0);
-    while done < all.len() {
-        for generator in generators {
-            let product: Vec<u32> = all[done].iter().map(|&at| generator[at as usize]).collect();
-            if known.insert(product.clone()) {
-                all.push(product);
-            }
-        }
-        done += 1;
-        if all.len() > most {
-            return None;
-        }
-    }
-    Some(all)
 }
 
 /// One worker's memory of what values hash to under palettes.

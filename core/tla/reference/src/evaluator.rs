@@ -177,11 +177,11 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn given(&mut self, current: Option<&[Value]>, next: Option<&[Value]>) -> Env {
+    pub(crate) fn given(&mut self, current: Option<&[Value]>, next: Option<&[Value]>) -> Env {
         Env { scope: Scope::default(), current: self.states.given(current), next: self.states.given(next) }
     }
 
-    fn answer<T>(&mut self, expr: ExprId, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Result<T, Error> {
+    pub(crate) fn answer<T>(&mut self, expr: ExprId, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Result<T, Error> {
         self.guard.start();
         self.states.reset(self.spec.variables.len());
         let result = work(self);

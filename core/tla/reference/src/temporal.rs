@@ -44,7 +44,7 @@ fn without(positions: &[usize], others: &[usize]) -> Positions {
     positions.iter().copied().filter(|position| others.binary_search(position).is_err()).collect()
 }
 
-fn stateless(scope: &Scope) -> Env {
+pub(crate) fn stateless(scope: &Scope) -> Env {
     Env { scope: scope.clone(), current: StateId::ABSENT, next: StateId::ABSENT }
 }
 
