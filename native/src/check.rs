@@ -11,7 +11,7 @@ use crate::host::ProcessHost;
 use crate::machine;
 use crate::presenter::Presenter;
 
-const TICK: Duration = Duration::from_millis(100);
+pub const TICK: Duration = Duration::from_millis(100);
 
 /// A check that ends sooner than this shows no progress.
 const QUIET_SECONDS: f64 = 0.3;

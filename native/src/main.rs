@@ -1,5 +1,6 @@
 //! The `ravel` command. `ravel_report::command_line` says what the arguments ask for, and one module here does each job.
 
+mod certificate;
 mod check;
 mod competition;
 mod console;
@@ -28,6 +29,11 @@ fn main() {
     }
     match command_line::competition(&arguments, colors) {
         Some(Ok(competition)) => competition::run(competition),
+        Some(Err(exit)) => console::exit(&exit.stdout, &exit.stderr, exit.code),
+        None => {}
+    }
+    match command_line::certificate_job(&arguments, colors) {
+        Some(Ok(job)) => certificate::run(job),
         Some(Err(exit)) => console::exit(&exit.stdout, &exit.stderr, exit.code),
         None => {}
     }

@@ -30,7 +30,7 @@ fn save(translation: &Translation, output: &Output) -> Exit {
 }
 
 /// Whatever happens, the file is either the old one or the new one. It keeps its permissions, and a link stays a link.
-fn replace(file: &NewFile) -> io::Result<()> {
+pub fn replace(file: &NewFile) -> io::Result<()> {
     let target = fs::canonicalize(&file.path).unwrap_or_else(|_| PathBuf::from(&file.path));
     let permissions = fs::metadata(&target).ok().map(|metadata| metadata.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {

@@ -8,9 +8,9 @@ use ravel_base::{Budget, Host, Step};
 use ravel_report::{CheckRequest, DesignFormat, Export, Progress, Report};
 
 /// One check. Call [`Check::run`] until it is done.
-pub struct Check(Front);
+pub struct Check(pub(crate) Front);
 
-enum Front {
+pub(crate) enum Front {
     #[cfg(feature = "tla")]
     Tla(Box<crate::tla::Check>),
     #[cfg(feature = "hardware")]

@@ -16,7 +16,11 @@
 #![no_std]
 
 extern crate alloc;
+#[cfg(feature = "certificates")]
+extern crate std;
 
+#[cfg(feature = "certificates")]
+mod certificate;
 #[cfg(any(feature = "tla", feature = "hardware"))]
 mod check;
 #[cfg(feature = "hardware")]
@@ -28,6 +32,8 @@ mod spending;
 #[cfg(feature = "tla")]
 mod tla;
 
+#[cfg(feature = "certificates")]
+pub use certificate::{CERTIFICATE_BYTES, Certified, Certify, verify};
 #[cfg(any(feature = "tla", feature = "hardware"))]
 pub use check::Check;
 pub use ravel_base::{Budget, Execution, Host, MemoryHost, ReadError, Step, limits};

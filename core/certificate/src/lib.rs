@@ -6,6 +6,7 @@
 #![no_std]
 
 extern crate alloc;
+extern crate std;
 
 pub mod bytes;
 mod container;

@@ -5,6 +5,7 @@
 extern crate alloc;
 
 mod analysis;
+mod certificate;
 #[cfg(feature = "command-line")]
 pub mod command_line;
 mod design;
@@ -22,6 +23,7 @@ pub mod typescript;
 mod work;
 
 pub use analysis::*;
+pub use certificate::*;
 pub use design::*;
 pub use graph::*;
 pub use report::*;

@@ -5,6 +5,8 @@ mod answer;
 mod confirm;
 mod emptiness;
 mod ending;
+#[cfg(feature = "certificates")]
+mod evidence;
 mod explain;
 mod graph;
 mod pcal;
@@ -57,6 +59,11 @@ pub struct Check {
     /// What has been found so far. The first gives the verdict.
     answers: Vec<Answer>,
     report: Option<Report>,
+    #[cfg(feature = "certificates")]
+    kept: Option<evidence::Kept>,
+    /// The behaviour that the report shows.
+    #[cfg(feature = "certificates")]
+    counterexample: Option<trace::Behavior>,
 }
 
 impl Check {
@@ -81,6 +88,10 @@ impl Check {
             checker: None,
             answers: Vec::new(),
             report: None,
+            #[cfg(feature = "certificates")]
+            kept: None,
+            #[cfg(feature = "certificates")]
+            counterexample: None,
         }
     }
 
@@ -126,7 +137,11 @@ impl Check {
                 }
             },
         };
-        let Step::Done(conclusion) = checker.run(budget) else { return Step::Paused };
+        #[cfg(feature = "certificates")]
+        let keeper = self.kept.as_mut().map(|kept| kept as _);
+        #[cfg(not(feature = "certificates"))]
+        let keeper = None;
+        let Step::Done(conclusion) = checker.run(budget, keeper) else { return Step::Paused };
         let mut judge = judge();
         let answer = match conclusion {
             Conclusion::Complete => judge.completion(checker, self.answers.is_empty()),

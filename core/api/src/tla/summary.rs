@@ -44,6 +44,8 @@ impl Check {
             diagnostics.append(&mut answer.diagnostics);
         }
         let mut answer = answers.remove(deciding);
+        #[cfg(feature = "certificates")]
+        core::mem::swap(&mut self.counterexample, &mut answer.behavior);
         if self.request.deny_warnings && !diagnostics.is_empty() {
             diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
             if answer.violation.is_none() {

@@ -113,6 +113,12 @@ impl Subject {
         if let Some((keyword, _)) = model.other_keywords.first() {
             return Err(Refusal::Unproved(format!("its configuration has {keyword}, which Ravel does not support")));
         }
+        // Otherwise the hash of a genuine configuration could stand in the list while another one counts.
+        let is_loaded = |path: &str| sources.iter().any(|source| !source.built_in && source.path == path);
+        let is_idle = |path: &&String| (path.ends_with(".tla") || path.ends_with(".cfg")) && !is_loaded(path);
+        if let Some(path) = host.files.keys().filter(is_idle).min() {
+            return Err(Refusal::Unproved(format!("its source {path} plays no part in it")));
+        }
         model.check_deadlock &= !request.no_deadlock;
         // As in a check: symmetry can hide a violation of a temporal property.
         if !model.temporal_properties.is_empty() {

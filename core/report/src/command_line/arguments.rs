@@ -3,6 +3,7 @@
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
+use super::certificate;
 use super::design::{self, DesignFlags};
 use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat};
 use crate::{CheckRequest, Simulation};
@@ -43,6 +44,14 @@ pub(super) enum Command {
     /// Explore every reachable state of a spec or a design and check its properties
     #[command(after_help = EXIT_CODES)]
     Check(Check),
+
+    /// Check a spec or a design, and write a certificate for the verdict
+    #[command(after_help = EXIT_CODES)]
+    Certify(certificate::Certify),
+
+    /// Confirm that a certificate proves its claim, without any search
+    #[command(after_help = certificate::EXIT_CODES)]
+    CertCheck(certificate::CertCheck),
 
     /// Look for violations along random walks, in a model that is too large to explore
     #[command(after_help = EXIT_CODES)]

@@ -3,6 +3,7 @@
 //! [`parse`] says what to do, and the shell does it.
 
 mod arguments;
+mod certificate;
 mod design;
 mod output;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::{CheckRequest, Report, Verdict};
 pub use arguments::Tutorial;
 use arguments::{Arguments, Command};
+pub use certificate::{CertificateJob, certificate_job};
 pub use design::{Competition, competition};
 pub use output::{Dump, Exit, Format, GraphFormat, Output, TraceFormat};
 
@@ -93,6 +95,11 @@ pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invo
         Command::Tlc { .. } => {
             let stderr = "error: `tlc` needs the native ravel binary, and has to be its first argument\n".into();
             Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
+        }
+        Command::Certify(_) | Command::CertCheck(_) => {
+            let message = "`certify` and `cert-check` need the native ravel binary";
+            let format = find_choice(arguments, "--output").filter(|&format| format == Format::Json);
+            Invocation::Reply(Output::new(format, colors).report(&Report::error("usage", message, None), None))
         }
         Command::Aiger(_) | Command::Btor2(_) => {
             let stderr = "error: `aiger` and `btor2` need the native ravel binary\n".into();

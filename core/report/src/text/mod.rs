@@ -1,5 +1,6 @@
 //! Reports for people at a terminal. Every piece of text that a spec can influence passes through `escape`.
 
+mod certificate;
 mod coverage;
 mod design;
 mod drawing;
@@ -15,6 +16,7 @@ use alloc::vec::Vec;
 
 use anstyle::Style;
 
+pub use certificate::verification;
 pub use drawing::{dot, mermaid};
 pub use escape::{escape_json, escape_lines};
 pub use snippet::diagnostic;

@@ -1,0 +1,170 @@
+//! Making certificates, and checking them.
+
+mod against;
+mod files;
+
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use ravel_base::{Budget, Diagnostic, Host, Meter, Phase, Sources, Step};
+use ravel_certificate::{Certificate, Kind, LARGEST, Origin, Refusal, sha256, tla};
+use ravel_explicit::{enter_pool, pool_size};
+use ravel_report::{
+    CertifiedSource, CheckRequest, Progress, Report, Standing, VERSION, Verdict, Verification, VerifyRequest,
+};
+
+use self::files::Recorder;
+use crate::check::{Check, Front};
+use crate::{places, spending};
+
+/// The most bytes that a certificate may have.
+pub const CERTIFICATE_BYTES: usize = LARGEST;
+
+/// A check that ends with a certificate for its verdict. Call [`Certify::run`] until it is done.
+pub struct Certify {
+    check: Check,
+    request: CheckRequest,
+    recorder: Arc<Recorder>,
+    meter: Arc<Meter>,
+    done: Option<Certified>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Certified {
+    /// If a verdict has no certificate, the warning `no-certificate` says why.
+    pub report: Report,
+    pub file: Option<Vec<u8>>,
+}
+
+fn workers(wanted: Option<u32>) -> usize {
+    wanted.map_or_else(pool_size, |workers| workers.clamp(1, 1024) as usize)
+}
+
+fn reason(refusal: Refusal, limits: &CheckRequest) -> String {
+    match refusal {
+        Refusal::Malformed(reason) | Refusal::Unproved(reason) | Refusal::Undecided(reason) => reason,
+        Refusal::Stopped(stop) => spending::reason(stop, limits),
+    }
+}
+
+impl Certify {
+    /// Reads the files, on the calling thread.
+    pub fn new(request: CheckRequest, host: Arc<dyn Host>) -> Certify {
+        let (meter, recorder) = (spending::meter(&request, host.clone(), request.timeout), Arc::new(Recorder::new(host)));
+        let mut check = Check::new(request.clone(), recorder.clone());
+        recorder.end_loading();
+        check.keep_invariants();
+        if let Front::Tla(check) = &mut check.0 {
+            check.keep_states();
+        }
+        Certify { check, request, recorder, meter, done: None }
+    }
+
+    /// As [`Check::run`]. The call that ends the search also makes the certificate, whatever its budget.
+    pub fn run(&mut self, budget: Budget) -> Step<Certified> {
+        if self.done.is_none()
+            && let Step::Done(report) = self.check.run(budget)
+        {
+            self.done = Some(self.conclude(report));
+        }
+        self.done.clone().map_or(Step::Paused, Step::Done)
+    }
+
+    /// Runs to the end.
+    pub fn finish(&mut self) -> Certified {
+        loop {
+            if let Step::Done(certified) = self.run(Budget { seconds: f64::INFINITY }) {
+                return certified;
+            }
+        }
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.check.progress()
+    }
+
+    fn conclude(&mut self, mut report: Report) -> Certified {
+        if !matches!(report.verdict, Verdict::Holds | Verdict::Violated) {
+            return Certified { report, file: None };
+        }
+        let too_large = || format!("it would be larger than the limit of {} GiB", LARGEST >> 30);
+        let file = self.certificate(&report).and_then(|certificate| certificate.write().ok_or_else(too_large));
+        if let Err(reason) = &file {
+            let message = format!("there is no certificate: {reason}");
+            let warning = Diagnostic::warning(Phase::Evaluation, "no-certificate", None, message);
+            let warning = warning.hint("the verdict stands, but nothing can check it again except another search");
+            report.diagnostics.push(places::diagnostic(&Sources::default(), warning));
+        }
+        report.stats.seconds = self.meter.seconds();
+        Certified { report, file: file.ok() }
+    }
+
+    fn certificate(&mut self, report: &Report) -> Result<Certificate, String> {
+        let check = match &mut self.check.0 {
+            Front::Tla(check) => check,
+            Front::Design(check) => return check.certificate(),
+            Front::Refused(_) => return Err("nothing was checked".into()),
+        };
+        let (kind, evidence) = check.evidence(report)?;
+        let (mut sources, request) = self.recorder.sources(&self.request)?;
+        sources.extend(check.built_in_sources());
+        let mut certificate = Certificate { kind, sources, options: tla::options(&request), evidence };
+        let (meter, workers) = (&self.meter, workers(request.workers));
+        enter_pool(workers, || match kind {
+            Kind::TlaStates => tla::complete(&mut certificate, meter, workers),
+            // A trace is quickly checked, and some do not stand by themselves, such as those that depend on a draw.
+            _ => ravel_certificate::verify(&certificate, meter, workers).map(drop),
+        })
+        .map_err(|refusal| reason(refusal, &request))?;
+        Ok(certificate)
+    }
+}
+
+/// Checks the bytes of a certificate. The host's files are read only for `against`. With several workers, it runs on
+/// the current rayon pool.
+pub fn verify(file: &[u8], request: &VerifyRequest, host: Arc<dyn Host>) -> Verification {
+    let mut limits = CheckRequest::default();
+    (limits.timeout, limits.memory) = (request.timeout, request.memory);
+    let (meter, workers, mut sources) = (spending::meter(&limits, host, request.timeout), workers(request.workers), Vec::new());
+    let proved = enter_pool(workers, || {
+        let certificate = Certificate::read(file, &meter)?;
+        let _lease = meter.lease(certificate.evidence.len())?;
+        sources.extend(certificate.sources.iter().map(|source| CertifiedSource {
+            path: source.path.clone(),
+            sha256: sha256(&source.bytes),
+            built_in: source.origin == Origin::BuiltIn,
+            same_as: None,
+        }));
+        against::compare(&certificate, &request.against, &mut sources, &meter)?;
+        ravel_certificate::verify(&certificate, &meter, workers)
+    });
+    let seconds = meter.seconds();
+    match proved {
+        Ok(proved) => Verification {
+            version: VERSION,
+            standing: Standing::Accepted,
+            reason: None,
+            verdict: Some(proved.verdict),
+            claim: proved.claim,
+            evidence: Some(proved.evidence),
+            sources,
+            trusted: proved.trusted,
+            seconds,
+        },
+        Err(refusal) => {
+            let standing = match refusal {
+                Refusal::Malformed(_) => Standing::Unreadable,
+                Refusal::Unproved(_) => Standing::Refused,
+                Refusal::Undecided(_) | Refusal::Stopped(_) => Standing::Unknown,
+            };
+            Verification { sources, seconds, ..Verification::without_claim(standing, reason(refusal, &limits)) }
+        }
+    }
+}
+
+/// The folder, with its separator, and the file's name.
+fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind(['/', '\\']).map_or(0, |last| last + 1))
+}
