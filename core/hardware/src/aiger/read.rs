@@ -70,7 +70,8 @@ fn header(lines: &mut Lines) -> Result<Header, ReadError> {
         let message = format!("the header has {variables} variables, but {defined} inputs, latches and gates");
         return Err(line.place.error("inconsistent-header", message));
     }
-    // Each item takes a byte or more, except the inputs of a binary file.
+    // Each item takes a byte or more, except the inputs of a binary file. A small file is read on, to the
+    // place where it ends.
     let listed = counts[if is_binary { 2 } else { 1 }..].iter().map(|&count| u128::from(count)).sum::<u128>();
     if listed > left && listed > 1000 {
         let message = format!("the header promises {listed} items, {gates} of them gates, but only {left} bytes follow");

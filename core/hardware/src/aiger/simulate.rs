@@ -25,8 +25,10 @@ pub fn replay(
     if run.initial.len() != aiger.latches.len() || run.inputs.iter().any(|inputs| inputs.len() != aiger.inputs) {
         return Err(ReplayError::Refused("the run does not have one value for each latch and input".into()));
     }
-    let mut words = Vec::new();
+    let (mut words, mut memory) = (Vec::new(), Memory::new(meter));
     if let Some(recorder) = &mut recorder {
+        // A binary file has any number of inputs for free, and each becomes a name and a list of bits.
+        memory.add(aiger.inputs * 128)?;
         for (name, role, bits) in signals(aiger) {
             recorder.declare(name, role, Sort::bits(bits.len()))?;
             words.push(bits);
@@ -37,7 +39,7 @@ pub fn replay(
         PropertyKind::Justice => [&aiger.justice[property.index].item[..], &aiger.fairness].concat(),
     };
     let mut last_true = vec![None; recurring.len()];
-    let (mut state, mut history, mut memory) = (run.initial.clone(), Vec::new(), Memory::new(meter));
+    let (mut state, mut history) = (run.initial.clone(), Vec::new());
     for (step, inputs) in run.inputs.iter().enumerate() {
         meter.poll()?;
         let mut values = [&[false], &inputs[..], &state[..]].concat();
