@@ -7,13 +7,16 @@ extern crate alloc;
 extern crate std;
 
 mod bmc;
+mod cnf;
 mod engine;
 mod formula;
+mod ic3;
 mod induction;
 mod k_liveness;
 mod portfolio;
 mod reduce;
 mod replay;
+pub mod sat;
 mod simulation;
 #[cfg(test)]
 mod tests;
