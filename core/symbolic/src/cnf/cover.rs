@@ -38,8 +38,9 @@ impl Cut {
     /// If the function is a conjunction of literals or the negation of one: whether it is negated, and the literals.
     pub fn conjunction(&self) -> Option<(bool, impl Iterator<Item = Lit>)> {
         let rows = u64::MAX >> (64 - (1 << self.size));
-        let (negated, table) =
-            [(false, self.table & rows), (true, !self.table & rows)].into_iter().find(|(_, table)| table.count_ones() == 1)?;
+        let (negated, table) = [(false, self.table & rows), (true, !self.table & rows)]
+            .into_iter()
+            .find(|(_, table)| table.count_ones() == 1)?;
         let row = table.trailing_zeros();
         let lit = move |(at, &leaf): (usize, &u32)| Lit::of(leaf as usize).negated_if(row >> at & 1 == 0);
         Some((negated, self.leaves().iter().enumerate().map(lit)))

@@ -31,8 +31,13 @@ impl Cnf {
     /// Encodes the roots: the latches' next values, the constraints and `bad`.
     pub fn new(system: &System, bad: Lit, meter: &Meter) -> Result<Cnf, Stop> {
         let nodes = system.aig.nodes();
-        let roots: Vec<Lit> =
-            system.latches.iter().map(|latch| latch.next).chain(system.constraints.iter().copied()).chain([bad]).collect();
+        let roots: Vec<Lit> = system
+            .latches
+            .iter()
+            .map(|latch| latch.next)
+            .chain(system.constraints.iter().copied())
+            .chain([bad])
+            .collect();
         let (cuts, uses) = cover::choose(nodes, &roots, meter)?;
         let mut cnf = Cnf {
             images: vec![Lit::FALSE; nodes.len()],
@@ -60,7 +65,9 @@ impl Cnf {
             let gate = Lit::of(cnf.vars());
             cnf.images[node] = gate;
             match cuts[node].conjunction() {
-                Some((negated, lits)) => cnf.add_conjunction(gate.negated_if(negated), lits.collect(), &cuts, &absorbed),
+                Some((negated, lits)) => {
+                    cnf.add_conjunction(gate.negated_if(negated), lits.collect(), &cuts, &absorbed)
+                }
                 None => cnf.add_function(gate, &cuts[node]),
             }
             cnf.starts.push((cnf.operands.len() as u32, cnf.clauses.len() as u32 - 1));

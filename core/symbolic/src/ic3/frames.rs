@@ -76,7 +76,14 @@ impl<S: Solver> Frames<S> {
     }
 
     pub fn extend(&mut self) {
-        self.frames.push(Frame { lemmas: Vec::new(), news: Vec::new(), solver: None, given: 0, subsumed: 0, queries: 0 });
+        self.frames.push(Frame {
+            lemmas: Vec::new(),
+            news: Vec::new(),
+            solver: None,
+            given: 0,
+            subsumed: 0,
+            queries: 0,
+        });
     }
 
     pub fn last(&self) -> usize {

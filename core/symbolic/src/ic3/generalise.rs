@@ -9,8 +9,8 @@ use alloc::vec::Vec;
 use ravel_base::{Meter, Stop};
 use ravel_circuit::Lit;
 
-use super::search::Search;
 use super::frames::Cube;
+use super::search::Search;
 use crate::sat::{Outcome, Solver};
 
 /// The ticks for one attempt to drop a literal, and for all the work on one obligation's lemma.
@@ -83,7 +83,14 @@ impl<S: Solver> Search<S> {
     }
 
     /// Looks for a part of the cube that the frame before this one cannot enter.
-    fn descend(&mut self, frame: usize, mut cube: Vec<Lit>, needed: &[Lit], effort: Effort, meter: &Meter) -> Result<Option<Vec<Lit>>, Stop> {
+    fn descend(
+        &mut self,
+        frame: usize,
+        mut cube: Vec<Lit>,
+        needed: &[Lit],
+        effort: Effort,
+        meter: &Meter,
+    ) -> Result<Option<Vec<Lit>>, Stop> {
         let mut blocked = 0;
         while !self.model.has_initial_state(&cube) {
             match self.attempt(frame - 1, &cube, meter)? {

@@ -8,8 +8,8 @@ use core::cmp::Reverse;
 use ravel_base::{Meter, Stop};
 use ravel_circuit::Lit;
 
-use super::search::Search;
 use super::frames::{SOLVER_LIFE, negated};
+use super::search::Search;
 use crate::cnf::Loaded;
 use crate::sat::{Outcome, Solver};
 
@@ -36,7 +36,9 @@ impl Activity {
     /// The literals, the most active first.
     pub fn ranked(&self, cube: &[Lit]) -> Vec<Lit> {
         let mut lits = cube.to_vec();
-        lits.sort_unstable_by_key(|&lit| Reverse(u64::from(self.scores[lit.node()].to_bits()) << 32 | u64::from(lit.0)));
+        lits.sort_unstable_by_key(|&lit| {
+            Reverse(u64::from(self.scores[lit.node()].to_bits()) << 32 | u64::from(lit.0))
+        });
         lits
     }
 }
@@ -50,7 +52,14 @@ pub struct Step {
 
 impl<S: Solver> Search<S> {
     /// Can these literals all be true in a state of the frame, outside the cube if there is one?
-    pub fn ask(&mut self, frame: usize, target: &[Lit], outside: Option<&[Lit]>, budget: u64, meter: &Meter) -> Result<Outcome, Stop> {
+    pub fn ask(
+        &mut self,
+        frame: usize,
+        target: &[Lit],
+        outside: Option<&[Lit]>,
+        budget: u64,
+        meter: &Meter,
+    ) -> Result<Outcome, Stop> {
         let loaded = self.frames.solver(frame, &self.model);
         loaded.load(&self.model.cnf, target);
         let mut left = budget;

@@ -8,13 +8,13 @@ use core::cmp::Reverse;
 use ravel_base::{Meter, Stop};
 use ravel_circuit::Lit;
 
-use crate::cnf::Loaded;
-use crate::engine::Answer;
-use crate::sat::{Outcome, Solver};
 use super::frames::{Cube, Frames};
 use super::generalise::Effort;
 use super::model::Model;
 use super::query::{Activity, Step};
+use crate::cnf::Loaded;
+use crate::engine::Answer;
+use crate::sat::{Outcome, Solver};
 
 /// States that reach the bad literal. None of them is initial.
 struct Obligation {

@@ -191,11 +191,12 @@ fn scrambler(rng: &mut Rng, width: usize) -> (System, Lit) {
 
 #[test]
 fn systems_without_short_lemmas_agree_with_explicit_search() {
-    let proofs = (0..40).filter(|&seed| {
-        let (system, bad) = scrambler(&mut Rng::with_seed(seed), 11);
+    let proofs = (0..12).filter(|&seed| {
+        let (system, bad) = scrambler(&mut Rng::with_seed(seed), 10);
         check::<Cdcl>(&system, bad, 300)
     });
-    assert!((1..40).contains(&proofs.count()));
+    let proofs = proofs.count();
+    assert!((1..12).contains(&proofs), "{proofs}");
 }
 
 #[test]

@@ -58,8 +58,9 @@ impl Analysis {
 
     fn count_levels(&mut self, levels: impl Iterator<Item = u32>) -> u32 {
         self.stamp += 1;
-        levels.filter(|&level| core::mem::replace(&mut self.level_stamps[level as usize], self.stamp) != self.stamp).count()
-            as u32
+        levels
+            .filter(|&level| core::mem::replace(&mut self.level_stamps[level as usize], self.stamp) != self.stamp)
+            .count() as u32
     }
 }
 
