@@ -64,7 +64,11 @@ pub struct Replay {
 impl Replay {
     /// Judges a run of `steps` steps whose next state first occurred at `start`. `last_true` has, for each condition
     /// that must recur, the last step in which it was true.
-    pub(crate) fn lasso(steps: usize, start: Option<usize>, last_true: &[Option<usize>]) -> Result<Replay, ReplayError> {
+    pub(crate) fn lasso(
+        steps: usize,
+        start: Option<usize>,
+        last_true: &[Option<usize>],
+    ) -> Result<Replay, ReplayError> {
         if start.is_none() {
             Err(ReplayError::Refused("the state after the last step has not occurred before".into()))
         } else if last_true.iter().any(|&last| last < start) {
@@ -96,7 +100,8 @@ impl Design {
             return Err(Place::Byte(MAX_FILE_BYTES).error("design-too-large", message));
         }
         let extension = name.rsplit('.').next().unwrap_or_default();
-        let is_aiger = |tag: &str| extension.eq_ignore_ascii_case(tag) || without_mark(bytes).starts_with(tag.as_bytes());
+        let is_aiger =
+            |tag: &str| extension.eq_ignore_ascii_case(tag) || without_mark(bytes).starts_with(tag.as_bytes());
         let (model, properties) = if is_aiger("aag") || is_aiger("aig") {
             let aiger = aiger::read(bytes)?;
             let properties = list(aiger.bad.iter().map(|bad| &bad.name), aiger.justice.iter().map(|set| &set.name));

@@ -11,7 +11,10 @@ enum Mark {
 }
 
 /// The numbers below `count` in such an order, or else the least on some cycle. A sequence that is in order stays so.
-pub fn topological<I: IntoIterator<Item = usize>>(count: usize, reads: impl Fn(usize) -> I) -> Result<Vec<usize>, usize> {
+pub fn topological<I: IntoIterator<Item = usize>>(
+    count: usize,
+    reads: impl Fn(usize) -> I,
+) -> Result<Vec<usize>, usize> {
     let (mut marks, mut order, mut path) = (vec![Mark::New; count], Vec::with_capacity(count), Vec::new());
     for root in 0..count {
         if marks[root] == Mark::New {

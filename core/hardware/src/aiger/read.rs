@@ -56,7 +56,8 @@ pub fn read(bytes: &[u8]) -> Result<Aiger, ReadError> {
 
 fn header(lines: &mut Lines) -> Result<Header, ReadError> {
     let mut line = lines.expect("the header")?;
-    let is_binary = line.parse("`aag` or `aig`", |word| (word == b"aag" || word == b"aig").then_some(word == b"aig"))?;
+    let is_binary =
+        line.parse("`aag` or `aig`", |word| (word == b"aag" || word == b"aig").then_some(word == b"aig"))?;
     let mut counts = [0; 9];
     for (position, count) in counts.iter_mut().enumerate() {
         if position < 5 || !line.rest.is_empty() {
@@ -74,7 +75,8 @@ fn header(lines: &mut Lines) -> Result<Header, ReadError> {
     // place where it ends.
     let listed = counts[if is_binary { 2 } else { 1 }..].iter().map(|&count| u128::from(count)).sum::<u128>();
     if listed > left && listed > 1000 {
-        let message = format!("the header promises {listed} items, {gates} of them gates, but only {left} bytes follow");
+        let message =
+            format!("the header promises {listed} items, {gates} of them gates, but only {left} bytes follow");
         return Err(line.place.error("truncated-file", message));
     }
     if defined > MAX_GATES as u128 {
@@ -159,8 +161,11 @@ impl Reader<'_> {
 
     fn latch(&mut self, position: usize) -> Result<Latch, ReadError> {
         let mut line = self.lines.expect("a latch")?;
-        let current =
-            if self.header.is_binary { Lit::of(1 + self.header.inputs + position) } else { self.definition(&mut line)? };
+        let current = if self.header.is_binary {
+            Lit::of(1 + self.header.inputs + position)
+        } else {
+            self.definition(&mut line)?
+        };
         let next = self.operand(&mut line)?;
         let reset = if line.rest.is_empty() { Lit::FALSE } else { self.operand(&mut line)? };
         line.end()?;

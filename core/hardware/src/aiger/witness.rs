@@ -42,7 +42,9 @@ pub fn read_witness(aiger: &Aiger, properties: &[Property], text: &[u8]) -> Resu
 
 fn bits(line: Line, count: usize, what: &str) -> Result<Vec<bool>, ReadError> {
     if line.rest.len() != count || !line.rest.iter().all(|byte| b"01x".contains(byte)) {
-        return Err(line.place.error("malformed-line", format!("expected `0`, `1` or `x` for each {what}, {count} in all")));
+        return Err(line
+            .place
+            .error("malformed-line", format!("expected `0`, `1` or `x` for each {what}, {count} in all")));
     }
     Ok(line.rest.iter().map(|&byte| byte == b'1').collect())
 }

@@ -103,7 +103,8 @@ impl Btor2 {
     }
 
     pub fn array_bits(&self) -> u64 {
-        let bits = |node: &Node| Some(2u64.saturating_pow(node.sort.index? as u32).saturating_mul(node.sort.width as u64));
+        let bits =
+            |node: &Node| Some(2u64.saturating_pow(node.sort.index? as u32).saturating_mul(node.sort.width as u64));
         let variables = self.nodes.iter().filter(|node| matches!(node.op, Op::Input(_) | Op::State(_)));
         variables.filter_map(bits).fold(0, u64::saturating_add)
     }

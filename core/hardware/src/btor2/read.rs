@@ -61,9 +61,14 @@ impl Reader {
             return Err(line.place.error("redefined-node", format!("id {id} is already defined")));
         }
         let entry = match line.parse("a keyword", Some)? {
-            b"sort" => Entry::Sort(self.new_sort(&mut line)?),
+            b"sort" => {
+                let sort = self.new_sort(&mut line)?;
+                symbol(&mut line);
+                Entry::Sort(sort)
+            }
             keyword @ (b"init" | b"next") => {
                 self.connect(keyword == b"init", &mut line)?;
+                symbol(&mut line);
                 Entry::Statement
             }
             keyword @ (b"bad" | b"constraint" | b"fair" | b"justice" | b"output") => {
@@ -72,7 +77,6 @@ impl Reader {
             }
             keyword => Entry::Node(self.node(keyword, &mut line)?),
         };
-        symbol(&mut line);
         line.end()?;
         if self.ids.len().max(self.design.nodes.len()) >= MAX_GATES {
             return Err(line.place.error("design-too-large", format!("the design has more than {MAX_GATES} nodes")));
@@ -187,8 +191,9 @@ impl Reader {
             self.design.outputs.push(Named { item, name: symbol(line) });
         } else {
             let item = self.operand_of(Sort::BIT, "the condition", line)?;
+            let name = symbol(line);
             match keyword {
-                b"bad" => self.design.bad.push(Named { item, name: symbol(line) }),
+                b"bad" => self.design.bad.push(Named { item, name }),
                 b"fair" => self.design.fairness.push(item),
                 _ => self.design.constraints.push(item),
             }
@@ -234,7 +239,10 @@ impl Reader {
                 let (operand, width) = self.vector(line)?;
                 let (upper, lower) = (line.number("the upper bit")?, line.number("the lower bit")?);
                 if lower > upper || upper >= width as u64 {
-                    return Err(mismatch(line, format!("a bit-vector of width {width} has no bits {upper} down to {lower}")));
+                    return Err(mismatch(
+                        line,
+                        format!("a bit-vector of width {width} has no bits {upper} down to {lower}"),
+                    ));
                 }
                 (Op::Unary(Unary::Slice(lower as usize), operand), Sort::bits((upper - lower + 1) as usize))
             }
@@ -266,7 +274,10 @@ impl Reader {
         };
         let ((a, first), (b, second)) = (self.operand(line)?, self.operand(line)?);
         let sort = op.sort(first, second).map_err(|wanted| {
-            mismatch(line, format!("{} needs {wanted}, not {} and {}", quoted(keyword), describe(first), describe(second)))
+            mismatch(
+                line,
+                format!("{} needs {wanted}, not {} and {}", quoted(keyword), describe(first), describe(second)),
+            )
         })?;
         Ok((Op::Binary(op, a, b), sort))
     }

@@ -53,7 +53,8 @@ pub fn read_witness(design: &Btor2, properties: &[Property], text: &[u8]) -> Res
             (mark, _) => {
                 let step = run.len() - usize::from(in_states);
                 let is_due = |word: &[u8]| {
-                    ((mark == b'@' || mark == b'#' && !in_states) && text::number(&word[1..])? == step as u64).then_some(())
+                    ((mark == b'@' || mark == b'#' && !in_states) && text::number(&word[1..])? == step as u64)
+                        .then_some(())
                 };
                 line.parse(&format!("`@{step}`"), is_due)?;
                 line.end()?;

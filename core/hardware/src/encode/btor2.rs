@@ -247,7 +247,8 @@ impl Encoder<'_> {
                 self.builder.spend(1)?;
                 if let Some((family, decided_by)) = self.decided_by.get(&node) {
                     let taken = taken.entry(*family).or_default();
-                    all_decided = self.builder.system.aig.and(all_decided, *decided_by.get(*taken).unwrap_or(&Lit::TRUE));
+                    all_decided =
+                        self.builder.system.aig.and(all_decided, *decided_by.get(*taken).unwrap_or(&Lit::TRUE));
                     *taken += 1;
                 }
                 match self.design.nodes[node].op {

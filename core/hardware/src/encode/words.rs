@@ -83,7 +83,8 @@ impl Builder {
                 vec![self.system.aig.all(changes)]
             }
             Umulo => {
-                let product = self.multiply(&extended(a, 2 * width, Lit::FALSE), &extended(b, 2 * width, Lit::FALSE))?;
+                let product =
+                    self.multiply(&extended(a, 2 * width, Lit::FALSE), &extended(b, 2 * width, Lit::FALSE))?;
                 vec![self.system.aig.any(product[width..].iter().copied())]
             }
             Smulo => {

@@ -91,7 +91,8 @@ fn encodings_and_written_circuits_have_the_runs_that_the_simulator_finds() {
     for _ in 0..200 {
         let text = random_circuit(&mut random);
         let design = design(&text);
-        let witness = |bits: u8| format!("1\nb0\n{:03b}\n{}\n{}\n{}\n.", bits >> 3, bits >> 2 & 1, bits >> 1 & 1, bits & 1);
+        let witness =
+            |bits: u8| format!("1\nb0\n{:03b}\n{}\n{}\n{}\n.", bits >> 3, bits >> 2 & 1, bits >> 1 & 1, bits & 1);
         let shortest = (0..64).filter_map(|bits| replay(&design, &witness(bits)).ok()).map(|found| found.steps).min();
         counts[usize::from(shortest.is_some())] += 1;
         let copies = [false, true].map(|binary| design.witness_circuit(&[], binary, &meter()).unwrap().unwrap());
@@ -112,7 +113,8 @@ fn a_witness_circuit_is_bad_outside_the_invariant() {
     let mut aig = Aig::default();
     let holds = !aig.leaf();
     let mut invariant = Invariant { aig, leaves: vec![Lit(2)], holds };
-    let write = |invariant: &Invariant, binary| design.witness_circuit(std::slice::from_ref(invariant), binary, &meter());
+    let write =
+        |invariant: &Invariant, binary| design.witness_circuit(std::slice::from_ref(invariant), binary, &meter());
     assert_eq!(write(&invariant, false).unwrap().unwrap(), b"aag 3 0 2 0 1 1 0\n2 2 0\n4 2 0\n7\n6 5 3\n");
     assert_eq!(write(&invariant, true).unwrap().unwrap(), b"aig 3 0 2 0 1 1 0\n2 0\n2 0\n7\n\x01\x02");
     invariant.leaves[0] = Lit(40);

@@ -198,7 +198,8 @@ fn arrays_that_get_the_same_writes_are_seen_to_stay_equal() {
 
 #[test]
 fn enough_cells_make_an_encoding_exact() {
-    let design = design("1 sort bitvec 1\n2 sort bitvec 3\n3 sort array 2 1\n4 input 3\n5 input 2\n6 read 1 4 5\n7 bad 6");
+    let design =
+        design("1 sort bitvec 1\n2 sort bitvec 3\n3 sort array 2 1\n4 input 3\n5 input 2\n6 read 1 4 5\n7 bad 6");
     assert_eq!(encode(&design, Precision::Over(3)).precision, Precision::Over(3));
     assert_eq!(encode(&design, Precision::Over(4)).precision, Precision::Exact);
     assert_eq!(encode(&design, Precision::Under(usize::MAX)).precision, Precision::Exact);

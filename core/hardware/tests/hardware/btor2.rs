@@ -44,7 +44,8 @@ fn a_witness_chooses_only_what_is_free() {
     let design = design("1 sort bitvec 1\n2 state 1\n3 zero 1\n4 init 1 2 3\n5 bad 2");
     assert!(replay(&design, "sat\nb0\n#0\n0 0\n@0\n#1\n0 1\n@1\n.").is_ok());
     assert_eq!(replay(&design, "sat\nb0\n#0\n0 1\n@0\n.").unwrap_err(), "state 0 has another value in step 0");
-    for (witness, line) in [("sat\nb1\n.", 2), ("sat\nb0\n@1\n.", 3), ("sat\nb0\n#0\n0 11\n.", 4), ("sat\nb0\n@0\n", 4)] {
+    for (witness, line) in [("sat\nb1\n.", 2), ("sat\nb0\n@1\n.", 3), ("sat\nb0\n#0\n0 11\n.", 4), ("sat\nb0\n@0\n", 4)]
+    {
         assert_eq!(design.read_witness(witness.as_bytes()).unwrap_err().place, Place::Line(line));
     }
 }
