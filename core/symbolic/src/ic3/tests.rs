@@ -172,17 +172,18 @@ fn random_systems_agree_with_explicit_search() {
     assert!((500..2500).contains(&proofs), "{proofs}");
 }
 
-/// A register that is scrambled while an input is true, and a value for it.
+/// A register that is scrambled while an input is true and otherwise rotates or rests, and a value for it.
 fn scrambler(rng: &mut Rng, width: usize) -> (System, Lit) {
     let mut system = System::default();
     let enabled = system.aig.leaf();
     system.inputs.push(enabled);
     let bits: Vec<Lit> = (0..width).map(|_| system.aig.leaf()).collect();
+    let rests = rng.bool();
     for (at, &current) in bits.iter().enumerate() {
         let [a, b] = [(); 2].map(|()| bits[rng.usize(..width)].negated_if(rng.bool()));
         let noise = system.aig.and(a, b);
         let mixed = system.aig.xor(bits[(at + 1) % width], noise);
-        let next = system.aig.mux(enabled, mixed, !bits[(at + 2) % width]);
+        let next = system.aig.mux(enabled, mixed, if rests { current } else { !bits[(at + 2) % width] });
         system.latches.push(Latch { current, next, reset: Some(Lit::FALSE) });
     }
     let bad = system.aig.all(bits.iter().map(|bit| bit.negated_if(rng.bool())));
@@ -191,12 +192,12 @@ fn scrambler(rng: &mut Rng, width: usize) -> (System, Lit) {
 
 #[test]
 fn systems_without_short_lemmas_agree_with_explicit_search() {
-    let proofs = (0..12).filter(|&seed| {
+    let proofs = (0..30).filter(|&seed| {
         let (system, bad) = scrambler(&mut Rng::with_seed(seed), 10);
         check::<Cdcl>(&system, bad, 300)
     });
     let proofs = proofs.count();
-    assert!((1..12).contains(&proofs), "{proofs}");
+    assert!((1..30).contains(&proofs), "{proofs}");
 }
 
 #[test]
