@@ -1,6 +1,6 @@
 //! varisat as a [`Solver`].
 //!
-//! It has no budget of its own. Work is measured by the proof that it writes, and a write that fails stops it. It is
+//! It has no budget of its own. A tick is a byte of the proof that it writes, and a write that fails stops it. It is
 //! then unusable, so it is built again from the clauses. What it had learnt is lost, so a question that has been paused
 //! saves up its ticks until it can make an attempt that is twice as long.
 
@@ -19,7 +19,6 @@ use ravel_circuit::Lit;
 use crate::engine::spend;
 use crate::sat::{Outcome, Solver};
 
-const TICKS_PER_BYTE: u64 = 4;
 /// Building the solver again costs more than a short attempt would.
 const SHORTEST_ATTEMPT: u64 = 200_000;
 
@@ -36,7 +35,7 @@ impl io::Write for Proof {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // SAFETY: only `attempt` sets the pointer, from a reference that it holds until it has cleared it again.
         if let Some(meter) = unsafe { self.0.meter.get().as_ref() } {
-            self.0.ticks.set(self.0.ticks.get().saturating_sub(TICKS_PER_BYTE * bytes.len() as u64));
+            self.0.ticks.set(self.0.ticks.get().saturating_sub(bytes.len() as u64));
             if self.0.ticks.get() == 0 || meter.poll().is_err() {
                 return Err(io::ErrorKind::Other.into());
             }
@@ -80,7 +79,8 @@ impl Varisat {
     fn attempt(&mut self, assumptions: &[Lit], ticks: u64, meter: &Meter) -> (Outcome, u64) {
         let mut solver = self.solver.take().unwrap_or_else(|| {
             let mut solver = ::varisat::Solver::new();
-            solver.write_proof(Proof(self.allowance.clone()), ProofFormat::BinaryDrat);
+            // Only its own format can speak of assumptions.
+            solver.write_proof(Proof(self.allowance.clone()), ProofFormat::Varisat);
             solver.add_clause(&[theirs(&Lit::TRUE)]);
             self.loaded = 0;
             solver
@@ -139,8 +139,8 @@ impl Solver for Varisat {
             meter.poll()?;
         }
         *ticks = ticks.saturating_sub(length - left);
-        // Propagation leaves no trace in the proof, and a model has every variable.
-        spend(ticks, 1 + if outcome == Outcome::Sat { self.variables } else { self.variables / 4 });
+        // Propagation leaves no trace in the proof.
+        spend(ticks, 1 + self.variables / 4);
         Ok(outcome)
     }
 

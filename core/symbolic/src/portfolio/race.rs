@@ -143,3 +143,66 @@ fn on_threads(entrants: &mut [Entrant], workers: usize, work: impl Fn(&mut [Entr
 fn on_threads(entrants: &mut [Entrant], _workers: usize, work: impl Fn(&mut [Entrant])) {
     work(entrants);
 }
+
+#[cfg(test)]
+mod tests {
+    use ravel_base::MemoryHost;
+    use ravel_circuit::Invariant;
+
+    use super::*;
+
+    /// An engine that ends as it is told, after some turns.
+    struct Script(&'static str, usize, Result<Answer, Stop>);
+
+    impl Engine for Script {
+        fn name(&self) -> &'static str {
+            self.0
+        }
+
+        fn depth(&self) -> usize {
+            0
+        }
+
+        fn bytes(&self) -> usize {
+            0
+        }
+
+        fn run(&mut self, _ticks: u64, _meter: &Meter) -> Result<Option<Answer>, Stop> {
+            self.1 -= 1;
+            if self.1 == 0 { self.2.clone().map(Some) } else { Ok(None) }
+        }
+    }
+
+    /// A slow main engine, a quick other one, and one that never ends. The clock stands still and no pause comes.
+    fn winner(slow: Result<Answer, Stop>, quick: Result<Answer, Stop>, wants: bool) -> Result<&'static str, Stop> {
+        let entrants = [
+            (Script("slow", 50, slow), Role::Main),
+            (Script("quick", 2, quick), Role::Other),
+            (Script("endless", usize::MAX, Err(Stop::States)), Role::Endless),
+        ];
+        let entrants = entrants.map(|(script, role)| Entrant::new(Box::new(script), role, 1));
+        let mut race = Race::new(entrants.into(), Options { wants_invariant: wants, ..Options::default() });
+        let meter = Meter::new(Arc::new(MemoryHost::default()), None, None);
+        loop {
+            if let Some((_, name)) = race.run(1.0, &meter)? {
+                return Ok(name);
+            }
+        }
+    }
+
+    #[test]
+    fn a_proof_without_an_invariant_is_kept_in_reserve() {
+        let (bare, full) = (|| Ok(Answer::Holds(None)), || Ok(Answer::Holds(Some(Invariant::default()))));
+        assert_eq!(winner(full(), bare(), false), Ok("quick"));
+        assert_eq!(winner(full(), bare(), true), Ok("slow"));
+        assert_eq!(winner(Err(Stop::Time), bare(), true), Ok("quick"));
+        assert_eq!(winner(Err(Stop::Memory), bare(), true), Ok("quick"));
+        assert_eq!(winner(Err(Stop::Cancelled), bare(), true), Err(Stop::Cancelled));
+    }
+
+    #[test]
+    fn memory_ends_the_race_only_when_no_engine_that_can_end_is_left() {
+        assert_eq!(winner(Ok(Answer::Holds(None)), Err(Stop::Memory), false), Ok("slow"));
+        assert_eq!(winner(Err(Stop::Memory), Err(Stop::Memory), false), Err(Stop::Memory));
+    }
+}

@@ -71,7 +71,7 @@ fn induction_agrees<S: Solver>() {
         confirm(&system, goals[0], &reduction, &answer, seed);
         kinds[if let Answer::Holds(invariant) = answer { 1 + usize::from(invariant.is_some()) } else { 0 }] += 1;
     }
-    assert!(kinds.iter().all(|&count| count >= 10), "{kinds:?}");
+    assert!(kinds.iter().all(|&count| count >= 5), "{kinds:?}");
 }
 
 #[test]

@@ -146,7 +146,8 @@ impl Table {
     pub fn accepts(&self, invariant: &Invariant, bad: Lit) -> bool {
         let nodes = invariant.aig.nodes();
         let mut leaves = invariant.leaves.iter();
-        let stands_for: Vec<_> = nodes.iter().map(|&node| if node == Node::Leaf { leaves.next() } else { None }).collect();
+        let stands_for: Vec<_> =
+            nodes.iter().map(|&node| if node == Node::Leaf { leaves.next() } else { None }).collect();
         let holds = |moment: &Moment| {
             value(&evaluate(&invariant.aig, |at| value(&moment.values, *stands_for[at].unwrap())), invariant.holds)
         };

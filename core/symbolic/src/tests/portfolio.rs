@@ -98,24 +98,6 @@ fn time_runs_out_with_a_depth_to_show() {
 }
 
 #[test]
-fn a_proof_without_an_invariant_is_kept_until_time_runs_out() {
-    // The counter stops when it is full, so it is full again and again only if it is not cleared: the two justice
-    // literals exclude each other. That is one step for k-liveness, and a long way for the search for an invariant.
-    let (mut system, full) = counter(16);
-    let current = system.aig.leaf();
-    let next = system.aig.or(current, full);
-    system.latches.push(Latch { current, next, reset: Some(Lit::FALSE) });
-    let property = Property::Justice(Vec::from([current, !current]));
-    let answer = |wants_invariant, seconds| {
-        let meter = Meter::new(Arc::new(Ticking::default()), Some(seconds), None);
-        let options = Options { wants_invariant, ..Options::default() };
-        (finish(&mut Portfolio::new(&system, &property, options, meter.clone())), meter.seconds())
-    };
-    let (Ok((Answer::Holds(_), _)), seconds) = answer(false, 1e6) else { panic!() };
-    assert!(matches!(answer(true, seconds).0, Ok((Answer::Holds(None), _))));
-}
-
-#[test]
 fn engines_that_outgrow_the_memory_leave_the_others_running() {
     let decide = |bits, memory| {
         let (system, full): (System, Lit) = counter(bits);
