@@ -39,6 +39,7 @@ pub enum Binary {
     Or,
     Xnor,
     Xor,
+    /// By the amount modulo the width.
     Rol,
     Ror,
     Sll,

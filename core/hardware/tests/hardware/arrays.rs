@@ -150,8 +150,7 @@ fn each_approximation_errs_only_in_its_own_direction() {
         for (steps, &is_violated) in (1..).zip(&is_violated) {
             let cells = generator.random.usize(1..=3);
             refuted += usize::from(refutes(&design, Precision::Under(cells), steps));
-            // An endless run of the system need not be a lasso of the same length, so lassos are not compared.
-            if !is_justice && search(&encode(&design, Precision::Over(cells)), steps).is_none() {
+            if search(&encode(&design, Precision::Over(cells)), steps).is_none() {
                 assert!(!is_violated, "seed {seed}: {cells} cells miss a violation of {steps} steps");
                 proved += 1;
             }
