@@ -114,7 +114,7 @@ pub fn confirm(
     if set.likeness.is_some() {
         demand_reachable(&graph)?;
     }
-    let labels = set.labels.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let labels = core::mem::take(&mut *set.labels.lock().unwrap_or_else(PoisonError::into_inner));
     graph.labels = vec![Vec::new(); labels.len()];
     labels.into_iter().for_each(|(truths, label)| graph.labels[label as usize] = truths);
     Ok(graph)
