@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use ravel_api::MemoryHost;
+use ravel_api::{Certified, Certify, MemoryHost};
 use ravel_api::report::{CheckRequest, Verdict};
 use ravel_base::{Meter, Stop};
 use ravel_certificate::bytes::{Reader, Writer};
@@ -21,7 +21,8 @@ fn meter() -> Arc<Meter> {
 }
 
 fn certify_with(file: File, adjust: impl FnOnce(&mut CheckRequest)) -> Certificate {
-    CERTIFY
+    let Certified { report, file } = Certify::new(request(file.0, adjust), Arc::new(MemoryHost::new(&[file]))).finish();
+    Certificate::read(&file.unwrap_or_else(|| panic!("{report:#?}")), &meter()).unwrap()
 }
 
 fn certify(file: File) -> Certificate {
