@@ -74,7 +74,9 @@ fn verify(mut request: VerifyRequest, path: String, output: Output) -> ! {
         request.memory = limits.memory;
         ending.exit(&output.verified(&match read(&path) {
             Ok(file) => ravel_api::verify(&file, &request, host),
-            Err(error) => Verification::without_claim(Standing::Unreadable, format!("cannot read {path}: {}", error.kind())),
+            Err(error) => {
+                Verification::without_claim(Standing::Unreadable, format!("cannot read {path}: {}", error.kind()))
+            }
         }))
     })
 }

@@ -44,7 +44,9 @@ pub fn run(Competition { request, output, circuit }: Competition) -> ! {
                         exit.stderr += &presenter.0.unwritable(&path, &error.kind().to_string());
                     }
                 }
-                Err(reason) => exit.stderr += &text::escape_lines(&format!("warning: {path} is not written: {reason}\n")),
+                Err(reason) => {
+                    exit.stderr += &text::escape_lines(&format!("warning: {path} is not written: {reason}\n"))
+                }
             }
         }
         ending.exit(&exit)

@@ -59,7 +59,9 @@ fn a_trace_is_a_table() {
     let folder = Folder::new();
     folder.write("short.btor2", &counter(3, ""));
     let text = folder.expect("check short.btor2", 1, &["  engine "]);
-    assert!(text.starts_with("step   0  1  2  3\ncount  0  1  2  3\n\nviolated: bad state full is reached in step 3\n"));
+    assert!(
+        text.starts_with("step   0  1  2  3\ncount  0  1  2  3\n\nviolated: bad state full is reached in step 3\n")
+    );
     assert!(!text.contains("distinct"), "{text}");
 }
 
@@ -68,7 +70,8 @@ fn a_large_table_keeps_its_ends_and_what_changes() {
     let folder = Folder::new();
     let idle = |at| format!("{at} state 1 idle{at}\n{} next 1 {at} {at}\n", at + 1);
     folder.write("long.btor2", &counter(40, &(0..35).map(|at| idle(20 + 2 * at)).collect::<String>()));
-    let text = folder.expect("check long.btor2", 1, &["count   0  1  2  3\n", "39  40\n", "out 6 signals and 17 steps"]);
+    let text =
+        folder.expect("check long.btor2", 1, &["count   0  1  2  3\n", "39  40\n", "out 6 signals and 17 steps"]);
     assert!(text.lines().all(|line| line.len() <= 110), "{text}");
 }
 

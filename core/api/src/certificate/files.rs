@@ -71,8 +71,12 @@ impl Host for Recorder {
         match (&read, earlier.map(|file| Ok(&file.bytes) == read.as_ref())) {
             (_, Some(true)) => {}
             (_, Some(false)) => record.flaw = Some(format!("{path} changed during the check")),
-            (Ok(bytes), None) => record.files.push(Source { path: path.into(), origin: Origin::File, bytes: bytes.clone() }),
-            (Err(_), None) if record.loaded => record.flaw = Some(format!("the spec reads {path}, which cannot be read")),
+            (Ok(bytes), None) => {
+                record.files.push(Source { path: path.into(), origin: Origin::File, bytes: bytes.clone() })
+            }
+            (Err(_), None) if record.loaded => {
+                record.flaw = Some(format!("the spec reads {path}, which cannot be read"))
+            }
             (Err(_), None) => {}
         }
         read

@@ -52,7 +52,8 @@ fn reason(refusal: Refusal, limits: &CheckRequest) -> String {
 impl Certify {
     /// Reads the files, on the calling thread.
     pub fn new(request: CheckRequest, host: Arc<dyn Host>) -> Certify {
-        let (meter, recorder) = (spending::meter(&request, host.clone(), request.timeout), Arc::new(Recorder::new(host)));
+        let (meter, recorder) =
+            (spending::meter(&request, host.clone(), request.timeout), Arc::new(Recorder::new(host)));
         let mut check = Check::new(request.clone(), recorder.clone());
         recorder.end_loading();
         check.keep_invariants();
@@ -127,7 +128,8 @@ impl Certify {
 pub fn verify(file: &[u8], request: &VerifyRequest, host: Arc<dyn Host>) -> Verification {
     let mut limits = CheckRequest::default();
     (limits.timeout, limits.memory) = (request.timeout, request.memory);
-    let (meter, workers, mut sources) = (spending::meter(&limits, host, request.timeout), workers(request.workers), Vec::new());
+    let (meter, workers, mut sources) =
+        (spending::meter(&limits, host, request.timeout), workers(request.workers), Vec::new());
     let proved = enter_pool(workers, || {
         let certificate = Certificate::read(file, &meter)?;
         let _lease = meter.lease(certificate.evidence.len())?;

@@ -76,7 +76,9 @@ fn choose(design: &Design, name: &str) -> Result<usize, Box<Report>> {
     let (message, mut options): (_, Vec<String>) = match named[..] {
         [only] => return Ok(only),
         [] => (format!("the design has no property {name}"), properties.iter().map(|it| it.name.clone()).collect()),
-        _ => (format!("several properties are called {name}"), named.iter().map(|&at| properties[at].label()).collect()),
+        _ => {
+            (format!("several properties are called {name}"), named.iter().map(|&at| properties[at].label()).collect())
+        }
     };
     if options.len() > NAMES_LISTED {
         options.splice(NAMES_LISTED.., ["...".into()]);

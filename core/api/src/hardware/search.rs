@@ -33,8 +33,14 @@ const KEPT: usize = 8;
 pub enum Outcome {
     /// With the reason, once an attempt has had to give up.
     Open(Option<String>),
-    Holds { engine: &'static str, proof: Option<Box<Proof>> },
-    Violated { engine: &'static str, counterexample: Box<Counterexample> },
+    Holds {
+        engine: &'static str,
+        proof: Option<Box<Proof>>,
+    },
+    Violated {
+        engine: &'static str,
+        counterexample: Box<Counterexample>,
+    },
 }
 
 pub struct Proof {
@@ -101,7 +107,8 @@ impl Search {
         }
         precisions.extend((bits <= LARGE_ARRAYS).then_some(Precision::Exact));
         let slots = 0..loaded.chosen.len();
-        let attempts = slots.clone().flat_map(|slot| precisions.iter().map(move |&it| Attempt::new(slot, it))).collect();
+        let attempts =
+            slots.clone().flat_map(|slot| precisions.iter().map(move |&it| Attempt::new(slot, it))).collect();
         let (outcomes, depths) = slots.map(|_| (Outcome::Open(None), 0)).unzip();
         Search { loaded, options, meter, outcomes, depths, attempts, encodings: Vec::new() }
     }

@@ -20,7 +20,8 @@ const TRACE_BYTES: u64 = 128 << 20;
 pub fn report(search: &Search, request: &CheckRequest, stats: Stats) -> Report {
     let design = &search.loaded.design;
     let mut report = Report { verdict: Verdict::Holds, reason: None, ..Report::unknown("", stats) };
-    let properties: Vec<_> = search.outcomes().map(|(at, outcome)| property(&design.properties()[at], outcome)).collect();
+    let properties: Vec<_> =
+        search.outcomes().map(|(at, outcome)| property(&design.properties()[at], outcome)).collect();
     let open = search.outcomes().find_map(|(_, outcome)| match outcome {
         Outcome::Open(reason) => Some(reason.clone().unwrap_or_else(|| "no method applies".into())),
         _ => None,

@@ -18,7 +18,8 @@ pub fn itf(trace: &ravel_hardware::Trace, mut bytes: u64) -> Trace {
         let Some(left) = bytes.checked_sub(size(signal, trace.steps)) else { continue };
         bytes = left;
         // A name that begins with `#` would be taken for one of the format's own tags.
-        let name = if signal.name.starts_with(['#', '\\']) { format!("\\{}", signal.name) } else { signal.name.clone() };
+        let name =
+            if signal.name.starts_with(['#', '\\']) { format!("\\{}", signal.name) } else { signal.name.clone() };
         for (start, end, value) in spans(signal, trace.steps) {
             let (text, json) = (text(value, signal.sort), encode(value, signal.sort));
             for (step, state) in states.iter_mut().enumerate().take(end).skip(start) {
@@ -74,7 +75,8 @@ fn text(value: &Value, sort: Sort) -> String {
     match value {
         Value::Bits(bits) => word(bits, sort.width),
         Value::Array(array) => {
-            let cell = |(index, cell)| format!("{}: {}, ", word(index, sort.index.unwrap_or(1)), word(cell, sort.width));
+            let cell =
+                |(index, cell)| format!("{}: {}, ", word(index, sort.index.unwrap_or(1)), word(cell, sort.width));
             format!("[{}_: {}]", array.cells.iter().map(cell).collect::<String>(), word(&array.rest, sort.width))
         }
     }

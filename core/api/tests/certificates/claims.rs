@@ -34,7 +34,10 @@ fn the_claim_names_all_that_narrows_it() {
 fn a_state_that_is_cut_off_is_still_checked() {
     let config = "CONSTANT N = 3 INIT Init NEXT Next CONSTRAINT Tiny";
     let holds = open(&certify(COUNTER, config));
-    refused(&swapped(&holds, "T.cfg", &format!("{config} INVARIANT Tiny")), "invariant Tiny is false in the state x = 4");
+    refused(
+        &swapped(&holds, "T.cfg", &format!("{config} INVARIANT Tiny")),
+        "invariant Tiny is false in the state x = 4",
+    );
     refused(&swapped(&holds, "T.cfg", &format!("{config} PROPERTY Slow")), "on the step from x = 3 to x = 4");
     assert!(claim(COUNTER, &format!("{config} INVARIANT Tiny")).starts_with("Module T violates invariant Tiny."));
 }
@@ -71,7 +74,8 @@ fn every_kind_of_value_survives() {
 
 #[test]
 fn evidence_does_not_depend_on_the_order_of_strings_or_variables() {
-    let rest = "Init == s = {} /\\ n = 0\nNext == \\E w \\in {\"up\", \"down\"} : s' = s \\cup {[k |-> w]} /\\ n' = 1 - n";
+    let rest =
+        "Init == s = {} /\\ n = 0\nNext == \\E w \\in {\"up\", \"down\"} : s' = s \\cup {[k |-> w]} /\\ n' = 1 - n";
     let certificate = open(&certify(&format!("VARIABLES s, n\n{rest}"), "INIT Init NEXT Next"));
     accepted(&swapped(&certificate, "T.tla", &module(&format!("VARIABLES n, s\nFirst == \"down\"\n{rest}"))));
 }
@@ -82,7 +86,8 @@ fn symmetry_and_views_are_part_of_the_claim() {
         Init == g = {} /\\ last = a\nSeen == g\nAll == Permutations(N)\nSome == Permutations({a, b}) \\cup Permutations({c, d, e})\n\
         Ring == {a :> b @@ b :> c @@ c :> d @@ d :> e @@ e :> a}\n\
         Next == Cardinality(g) < 3 /\\ \\E p, q \\in N : g' = g \\cup {<<p, q>>} /\\ last' = p";
-    let config = |more: &str| format!("CONSTANTS a = a b = b c = c d = d e = e INIT Init NEXT Next CHECK_DEADLOCK FALSE {more}");
+    let config =
+        |more: &str| format!("CONSTANTS a = a b = b c = c d = d e = e INIT Init NEXT Next CHECK_DEADLOCK FALSE {more}");
     for symmetry in ["All", "Some", "Ring"] {
         let certified = certify(body, &config(&format!("VIEW Seen SYMMETRY {symmetry}")));
         let (certificate, distinct) = (open(&certified), certified.report.stats.distinct);
@@ -106,7 +111,8 @@ fn a_guarded_atom_need_not_have_a_value() {
 
 #[test]
 fn effects_have_no_certificate() {
-    let spec = |next: &str| format!("EXTENDS Naturals, TLC, IOUtils\nVARIABLE x\nInit == x = 0\nLow == x = 0\nNext == {next}");
+    let spec =
+        |next: &str| format!("EXTENDS Naturals, TLC, IOUtils\nVARIABLE x\nInit == x = 0\nLow == x = 0\nNext == {next}");
     let pure = open(&certify(&spec("x' = x"), "INIT Init NEXT Next"));
     for (next, words) in [
         ("x' = RandomElement({0})", "uses RandomElement"),
@@ -125,7 +131,8 @@ fn effects_have_no_certificate() {
 #[test]
 fn data_files_are_sources() {
     let spec = module("EXTENDS Naturals, CSV\nASSUME CSVRecords(\"rows.csv\") < 3");
-    let mut certificate = open(&certify_files(&[("a/T.tla", &spec), ("a/T.cfg", ""), ("a/rows.csv", "1\n2\n")], |_| {}));
+    let mut certificate =
+        open(&certify_files(&[("a/T.tla", &spec), ("a/T.cfg", ""), ("a/rows.csv", "1\n2\n")], |_| {}));
     accepted(&certificate);
     refused(&swapped(&certificate, "a/rows.csv", "1\n2\n3\n"), "assumption is false");
     // A missing file has no lines.

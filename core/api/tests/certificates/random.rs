@@ -41,11 +41,13 @@ fn formula(rng: &mut Rng, depth: u32) -> String {
 }
 
 fn body(rng: &mut Rng) -> String {
-    let mut text = String::from("VARIABLE x\nInit == x \\in 0..1\nNext == A \\/ B \\/ C\nAnswers(p, q) == [](p => <>q)\n");
+    let mut text =
+        String::from("VARIABLE x\nInit == x \\in 0..1\nNext == A \\/ B \\/ C\nAnswers(p, q) == [](p => <>q)\n");
     let mut actions = String::new();
     let mut fairness = String::new();
     for action in ACTIONS {
-        let steps: Vec<_> = (0..rng.u8(1..4)).map(|_| format!("(x = {} /\\ x' = {})", rng.u8(..4), rng.u8(..4))).collect();
+        let steps: Vec<_> =
+            (0..rng.u8(1..4)).map(|_| format!("(x = {} /\\ x' = {})", rng.u8(..4), rng.u8(..4))).collect();
         actions += &format!("{action} == {}\n", steps.join(" \\/ "));
         if rng.u8(..5) > 0 {
             fairness += &format!(" /\\ {}_x({action})", pick(rng, &["WF", "SF", "SF"]));
@@ -96,7 +98,8 @@ fn each_verdict_has_a_certificate_and_its_opposite_has_none() {
         let body = body(rng);
         let bounds = ["CONSTRAINT Inside", "ACTION_CONSTRAINT Gentle"].map(|it| if rng.u8(..5) == 0 { it } else { "" });
         let bare = format!("SPECIFICATION Spec {} CHECK_DEADLOCK FALSE", bounds.join(" "));
-        let asked = pick(rng, &["INVARIANT Good", "PROPERTY Steady", "", "PROPERTY Live", "PROPERTY Live", "PROPERTY Live"]);
+        let asked =
+            pick(rng, &["INVARIANT Good", "PROPERTY Steady", "", "PROPERTY Live", "PROPERTY Live", "PROPERTY Live"]);
         let config = if asked.is_empty() { bare.replace("FALSE", "TRUE") } else { format!("{bare} {asked}") };
         let (certified, context) = (certify(&body, &config), format!("seed {seed}\n{body}\n{config}"));
         let (certificate, verdict) = (open(&certified), certified.report.verdict);

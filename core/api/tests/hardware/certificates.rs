@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use ravel_api::{Certified, Certify, MemoryHost};
 use ravel_api::report::{CheckRequest, Verdict};
+use ravel_api::{Certified, Certify, MemoryHost};
 use ravel_base::{Meter, Stop};
 use ravel_certificate::bytes::{Reader, Writer};
 use ravel_certificate::{Certificate, Kind, Proved, Refusal, verify};
@@ -69,7 +69,10 @@ fn tampered(certificate: &Certificate, random: &mut Rng) -> Certificate {
 #[test]
 fn a_certificate_says_what_it_proves() {
     let claim = |certificate| judge(&certificate).unwrap().claim.join(" ");
-    assert_eq!(claim(certify(RING)), "No run of ring.aag reaches any of the bad states b0 (two_tokens), b1 (no_token).");
+    assert_eq!(
+        claim(certify(RING)),
+        "No run of ring.aag reaches any of the bad states b0 (two_tokens), b1 (no_token)."
+    );
     assert_eq!(
         claim(certify_with(RING, |request| request.property = Some("no_token".into()))),
         "No run of ring.aag reaches the bad state b1 (no_token). Nothing is claimed about the design's other properties."

@@ -72,7 +72,8 @@ impl Circuit {
 
     /// For each property, the steps of its shortest counterexample.
     pub fn shortest(&self) -> Vec<Option<usize>> {
-        let is_initial = |state: &usize| self.latches.iter().enumerate().all(|(at, it)| it.1 > 1 || state >> at & 1 == it.1);
+        let is_initial =
+            |state: &usize| self.latches.iter().enumerate().all(|(at, it)| it.1 > 1 || state >> at & 1 == it.1);
         let mut level: Vec<usize> = (0..1 << LATCHES).filter(is_initial).collect();
         let (mut seen, mut shortest) = (level.clone(), vec![None; self.bad.len()]);
         for steps in 1..=1 << LATCHES {

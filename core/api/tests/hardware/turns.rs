@@ -58,7 +58,10 @@ fn hard_properties_do_not_hide_an_easy_violation() {
 #[test]
 fn an_open_property_keeps_the_design_from_holding() {
     let report = check(1, "10", |request| request.timeout = Some(1.0));
-    assert_eq!((report.verdict, report.reason.unwrap()), (Verdict::Unknown, "the time limit of 1 s was reached".into()));
+    assert_eq!(
+        (report.verdict, report.reason.unwrap()),
+        (Verdict::Unknown, "the time limit of 1 s was reached".into())
+    );
     assert_eq!(report.design.unwrap().properties[1].verdict, Verdict::Holds);
 }
 

@@ -35,7 +35,8 @@ pub fn discharge(
     name: &str,
     meter: &Arc<Meter>,
 ) -> Result<(), Refusal> {
-    let _lease = meter.lease((system.aig.nodes().len() + invariant.aig.nodes().len()).saturating_mul(2 * NODE_BYTES))?;
+    let _lease =
+        meter.lease((system.aig.nodes().len() + invariant.aig.nodes().len()).saturating_mul(2 * NODE_BYTES))?;
     let mut aig = system.aig.clone();
 
     // The step that follows: each latch has the value of its next-state function, and each input is new.

@@ -40,7 +40,8 @@ pub fn holds(subject: &Subject, states: usize, cut: u64) -> Vec<String> {
         listed("invariant", "invariants", &names(&model.invariants)),
         listed("property", "properties", &names(properties)),
         (model.check_deadlock && model.behavior.is_some()).then(|| "freedom from deadlock".into()),
-        (!model.assumptions.is_empty()).then(|| format!("its {}", counted(model.assumptions.len() as u64, "assumption"))),
+        (!model.assumptions.is_empty())
+            .then(|| format!("its {}", counted(model.assumptions.len() as u64, "assumption"))),
         listed("postcondition", "postconditions", &names(&model.postconditions)),
     ];
     let parts: Vec<_> = parts.into_iter().flatten().collect();
@@ -54,17 +55,23 @@ pub fn holds(subject: &Subject, states: usize, cut: u64) -> Vec<String> {
     }
     let constraints = names(model.constraints.iter().chain(&model.action_constraints));
     claim.extend(listed("constraint", "constraints", &constraints).map(|constraints| {
-        format!("Only behaviours within {constraints} count, and {} out of bounds.", match cut {
-            0 => "no step is".into(),
-            1 => "1 step is".into(),
-            _ => format!("{} are", counted(cut, "step")),
-        })
+        format!(
+            "Only behaviours within {constraints} count, and {} out of bounds.",
+            match cut {
+                0 => "no step is".into(),
+                1 => "1 step is".into(),
+                _ => format!("{} are", counted(cut, "step")),
+            }
+        )
     }));
     claim.extend(model.view.as_ref().map(|view| {
         format!("It is assumed, not proved, that states with the same VIEW {} are alike in all of this.", view.name)
     }));
     claim.extend(model.symmetry.as_ref().map(|symmetry| {
-        format!("It is assumed, not proved, that states which SYMMETRY {} maps to each other are alike in all of this.", symmetry.name)
+        format!(
+            "It is assumed, not proved, that states which SYMMETRY {} maps to each other are alike in all of this.",
+            symmetry.name
+        )
     }));
     claim
 }
@@ -103,7 +110,9 @@ pub fn scope(subject: &Subject, certificate: &Certificate) -> Vec<String> {
         scope.push("This is about a STALE PlusCal translation, not about the algorithm.".into());
     }
     if subject.warnings.iter().any(|warning| warning.code == "incomplete-subscript") {
-        scope.push("Steps that change only variables outside the subscript of the next-state action do not count.".into());
+        scope.push(
+            "Steps that change only variables outside the subscript of the next-state action do not count.".into(),
+        );
     }
     let is_enclosed = |path: &str, text: &str| {
         let mut copies = certificate.sources.iter().filter(|source| source.origin == Origin::BuiltIn);

@@ -79,13 +79,16 @@ pub fn confirm(
     let model = &subject.model;
     let mut evaluator = subject.evaluator();
     for (formulas, kind) in [(&model.assumptions, "the assumption"), (&model.postconditions, "postcondition")] {
-        if let Some(formula) = first_false(&mut evaluator, formulas, None, None).map_err(|error| subject.failed(error))? {
+        if let Some(formula) =
+            first_false(&mut evaluator, formulas, None, None).map_err(|error| subject.failed(error))?
+        {
             return Err(Refusal::Unproved(format!("{} is false", format!("{kind} {}", formula.name).trim_end())));
         }
     }
     let (index, likeness) = (Index::new(rows, account)?, Likeness::new(subject)?);
     let size = (rows.count / (8 * workers.max(1))).clamp(1, TASK);
-    let (tasks, part) = (rows.count.div_ceil(size), |task: usize| (task * size) as u32..rows.count.min((task + 1) * size) as u32);
+    let (tasks, part) =
+        (rows.count.div_ceil(size), |task: usize| (task * size) as u32..rows.count.min((task + 1) * size) as u32);
     let mut keys = Vec::new();
     if let Some(likeness) = &likeness {
         account.add(rows.count.saturating_mul(32))?;
@@ -99,7 +102,8 @@ pub fn confirm(
         keys.sort_unstable();
     }
 
-    let set = Set { subject, table, rows, index, likeness, keys, labels: Mutex::default(), account: Mutex::new(account) };
+    let set =
+        Set { subject, table, rows, index, likeness, keys, labels: Mutex::default(), account: Mutex::new(account) };
     let start = || Ok((subject.evaluator(), Judge::new(&set)?));
     let parts = team::share(workers, 1 + tasks, start, |(generator, judge), task| match task.checked_sub(1) {
         None => judge.initial(generator),
@@ -142,7 +146,16 @@ impl<'a> Judge<'a> {
         let (subject, mut evaluator) = (set.subject, set.subject.evaluator());
         let skeleton = Formulas::unfold(subject, &mut evaluator)?.map(|formulas| formulas.skeleton);
         let values = Values::new(set.table, &subject.model.spec);
-        Ok(Judge { set, evaluator, values, skeleton, lasting: Vec::new(), numbers: Vec::new(), steps: Vec::new(), cut: 0 })
+        Ok(Judge {
+            set,
+            evaluator,
+            values,
+            skeleton,
+            lasting: Vec::new(),
+            numbers: Vec::new(),
+            steps: Vec::new(),
+            cut: 0,
+        })
     }
 
     fn records(&self) -> bool {

@@ -30,7 +30,8 @@ pub fn rank(product: &mut Product, meter: &Meter) -> Result<Option<Ranks>, Stop>
             blamed[component(&inner[0]) as usize] = term;
             left.extend(inner.iter().filter(|edge| product.debt(term, edge) == Some(false)));
         }
-        for ((levels, &rank), _) in ranks.iter_mut().zip(&components).zip(concerned).filter(|(_, concerned)| *concerned) {
+        for ((levels, &rank), _) in ranks.iter_mut().zip(&components).zip(concerned).filter(|(_, concerned)| *concerned)
+        {
             levels.push((rank, blamed[rank as usize]));
         }
         edges = left;

@@ -47,7 +47,8 @@ impl<'a> Likeness<'a> {
             None if model.view.is_none() => return Ok(None),
             None => Vec::new(),
             Some(symmetry) => {
-                let generators = subject.evaluator().generators(symmetry.expr).map_err(|error| subject.failed(error))?;
+                let generators =
+                    subject.evaluator().generators(symmetry.expr).map_err(|error| subject.failed(error))?;
                 generators.map_err(|_| Refusal::Unproved(format!("{} is no set of permutations", symmetry.name)))?
             }
         };
@@ -55,7 +56,8 @@ impl<'a> Likeness<'a> {
         let (all, swapped) = (orbits(values, generators.iter()), orbits(values, generators.iter().filter(is_swap)));
         // Swaps that connect an orbit generate all its permutations.
         let listed = (all != swapped).then(|| {
-            listed_group(values, &generators, LISTED).ok_or_else(|| Refusal::Undecided("its SYMMETRY is too large".into()))
+            listed_group(values, &generators, LISTED)
+                .ok_or_else(|| Refusal::Undecided("its SYMMETRY is too large".into()))
         });
         let moved = (0..values).filter(|&at| all.iter().filter(|&&orbit| orbit == all[at]).count() > 1).collect();
         Ok(Some(Likeness { subject, orbits: all, moved, listed: listed.transpose()?, hasher: Default::default() }))

@@ -81,7 +81,10 @@ impl Rows {
         for row in order.into_iter().map(|row| self.get(row)) {
             let same = row.iter().zip(before).take_while(|(now, before)| now == before).count();
             out.count(same);
-            row.iter().zip(before).skip(same).for_each(|(&now, &before)| out.signed(i64::from(now) - i64::from(before)));
+            row.iter()
+                .zip(before)
+                .skip(same)
+                .for_each(|(&now, &before)| out.signed(i64::from(now) - i64::from(before)));
             before = row;
         }
     }

@@ -19,8 +19,13 @@ use crate::{Certificate, Origin, Refusal};
 pub fn options(request: &CheckRequest) -> Vec<(String, String)> {
     let flags = [("no-deadlock", request.no_deadlock), ("translate", request.translate)];
     let flags = flags.into_iter().filter(|flag| flag.1).map(|flag| (flag.0.into(), String::new()));
-    let lists = [("config", request.config.as_slice()), ("library", &request.library), ("constant", &request.constants)];
-    lists.into_iter().flat_map(|(name, list)| list.iter().map(|value| (name.into(), value.clone()))).chain(flags).collect()
+    let lists =
+        [("config", request.config.as_slice()), ("library", &request.library), ("constant", &request.constants)];
+    lists
+        .into_iter()
+        .flat_map(|(name, list)| list.iter().map(|value| (name.into(), value.clone())))
+        .chain(flags)
+        .collect()
 }
 
 fn request(certificate: &Certificate) -> Result<CheckRequest, Refusal> {
@@ -234,5 +239,6 @@ pub fn is_within(evaluator: &mut Evaluator, model: &Model, from: Given, to: &[Va
     evaluator.context.level += 1;
     let cut = first_false(evaluator, &model.constraints, Some(to), None);
     evaluator.context.level -= 1;
-    Ok(cut?.is_none() && (from.is_none() || first_false(evaluator, &model.action_constraints, from, Some(to))?.is_none()))
+    Ok(cut?.is_none()
+        && (from.is_none() || first_false(evaluator, &model.action_constraints, from, Some(to))?.is_none()))
 }

@@ -203,7 +203,12 @@ fn intern<T: Clone + Eq + core::hash::Hash>(list: &mut Vec<T>, indices: &mut Has
 }
 
 impl<'a> Product<'a> {
-    pub fn new(tableau: &'a Tableau, graph: &'a Graph, violation: &[Term], mut account: Account) -> Result<Self, Refusal> {
+    pub fn new(
+        tableau: &'a Tableau,
+        graph: &'a Graph,
+        violation: &[Term],
+        mut account: Account,
+    ) -> Result<Self, Refusal> {
         let (mut promises, mut promise_indices) = (Vec::new(), HashMap::new());
         let (mut nodes, mut node_indices, mut edges) = (Vec::new(), HashMap::new(), Vec::new());
         let mut moves: HashMap<(u32, u32), Vec<u32>> = HashMap::new();
@@ -220,7 +225,8 @@ impl<'a> Product<'a> {
                 if !moves.contains_key(&(promise, step.label)) {
                     let ways = tableau.ways_of_all(&promises[promise as usize], &graph.labels[step.label as usize])?;
                     let known = promises.len();
-                    let ways: Vec<_> = ways.into_iter().map(|way| intern(&mut promises, &mut promise_indices, way)).collect();
+                    let ways: Vec<_> =
+                        ways.into_iter().map(|way| intern(&mut promises, &mut promise_indices, way)).collect();
                     let terms: usize = promises[known..].iter().map(|promise| 16 + promise.len()).sum();
                     account.add(96 + 4 * ways.len() + 8 * terms)?;
                     moves.insert((promise, step.label), ways);

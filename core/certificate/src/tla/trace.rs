@@ -129,7 +129,9 @@ impl Trace<'_> {
             ViolationKind::Liveness => violates("property", self.temporal_property()?),
             ViolationKind::Deadlock => self.is_stuck()?.then(|| "can reach a deadlock".into()),
             ViolationKind::Assertion => match self.evaluate_all() {
-                Err(Error { kind: ErrorKind::Assertion(message), .. }) => Some(format!("fails an assertion: {message}")),
+                Err(Error { kind: ErrorKind::Assertion(message), .. }) => {
+                    Some(format!("fails an assertion: {message}"))
+                }
                 other => other.map(|()| None)?,
             },
             ViolationKind::Postcondition => None,

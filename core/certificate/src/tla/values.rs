@@ -171,7 +171,9 @@ impl Table {
             account.add(2 * bytes.len() + ENTRY_BYTES)?;
             let (depth, size) = match Entry::read(bytes, number)? {
                 Entry::Model(name) if !spec.model_values.iter().any(|known| known == name) => {
-                    return Err(Refusal::Unproved(format!("its evidence has a model value {name}, and the spec has none")));
+                    return Err(Refusal::Unproved(format!(
+                        "its evidence has a model value {name}, and the spec has none"
+                    )));
                 }
                 Entry::Set(parts) | Entry::Function(parts) => {
                     let measures = parts.iter().map(|&part| measures[part as usize]);

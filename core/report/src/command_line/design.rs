@@ -112,7 +112,9 @@ impl Output {
 /// The mistakes that only the command line can see. The check itself refuses the rest.
 pub(super) fn mistake(request: &CheckRequest, output: &Output) -> Option<Report> {
     let (message, hint) = match (DesignFormat::of(&request.spec)?, &output.dump) {
-        _ if output.drawing.is_some() => ("`graph` does not apply to a design", "`check --trace-format vcd` gives a waveform"),
+        _ if output.drawing.is_some() => {
+            ("`graph` does not apply to a design", "`check --trace-format vcd` gives a waveform")
+        }
         (_, Some(Dump { format: TraceFormat::Tlc, .. })) => {
             ("`--trace-format tlc` does not apply to a design", "write itf, vcd or witness")
         }

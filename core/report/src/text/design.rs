@@ -117,8 +117,10 @@ pub(super) fn what_failed(violation: &Violation, trace: Option<&Trace>) -> Strin
 pub(super) fn details(report: &Report, design: &DesignReport) -> Vec<(&'static str, String)> {
     let mut details = Vec::new();
     if design.properties.len() > 1 && report.verdict != Verdict::Holds {
-        for (verdict, label) in [(Verdict::Violated, "violated"), (Verdict::Holds, "holds"), (Verdict::Unknown, "open")] {
-            let names: Vec<_> = design.properties.iter().filter(|it| it.verdict == verdict).map(|it| &*it.name).collect();
+        for (verdict, label) in [(Verdict::Violated, "violated"), (Verdict::Holds, "holds"), (Verdict::Unknown, "open")]
+        {
+            let names: Vec<_> =
+                design.properties.iter().filter(|it| it.verdict == verdict).map(|it| &*it.name).collect();
             match names.len() {
                 0 => {}
                 1..=NAMES_LISTED => details.push((label, names.join(", "))),
@@ -127,7 +129,9 @@ pub(super) fn details(report: &Report, design: &DesignReport) -> Vec<(&'static s
         }
     }
     match report.verdict {
-        Verdict::Holds | Verdict::Violated if report.engine != "none" => details.push(("engine", report.engine.clone())),
+        Verdict::Holds | Verdict::Violated if report.engine != "none" => {
+            details.push(("engine", report.engine.clone()))
+        }
         Verdict::Unknown if report.stats.depth > 0 => {
             details.push(("searched", format!("runs of up to {}", counted(report.stats.depth, "step"))));
         }
