@@ -34,7 +34,7 @@ fn formula(rng: &mut Rng, depth: u32) -> String {
     match rng.u8(..10) {
         0..4 => format!("({}{one})", pick(rng, &["[]", "<>", "[]<>", "<>[]", "~"])),
         4 => format!("(IF {} THEN {one} ELSE {other})", predicate(rng)),
-        5 => format!("({} i \\in 0..1 : <>(x = i) \\/ {one})", pick(rng, &["\\A", "\\E"])),
+        5 => format!("({} i{depth} \\in 0..1 : <>(x = i{depth}) \\/ {one})", pick(rng, &["\\A", "\\E"])),
         6 => format!("Answers({one}, {other})"),
         _ => format!("({one} {} {other})", pick(rng, &["/\\", "\\/", "=>", "<=>", "~>"])),
     }

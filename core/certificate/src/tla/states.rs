@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use ravel_report::Verdict;
-use ravel_report::numbers::{counted, grouped};
+use ravel_report::numbers::counted;
 
 use super::closure::{self, Graph};
 use super::rows::{Rows, read_names};
@@ -89,7 +89,7 @@ pub fn verify(subject: &Subject, evidence: &[u8], workers: usize) -> Result<Prov
         checker.push("its matching of states under VIEW and SYMMETRY");
     }
     if !model.temporal_properties.is_empty() {
-        evidence += &format!(", and ranks for its product with a tableau, of size {}", grouped(ranked));
+        evidence += &format!(", and ranks for {} of their product with a tableau", counted(ranked, "node"));
         checker.push("its tableau and its test of ranks");
     }
     let claim = claim::holds(subject, set.rows.count, graph.cut);

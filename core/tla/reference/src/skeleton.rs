@@ -62,9 +62,16 @@ pub enum Truth {
 enum Test {
     Plain(ExprId),
     /// `ENABLED <<action>>_subscript`, for the WF or SF at `binder`.
-    Enabled { binder: ExprId, action: ExprId, subscript: ExprId },
+    Enabled {
+        binder: ExprId,
+        action: ExprId,
+        subscript: ExprId,
+    },
     /// `<<action>>_subscript`. The atom before it is its `Enabled`.
-    Taken { action: ExprId, subscript: ExprId },
+    Taken {
+        action: ExprId,
+        subscript: ExprId,
+    },
     /// A CASE in which no arm applies.
     NoCase,
 }
@@ -241,9 +248,9 @@ impl<'a> Evaluator<'a> {
             ExprKind::Forall(bounds, body) => {
                 self.instances(bounds, *body, scope, skeleton).map(|terms| skeleton.all(terms))
             }
-            ExprKind::Exists(bounds, body) => {
-                self.instances(bounds, *body, scope, skeleton).map(|terms| !skeleton.all(terms.into_iter().map(Not::not)))
-            }
+            ExprKind::Exists(bounds, body) => self
+                .instances(bounds, *body, scope, skeleton)
+                .map(|terms| !skeleton.all(terms.into_iter().map(Not::not))),
             // If it is temporal after all, it has no value on any step.
             _ => Ok(skeleton.atom(Test::Plain(expr), scope)),
         }
