@@ -156,12 +156,12 @@ fn evidence_does_not_carry_over_to_an_edited_design() {
 #[test]
 fn a_hard_obligation_ends_at_the_limits() {
     // The invariant is "true", so the checker has to show that a(b + 1) = ba + a.
-    let design = "1 sort bitvec 1\n2 sort bitvec 24\n3 input 2\n4 input 2\n5 inc 2 4\n6 mul 2 3 5\n7 mul 2 4 3\n\
+    let design = "1 sort bitvec 1\n2 sort bitvec 16\n3 input 2\n4 input 2\n5 inc 2 4\n6 mul 2 3 5\n7 mul 2 4 3\n\
         8 add 2 7 3\n9 neq 1 6 8\n10 bad 9\n";
     let hard = with_numbers(&about(design, &certify(CACHE)), &[0, 0, 1]);
     let within = |seconds, bytes| verify(&hard, &Meter::new(ticking(""), seconds, bytes), 1);
-    assert_eq!(within(Some(10.0), None), Err(Refusal::Stopped(Stop::Time)));
-    assert_eq!(within(None, Some(4 << 20)), Err(Refusal::Stopped(Stop::Memory)));
+    assert_eq!(within(Some(3.0), None), Err(Refusal::Stopped(Stop::Time)));
+    assert_eq!(within(None, Some(2 << 20)), Err(Refusal::Stopped(Stop::Memory)));
 }
 
 /// These files were made by release 0.1.0. They must never be made again.

@@ -57,16 +57,16 @@ fn hard_properties_do_not_hide_an_easy_violation() {
 
 #[test]
 fn an_open_property_keeps_the_design_from_holding() {
-    let report = check(1, "10", |request| request.timeout = Some(1.0));
+    let report = check(1, "10", |request| request.timeout = Some(5.0));
     assert_eq!(
         (report.verdict, report.reason.unwrap()),
-        (Verdict::Unknown, "the time limit of 1 s was reached".into())
+        (Verdict::Unknown, "the time limit of 5 s was reached".into())
     );
     assert_eq!(report.design.unwrap().properties[1].verdict, Verdict::Holds);
 }
 
 #[test]
 fn going_on_says_when_it_was_cut_short() {
-    let report = check(1, "9", |request| (request.timeout, request.keep_going) = (Some(1.0), true));
+    let report = check(1, "9", |request| (request.timeout, request.keep_going) = (Some(5.0), true));
     assert_eq!((report.verdict, codes(&report)), (Verdict::Violated, vec!["ended-early"]));
 }
