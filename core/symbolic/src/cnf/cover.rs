@@ -12,7 +12,7 @@ use super::truth::{self, VAR, VARS};
 /// How many cuts each node offers to its users, besides itself.
 const KEPT: usize = 5;
 /// What a variable costs, in clauses.
-const GATE_COST: f32 = 1.0;
+const GATE_COST: f32 = 4.0;
 const PASSES: usize = 2;
 
 /// A node as a function of some nodes below it.

@@ -30,8 +30,7 @@ impl Effort {
     /// `trouble` is about how many predecessors an obligation has turned out to have.
     pub fn new(trouble: f32) -> Effort {
         match trouble as u32 {
-            ..10 => Effort::default(),
-            trouble @ 10..40 => Effort { counterexamples: (trouble - 10) / 10 + 2, cubes: 1 },
+            ..40 => Effort { counterexamples: 3, cubes: 1 },
             trouble => Effort { counterexamples: 5, cubes: 5 + (trouble - 40).isqrt().min(15) },
         }
     }
