@@ -92,7 +92,7 @@ pub fn confirm(
     let mut keys = Vec::new();
     if let Some(likeness) = &likeness {
         account.add(rows.count.saturating_mul(32))?;
-        let start = || Ok((subject.evaluator(), Values::new(table, &model.spec)));
+        let start = || Ok((subject.evaluator(), Values::new(table, subject)));
         let parts = team::share(workers, tasks, start, |(evaluator, values), task| {
             subject.meter.poll()?;
             let key = |row| Ok((likeness.key(&likeness.seen(evaluator, &values.state(rows.get(row))?)?), row));
@@ -145,7 +145,7 @@ impl<'a> Judge<'a> {
     fn new(set: &'a Set<'a>) -> Result<Self, Refusal> {
         let (subject, mut evaluator) = (set.subject, set.subject.evaluator());
         let skeleton = Formulas::unfold(subject, &mut evaluator)?.map(|formulas| formulas.skeleton);
-        let values = Values::new(set.table, &subject.model.spec);
+        let values = Values::new(set.table, subject);
         Ok(Judge {
             set,
             evaluator,

@@ -78,7 +78,7 @@ pub fn verify(subject: &Subject, evidence: &[u8], workers: usize) -> Result<Prov
         let ranks = ranks::read(&mut reader, product)?.ok_or_else(|| unfit("are for another graph"))?;
         ranked += ranks.len() as u64;
         let Some(edge) = ranks::first_failure(&ranks, product, &subject.meter)? else { return Ok(()) };
-        let state = Values::new(&set.table, &model.spec).state(set.rows.get(product.nodes[edge.from as usize].0))?;
+        let state = Values::new(&set.table, subject).state(set.rows.get(product.nodes[edge.from as usize].0))?;
         Err(unfit(&format!("do not rule out a fair cycle through the state {}", subject.show(&state))))
     })?;
     reader.end()?;

@@ -47,10 +47,10 @@ pub fn verify(subject: &Subject, evidence: &[u8]) -> Result<Proved, Refusal> {
 
     subject.demand_purity(formulas(subject, kind), loop_start.is_none())?;
     account.add(rows.count.saturating_mul((rows.width + 1) * size_of::<Value>()))?;
-    let mut values = Values::new(&table, spec);
+    let mut values = Values::new(&table, subject);
     let states = (0..rows.count as u32).map(|row| {
         subject.meter.poll()?;
-        values.state(rows.get(row))
+        values.all(rows.get(row))
     });
     let states = states.collect::<Result<_, Refusal>>()?;
     let mut trace = Trace { subject, evaluator: subject.evaluator(), states, loop_start };

@@ -14,6 +14,7 @@ use ravel_tla_reference::Value;
 use ravel_tla_resolve::{ModelValueId, Spec};
 
 use super::Account;
+use super::subject::Subject;
 use crate::Refusal;
 use crate::bytes::{Reader, Writer, malformed};
 
@@ -29,8 +30,8 @@ const FUNCTION: u64 = 6;
 /// that takes years to compare.
 const PARTS: u32 = 1 << 28;
 
-/// How many parts a worker keeps built.
-const KEPT_PARTS: usize = 1 << 18;
+/// How much memory a worker spends on values that it may need again.
+const KEPT_BYTES: usize = 8 << 20;
 
 /// What an entry takes besides its bytes, with room for the tables to grow.
 const ENTRY_BYTES: usize = 40;
@@ -224,24 +225,28 @@ pub struct Values<'a> {
     built: HashMap<u32, Value>,
     /// The numbers of the values in `built`, which keeps their addresses from being used again.
     numbers: HashMap<Identity, u32>,
-    parts: usize,
+    bytes: usize,
+    account: Account,
 }
 
 impl<'a> Values<'a> {
-    pub fn new(table: &'a Table, spec: &'a Spec) -> Self {
-        Values { table, spec, built: HashMap::new(), numbers: HashMap::new(), parts: 0 }
+    pub fn new(table: &'a Table, subject: &'a Subject) -> Self {
+        let (spec, account) = (&subject.model.spec, Account::new(&subject.meter));
+        Values { table, spec, built: HashMap::new(), numbers: HashMap::new(), bytes: 0, account }
     }
 
+    /// For a state that is soon dropped.
     pub fn state(&mut self, numbers: &[u32]) -> Result<Vec<Value>, Refusal> {
-        if self.parts > KEPT_PARTS {
+        if self.bytes > KEPT_BYTES {
             self.numbers.clear();
             self.built.clear();
-            self.parts = 0;
+            (self.bytes, self.account) = (0, Account::new(&self.account.meter));
         }
         self.all(numbers)
     }
 
-    fn all(&mut self, numbers: &[u32]) -> Result<Vec<Value>, Refusal> {
+    /// Values that stay shared, and counted against the memory limit.
+    pub fn all(&mut self, numbers: &[u32]) -> Result<Vec<Value>, Refusal> {
         numbers.iter().map(|&number| self.value(number)).collect()
     }
 
@@ -250,7 +255,15 @@ impl<'a> Values<'a> {
             return Ok(value.clone());
         }
         let (bytes, spec) = (self.table.get(number), self.spec);
-        let value = match Entry::read(bytes, number as usize)? {
+        let entry = Entry::read(bytes, number as usize)?;
+        let contents = match &entry {
+            Entry::Set(parts) | Entry::Function(parts) => parts.len().saturating_mul(size_of::<Value>()),
+            _ => bytes.len(),
+        };
+        let size = contents.saturating_add(4 * size_of::<Value>());
+        self.account.add(size)?;
+        self.bytes = self.bytes.saturating_add(size);
+        let value = match entry {
             Entry::Bool(truth) => Value::Bool(truth),
             Entry::Int(integer) => Value::Int(integer),
             Entry::String(text) => Value::string(spec, text),
@@ -264,7 +277,6 @@ impl<'a> Values<'a> {
                 Value::function(pairs.collect::<Result<_, Refusal>>()?)
             }
         };
-        self.parts += bytes.len();
         self.numbers.extend(Identity::of(&value).map(|identity| (identity, number)));
         self.built.insert(number, value.clone());
         Ok(value)

@@ -16,7 +16,7 @@ use crate::{Error, Evaluator, Value};
 
 /// The most shapes in a skeleton, and how deeply its operators may nest.
 const SHAPES: usize = 1 << 20;
-const DEPTH: u32 = 500;
+const DEPTH: u32 = 250;
 
 /// Twice the index of a shape, and one more for its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
