@@ -1,6 +1,8 @@
 //! The `ravel` command. `ravel_report::command_line` says what the arguments ask for, and one module here does each job.
 
+mod certificate;
 mod check;
+mod competition;
 mod console;
 mod ending;
 mod graph;
@@ -24,6 +26,16 @@ fn main() {
     let colors = console::automatic_colors();
     if let Some((options, colors)) = command_line::tutorial(&arguments, colors) {
         tutorial::run(&options, colors);
+    }
+    match command_line::competition(&arguments, colors) {
+        Some(Ok(competition)) => competition::run(competition),
+        Some(Err(exit)) => console::exit(&exit.stdout, &exit.stderr, exit.code),
+        None => {}
+    }
+    match command_line::certificate_job(&arguments, colors) {
+        Some(Ok(job)) => certificate::run(job),
+        Some(Err(exit)) => console::exit(&exit.stdout, &exit.stderr, exit.code),
+        None => {}
     }
     match command_line::parse(&arguments, colors, fresh_seed) {
         Invocation::Reply(exit) => console::exit(&exit.stdout, &exit.stderr, exit.code),

@@ -16,13 +16,27 @@
 #![no_std]
 
 extern crate alloc;
+#[cfg(feature = "certificates")]
+extern crate std;
 
+#[cfg(feature = "certificates")]
+mod certificate;
+#[cfg(any(feature = "tla", feature = "hardware"))]
+mod check;
+#[cfg(feature = "hardware")]
+mod hardware;
 #[cfg(feature = "tla")]
 mod places;
+#[cfg(any(feature = "tla", feature = "hardware"))]
+mod spending;
 #[cfg(feature = "tla")]
 mod tla;
 
+#[cfg(feature = "certificates")]
+pub use certificate::{CERTIFICATE_BYTES, Certified, Certify, verify};
+#[cfg(any(feature = "tla", feature = "hardware"))]
+pub use check::Check;
 pub use ravel_base::{Budget, Execution, Host, MemoryHost, ReadError, Step, limits};
 pub use ravel_report as report;
 #[cfg(feature = "tla")]
-pub use tla::{Check, analyse, completions, evaluate, graph, meaning, pcal, position};
+pub use tla::{analyse, completions, evaluate, graph, meaning, pcal, position};

@@ -5,8 +5,10 @@
 extern crate alloc;
 
 mod analysis;
+mod certificate;
 #[cfg(feature = "command-line")]
 pub mod command_line;
+mod design;
 mod graph;
 pub mod numbers;
 mod report;
@@ -21,6 +23,8 @@ pub mod typescript;
 mod work;
 
 pub use analysis::*;
+pub use certificate::*;
+pub use design::*;
 pub use graph::*;
 pub use report::*;
 pub use request::*;

@@ -5,6 +5,8 @@ mod answer;
 mod confirm;
 mod emptiness;
 mod ending;
+#[cfg(feature = "certificates")]
+mod evidence;
 mod explain;
 mod graph;
 mod pcal;
@@ -30,10 +32,7 @@ use self::confirm::Judge;
 pub use self::graph::graph;
 pub use self::pcal::pcal;
 pub use self::stepping::{evaluate, position};
-
-fn meter(request: &CheckRequest, host: Arc<dyn Host>, seconds: Option<f64>) -> Arc<Meter> {
-    Meter::new(host, seconds, request.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX)))
-}
+use crate::spending::meter;
 
 fn input(request: &CheckRequest) -> Input<'_> {
     Input {
@@ -60,6 +59,11 @@ pub struct Check {
     /// What has been found so far. The first gives the verdict.
     answers: Vec<Answer>,
     report: Option<Report>,
+    #[cfg(feature = "certificates")]
+    kept: Option<evidence::Kept>,
+    /// The behaviour that the report shows.
+    #[cfg(feature = "certificates")]
+    counterexample: Option<trace::Behavior>,
 }
 
 impl Check {
@@ -84,6 +88,10 @@ impl Check {
             checker: None,
             answers: Vec::new(),
             report: None,
+            #[cfg(feature = "certificates")]
+            kept: None,
+            #[cfg(feature = "certificates")]
+            counterexample: None,
         }
     }
 
@@ -96,15 +104,6 @@ impl Check {
             }
         }
         self.report.clone().map_or(Step::Paused, Step::Done)
-    }
-
-    /// Runs to the end.
-    pub fn finish(&mut self) -> Report {
-        loop {
-            if let Step::Done(report) = self.run(Budget { seconds: f64::INFINITY }) {
-                return report;
-            }
-        }
     }
 
     pub fn progress(&self) -> Progress {
@@ -138,7 +137,11 @@ impl Check {
                 }
             },
         };
-        let Step::Done(conclusion) = checker.run(budget) else { return Step::Paused };
+        #[cfg(feature = "certificates")]
+        let keeper = self.kept.as_mut().map(|kept| kept as _);
+        #[cfg(not(feature = "certificates"))]
+        let keeper = None;
+        let Step::Done(conclusion) = checker.run(budget, keeper) else { return Step::Paused };
         let mut judge = judge();
         let answer = match conclusion {
             Conclusion::Complete => judge.completion(checker, self.answers.is_empty()),
