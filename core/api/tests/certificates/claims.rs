@@ -230,3 +230,14 @@ fn kept_certificates_are_accepted() {
         assert!(verification.evidence.unwrap().contains(evidence));
     }
 }
+
+#[test]
+fn the_headline_names_what_the_files_do_not_settle() {
+    let headline = |certified: &Certified| accepted(&open(certified)).claim[0].clone();
+    let body = "VARIABLE x\nInit == x = 0\nNext == x' = 1 - x\nZero == x = 0\nFirst == TLCGet(\"level\") < 2";
+    let files = [("T.tla", &*module(body)), ("T.cfg", "INIT Init NEXT Next INVARIANT Zero")];
+    let overridden = certify_files(&files, |request| request.constants.push("Zero=TRUE".into()));
+    assert!(headline(&overridden).starts_with("With overrides that are in none of its files: Module T satisfies"));
+    let by_level = certify(body, "INIT Init NEXT Next INVARIANT First");
+    assert!(headline(&by_level).ends_with("is the position in this trace."));
+}

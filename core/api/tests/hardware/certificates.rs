@@ -177,3 +177,18 @@ fn old_certificates_are_still_accepted() {
         assert_eq!(judge(&Certificate::read(file, &meter()).unwrap()).map(|proved| proved.verdict), Ok(verdict));
     }
 }
+
+#[test]
+fn a_name_cannot_add_to_the_claim() {
+    let mut renamed = certify(ONCE);
+    renamed.sources[0].path = "a.aag is bad. No run of a.aag".into();
+    let claim = &judge(&renamed).unwrap().claim[0];
+    assert!(claim.starts_with(r#"No endless run of "a.aag is bad. No run of a.aag" violates"#), "{claim}");
+}
+
+#[test]
+fn a_long_witness_counts_against_the_memory_limit() {
+    let long = Certificate { evidence: vec![b'\n'; 1 << 16], ..certify(DIGIT) };
+    let meter = Meter::new(Arc::new(MemoryHost::default()), None, Some(1 << 20));
+    assert_eq!(verify(&long, &meter, 1).err(), Some(Stop::Memory.into()));
+}

@@ -28,21 +28,39 @@ const NAMES_LISTED: usize = 10;
 
 pub(crate) fn verify(certificate: &Certificate, meter: &Arc<Meter>) -> Result<Proved, Refusal> {
     let [source] = &certificate.sources[..] else { return Err(malformed("it has sources beside its design")) };
+    // The readers do not count what they keep.
+    let witness = if certificate.kind == Kind::HardwareTrace { &certificate.evidence[..] } else { &[] };
+    let _lease = meter.lease(room_to_read(&source.bytes).saturating_add(room_to_read(witness)))?;
+    let path = quoted(&source.path);
     let design = Design::read(&source.path, &source.bytes)
         .map_err(|error| malformed(format!("its design cannot be read: {error}")))?;
     let all = design.properties().iter().enumerate();
     let mut proved = match (certificate.kind, &certificate.options[..]) {
-        (Kind::HardwareTrace, []) => violation(&design, &source.path, &certificate.evidence, meter)?,
-        (Kind::HardwareInvariant, []) => safety(&design, &source.path, all.collect(), &certificate.evidence, meter)?,
+        (Kind::HardwareTrace, []) => violation(&design, &path, &certificate.evidence, meter)?,
+        (Kind::HardwareInvariant, []) => safety(&design, &path, all.collect(), &certificate.evidence, meter)?,
         (Kind::HardwareInvariant, [(name, label)]) if name == PROPERTY => {
             let chosen = all.filter(|(_, property)| property.label() == *label).collect();
-            safety(&design, &source.path, chosen, &certificate.evidence, meter)?
+            safety(&design, &path, chosen, &certificate.evidence, meter)?
         }
         _ => return Err(malformed("it has an option that this release does not know")),
     };
     let language = if design.format() == Format::Aiger { "AIGER" } else { "BTOR2" };
     proved.trusted.insert(0, format!("the {language} reader"));
     Ok(proved)
+}
+
+fn room_to_read(text: &[u8]) -> usize {
+    let lines = text.iter().filter(|&&byte| byte == b'\n').count();
+    lines.saturating_mul(128).saturating_add(text.len().saturating_mul(8))
+}
+
+/// The author of a certificate chooses its names, which must not read as more of the claim.
+fn quoted(name: &str) -> String {
+    if name.chars().all(|c| c.is_ascii_alphanumeric() || "._-/[]$:".contains(c)) {
+        name.into()
+    } else {
+        format!("{name:?}")
+    }
 }
 
 fn violation(design: &Design, path: &str, witness: &[u8], meter: &Arc<Meter>) -> Result<Proved, Refusal> {
@@ -134,5 +152,5 @@ fn listed(titles: &[String], one: &str, many: &str) -> Option<String> {
 /// The label comes first, since a design may give any name to any property.
 fn title(property: &Property) -> String {
     let label = property.label();
-    if property.name == label { label } else { format!("{label} ({})", property.name) }
+    if property.name == label { label } else { format!("{label} ({})", quoted(&property.name)) }
 }

@@ -31,6 +31,10 @@ pub(crate) fn verify(certificate: &Certificate, meter: &Arc<Meter>, workers: usi
         Kind::TlaStates => states::verify(&subject, &certificate.evidence, workers),
         _ => trace::verify(&subject, &certificate.evidence),
     })?;
+    // An override can redefine the very property, and `--against` compares only files.
+    if certificate.options.iter().any(|(name, _)| name == "constant") {
+        proved.claim[0].insert_str(0, "With overrides that are in none of its files: ");
+    }
     proved.claim.extend(claim::scope(&subject, certificate));
     Ok(proved)
 }

@@ -46,6 +46,7 @@ pub fn verify(subject: &Subject, evidence: &[u8]) -> Result<Proved, Refusal> {
     reader.end()?;
 
     subject.demand_purity(formulas(subject, kind), loop_start.is_none())?;
+    let reads_level = subject.demand_purity(formulas(subject, kind), false).is_err();
     account.add(rows.count.saturating_mul((rows.width + 1) * size_of::<Value>()))?;
     let mut values = Values::new(&table, subject);
     let states = (0..rows.count as u32).map(|row| {
@@ -57,6 +58,8 @@ pub fn verify(subject: &Subject, evidence: &[u8]) -> Result<Proved, Refusal> {
     trace.follow()?;
     let what = trace.judge(kind).map_err(|error| subject.failed(error))?;
     let what = what.ok_or_else(|| Refusal::Unproved("its trace does not show the violation".into()))?;
+    // A check takes the level from a shortest trace, and the author of a certificate may have chosen a longer one.
+    let what = if reads_level { what + " if TLCGet(\"level\") is the position in this trace" } else { what };
     let length = counted(rows.count as u64, "state");
     Ok(Proved {
         verdict: Verdict::Violated,
