@@ -10,7 +10,7 @@ use ravel_base::{Meter, Stop};
 use ravel_circuit::{Invariant, Lit, Node, System};
 
 use crate::bmc::Bmc;
-use crate::engine::{Answer, Engine, spend};
+use crate::engine::{Answer, Engine, graph_bytes, spend};
 use crate::sat::{Outcome, Solver};
 use crate::unrolling::Unrolling;
 use crate::words::{evaluate, spread, word};
@@ -93,7 +93,7 @@ impl<S: Solver> Engine for Induction<S> {
     }
 
     fn bytes(&self) -> usize {
-        self.base.bytes().saturating_add(self.steps.bytes())
+        self.base.bytes().saturating_add(self.steps.bytes()).saturating_add(graph_bytes(&self.property.aig))
     }
 
     fn run(&mut self, mut ticks: u64, meter: &Meter) -> Result<Option<Answer>, Stop> {

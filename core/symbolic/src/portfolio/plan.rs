@@ -38,10 +38,10 @@ enum Method {
 
 /// Each engine with its share of a thread, in the order in which they get threads of their own.
 const ENGINES: [(Method, Role, u64); 5] = [
-    (Method::Ic3, Role::Main, 64),
-    (Method::Bmc, Role::Shortest, 24),
-    (Method::KLiveness, Role::Other, 40),
-    (Method::Induction, Role::Other, 9),
+    (Method::Ic3, Role::Main, 70),
+    (Method::Bmc, Role::Shortest, 21),
+    (Method::KLiveness, Role::Other, 35),
+    (Method::Induction, Role::Other, 6),
     (Method::Simulation, Role::Endless, 3),
 ];
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use ravel_base::{Budget, Host, MemoryHost, Meter, ReadError, Step, Stop};
-use ravel_circuit::{Latch, Lit, Property, System, liveness_to_safety};
+use ravel_circuit::{Property, liveness_to_safety};
 
 use super::oracle::{Table, random_system};
 use super::{counter, meter};
@@ -100,7 +100,7 @@ fn time_runs_out_with_a_depth_to_show() {
 #[test]
 fn engines_that_outgrow_the_memory_leave_the_others_running() {
     let decide = |bits, memory| {
-        let (system, full): (System, Lit) = counter(bits);
+        let (system, full) = counter(bits);
         let meter = Meter::new(Arc::new(MemoryHost::default()), None, Some(memory));
         let result = finish(&mut Portfolio::new(&system, &Property::Bad(full), Options::default(), meter.clone()));
         assert_eq!(meter.bytes_used(), 0);
