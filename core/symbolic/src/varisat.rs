@@ -112,6 +112,23 @@ impl Varisat {
         self.solver = Some(solver);
         (outcome, self.allowance.ticks.get())
     }
+
+    /// varisat 0.2.2 may leave a needed assumption out of a core: the marks that it puts on settled variables outlive one
+    /// analysis, and end a later one early. So a core counts only if it is unsatisfiable by itself. Takes and gives ticks.
+    fn confirm_core(&mut self, assumptions: &[Lit], ticks: u64, meter: &Meter) -> u64 {
+        let mut core: Vec<Lit> = assumptions.iter().copied().filter(|&lit| self.in_core(lit)).collect();
+        let mut left = ticks;
+        if core.len() < assumptions.len() {
+            let outcome;
+            (outcome, left) = self.attempt(&core, ticks, meter);
+            if outcome != Outcome::Unsat {
+                core = assumptions.to_vec();
+            }
+        }
+        core.sort_unstable();
+        self.core = core;
+        left
+    }
 }
 
 impl Solver for Varisat {
@@ -132,7 +149,10 @@ impl Solver for Varisat {
             return meter.poll().map(|()| Outcome::Paused);
         }
         let length = available.max(SHORTEST_ATTEMPT);
-        let (outcome, left) = self.attempt(assumptions, length, meter);
+        let (outcome, mut left) = self.attempt(assumptions, length, meter);
+        if outcome == Outcome::Unsat {
+            left = self.confirm_core(assumptions, left, meter);
+        }
         (self.saved, self.needed) = (0, 0);
         if outcome == Outcome::Paused {
             (self.needed, *ticks) = (length.saturating_mul(2), 0);

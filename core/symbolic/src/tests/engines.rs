@@ -166,12 +166,15 @@ fn a_latch_that_only_sets_itself_is_constant() {
 
 #[test]
 fn both_forms_of_liveness_agree_with_cycle_search() {
-    for seed in 0..300 {
+    for seed in 0..400 {
         let (system, goals) = random_system(seed, 3);
         let justice = &goals[..seed as usize % 3];
         let has_lasso = Table::new(&system).has_lasso(justice);
         let (safety, closed) = liveness_to_safety(&system, justice);
         assert_eq!(Table::new(&safety).shortest(closed).is_some(), has_lasso, "{seed}");
+        let reduction = Reduction::new(&safety, closed);
+        let answer = run(&mut Ic3::<Varisat>::new(&reduction.system, reduction.bad), 1_000_000).unwrap();
+        assert_eq!(matches!(answer, Answer::Violated(_)), has_lasso, "{seed}");
         let turns = if has_lasso { 30 } else { 1_000_000 };
         assert_eq!(run(&mut KLiveness::<Cdcl>::new(&system, justice), turns).is_none(), has_lasso, "{seed}");
     }
@@ -208,4 +211,32 @@ fn varisat_pauses_and_still_gets_there() {
     let mut outcomes = core::iter::repeat_with(|| solver.solve(&[], &mut 1000, &meter).unwrap());
     assert_eq!(outcomes.next(), Some(Outcome::Paused));
     assert_eq!(outcomes.find(|&outcome| outcome != Outcome::Paused), Some(Outcome::Unsat));
+}
+
+#[test]
+fn the_cores_of_varisat_are_unsatisfiable() {
+    let (meter, mut cores) = (meter(), 0);
+    for seed in 0..400 {
+        let (mut random, mut solver, mut other) = (Rng::with_seed(seed), Varisat::default(), Cdcl::default());
+        let mut vars = Vec::new();
+        // Variables keep coming and some get settled, so that varisat reuses its own numbers for them.
+        for _ in 0..30 {
+            vars.push(solver.new_var());
+            other.new_var();
+            let recent = &vars[vars.len().saturating_sub(8)..];
+            let mut pick = |most| -> Vec<Lit> {
+                let count = random.usize(1..=most).max(random.usize(1..=most));
+                (0..count).map(|_| recent[random.usize(..recent.len())].negated_if(random.bool())).collect()
+            };
+            let (clause, assumptions) = (pick(3), pick(5));
+            solver.add_clause(&clause);
+            other.add_clause(&clause);
+            if solver.solve(&assumptions, &mut 1_000_000, &meter) == Ok(Outcome::Unsat) {
+                let core: Vec<Lit> = assumptions.into_iter().filter(|&lit| solver.in_core(lit)).collect();
+                assert_eq!(other.solve(&core, &mut 1_000_000, &meter), Ok(Outcome::Unsat), "{seed}");
+                cores += 1;
+            }
+        }
+    }
+    assert!(cores > 1000, "{cores}");
 }
