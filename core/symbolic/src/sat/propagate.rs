@@ -114,14 +114,10 @@ impl Cdcl {
                     if let Some(at) = (middle..lits.len()).find(is_open).or_else(|| (2..middle).find(is_open)) {
                         *resume = at as u32;
                         let found = lits[at];
-                        if values[found.0 as usize] >= satisfied {
-                            watches[index - 1].blocker = found;
-                        } else {
-                            (lits[0], lits[1], lits[at]) = (other, found, falsified);
-                            self.watches[found.0 as usize].push(Watch { blocker: other, clause });
-                            index -= 1;
-                            watches.swap_remove(index);
-                        }
+                        (lits[0], lits[1], lits[at]) = (other, found, falsified);
+                        self.watches[found.0 as usize].push(Watch { blocker: other, clause });
+                        index -= 1;
+                        watches.swap_remove(index);
                         continue;
                     }
                 }
