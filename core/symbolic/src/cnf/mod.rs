@@ -4,6 +4,8 @@
 //! Sörensson, "Applying logic synthesis for speeding up SAT"). Each gate is a total function of lower variables.
 
 mod cover;
+#[cfg(test)]
+mod tests;
 mod truth;
 
 use alloc::vec;

@@ -200,6 +200,31 @@ fn systems_without_short_lemmas_agree_with_explicit_search() {
     assert!((1..30).contains(&proofs), "{proofs}");
 }
 
+/// The bad state has a predecessor for each odd value of a register, which raises generalisation to its highest effort.
+#[test]
+fn registers_that_may_keep_their_parity_agree_with_explicit_search() {
+    const WIDTH: usize = 10;
+    let proofs = (0..4).filter(|&seed| {
+        let (mut rng, mut system) = (Rng::with_seed(seed), System::default());
+        let aig = &mut system.aig;
+        let (input, bad, bits) = (aig.leaf(), aig.leaf(), [(); WIDTH].map(|()| aig.leaf()));
+        let flips = [(); WIDTH].map(|()| aig.and(input, bits[rng.usize(..WIDTH)].negated_if(rng.bool())));
+        let leak = aig.all(bits.map(|bit| bit.negated_if(rng.bool())));
+        for (at, &current) in bits.iter().enumerate() {
+            let after = (at + 1) % WIDTH;
+            let terms = [flips[at], flips[after], if at == 0 { leak } else { Lit::FALSE }];
+            let next = terms.into_iter().fold(bits[after], |sum, term| aig.xor(sum, term));
+            system.latches.push(Latch { current, next, reset: Some(Lit::FALSE) });
+        }
+        let odd = bits.into_iter().fold(Lit::FALSE, |sum, bit| aig.xor(sum, bit));
+        system.latches.insert(0, Latch { current: bad, next: odd, reset: Some(Lit::FALSE) });
+        system.inputs.push(input);
+        check::<Cdcl>(&system, bad, 300)
+    });
+    let proofs = proofs.count();
+    assert!((1..4).contains(&proofs), "{proofs}");
+}
+
 #[test]
 fn it_stops_at_the_memory_limit() {
     let (system, bad) = scrambler(&mut Rng::with_seed(1), 40);
