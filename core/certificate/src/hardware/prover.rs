@@ -43,13 +43,27 @@ impl Prover<'_> {
             self.solver.add_clause(&clause);
         }
         // An invariant is mostly a list of clauses. One at a time, they are far easier than all at once.
-        for goal in conjuncts(self.aig, &[conclusion], usize::MAX) {
+        let mut goals = conjuncts(self.aig, &[conclusion], usize::MAX);
+        // Those about early gates come first, since each that is proved helps with the rest.
+        goals.sort_by_cached_key(|&goal| conjuncts(self.aig, &[!goal], WIDEST).into_iter().max());
+        // When varisat explains failed assumptions, it leaves marks on variables that are fixed. If it later gives the
+        // place of such a variable to a new one, it writes a proof that its checker rejects. So every variable exists
+        // before the first question, and is in a clause, since one that is in none is dropped and made again.
+        let (spare, mut pinned) = (self.solver.new_lit(), HashSet::new());
+        for &goal in &goals {
+            meter.poll()?;
+            for lit in self.denial(goal, meter)?.into_iter().filter(|lit| pinned.insert(lit.var())) {
+                self.solver.add_clause(&[lit, spare]);
+            }
+        }
+        for goal in goals {
             meter.poll()?;
             let denial = self.denial(goal, meter)?;
             self.solver.assume(&denial);
             if self.solver.solve().map_err(|error| Refusal::Undecided(format!("the solver failed: {error}")))? {
                 return Ok(false);
             }
+            self.solver.add_clause(&denial.into_iter().map(|lit| !lit).collect::<Vec<_>>());
         }
         Ok(true)
     }
@@ -153,30 +167,44 @@ impl ProofProcessor for Watch<'_> {
 
 #[cfg(test)]
 mod tests {
+    use fastrand::Rng;
     use ravel_base::MemoryHost;
 
     use super::*;
 
+    /// A literal with its truth table over six leaves.
+    type Function = (Lit, u64);
+
+    fn pick(functions: &[Function], random: &mut Rng) -> Function {
+        let (lit, table) = functions[random.usize(..functions.len())];
+        if random.bool() { (!lit, !table) } else { (lit, table) }
+    }
+
     #[test]
     fn it_agrees_with_truth_tables() {
         let (meter, mut answers) = (Meter::new(Arc::new(MemoryHost::default()), None, None), [0, 0]);
-        for seed in 0..2000 {
-            let (mut random, mut aig) = (fastrand::Rng::with_seed(seed), Aig::default());
-            let mut tables = vec![(Lit::FALSE, 0u16)];
-            tables.extend([0xaaaa, 0xcccc, 0xf0f0, 0xff00].map(|table| (aig.leaf(), table)));
-            let mut pick = |tables: &[(Lit, u16)]| {
-                let (lit, table) = tables[random.usize(..tables.len())];
-                if random.bool() { (!lit, !table) } else { (lit, table) }
-            };
-            for _ in 0..20 {
-                let (a, b) = (pick(&tables), pick(&tables));
-                tables.push((aig.and(a.0, b.0), a.1 & b.1));
+        for seed in 0..300 {
+            let (random, mut aig) = (&mut Rng::with_seed(seed), Aig::default());
+            let mut functions = vec![(Lit::FALSE, 0)];
+            functions.extend((0..6).map(|leaf| (aig.leaf(), (0..64).map(|row| (row >> leaf & 1) << row).sum())));
+            for _ in 0..100 {
+                let (a, b) = (pick(&functions, random), pick(&functions, random));
+                functions.push((aig.and(a.0, b.0), a.1 & b.1));
             }
-            let [a, b, goal] = [(); 3].map(|()| pick(&tables));
-            let expected = a.1 & b.1 & !goal.1 == 0;
-            assert_eq!(follows(&aig, &[a.0, b.0], goal.0, &meter), Ok(expected), "seed {seed}");
+            // Many clauses that follow, so that the solver gets many questions, and then one that may not.
+            let (premises, mut conclusion) = ([(); 2].map(|()| pick(&functions, random)), Lit::TRUE);
+            let (allowed, mut expected) = (premises[0].1 & premises[1].1, true);
+            for left in (0..200).rev() {
+                let (a, b) = (pick(&functions, random), pick(&functions, random));
+                expected = allowed & !(a.1 | b.1) == 0;
+                if expected || left == 0 {
+                    let clause = aig.or(a.0, b.0);
+                    conclusion = aig.and(conclusion, clause);
+                }
+            }
+            assert_eq!(follows(&aig, &premises.map(|it| it.0), conclusion, &meter), Ok(expected), "seed {seed}");
             answers[usize::from(expected)] += 1;
         }
-        assert!(answers.iter().all(|&count| count > 200), "{answers:?}");
+        assert!(answers.iter().all(|&count| count > 50), "{answers:?}");
     }
 }
