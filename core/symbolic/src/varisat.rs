@@ -91,7 +91,18 @@ impl Varisat {
 
         self.allowance.ticks.set(ticks);
         self.allowance.meter.set(meter);
-        let result = solver.solve();
+        let mut result = solver.solve();
+        let mut core = solver.failed_core().map_or_else(Vec::new, <[_]>::to_vec);
+        if matches!(result, Ok(false)) {
+            // Once it has reused the place of a fixed variable, it can leave a needed assumption out of the core.
+            solver.assume(&core);
+            result = solver.solve().map(|satisfiable| {
+                if satisfiable {
+                    core = assumptions.iter().map(theirs).collect();
+                }
+                false
+            });
+        }
         self.allowance.meter.set(ptr::null());
 
         let outcome = match result {
@@ -104,7 +115,7 @@ impl Varisat {
             }
             Ok(false) => {
                 let ours = |lit: &::varisat::Lit| Lit::of(lit.index()).negated_if(lit.is_negative());
-                self.core = solver.failed_core().map_or(assumptions.to_vec(), |core| core.iter().map(ours).collect());
+                self.core = core.iter().map(ours).collect();
                 self.core.sort_unstable();
                 Outcome::Unsat
             }
