@@ -103,6 +103,14 @@ fn symmetry_and_views_are_part_of_the_claim() {
 }
 
 #[test]
+fn a_loop_that_closes_only_under_a_view_is_no_behaviour() {
+    let body =
+        "VARIABLE x\nSpec == x = 0 /\\ [][x' = x + 1]_x /\\ WF_x(x' = x + 1)\nOdd == x % 2\nRests == <>[](Odd = 0)";
+    let certified = certify(body, "SPECIFICATION Spec VIEW Odd PROPERTY Rests");
+    assert_none(&certified, Verdict::Violated, "closes at most under VIEW Odd");
+}
+
+#[test]
 fn a_guarded_atom_need_not_have_a_value() {
     let body = "EXTENDS Naturals, Sequences\nVARIABLE q\nInit == q = <<>>\nNext == q' = IF q = <<>> THEN <<1>> ELSE <<>>\n\
         Spec == Init /\\ [][Next]_q /\\ WF_q(Next)\nDrains == [](q # <<>> => (Head(q) = 1 => <>(q = <<>>)))";

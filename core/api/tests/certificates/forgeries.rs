@@ -63,7 +63,7 @@ fn a_trace_has_to_be_a_behaviour_that_shows_the_violation() {
     refused(&trace("", &REACHABLE, ViolationKind::Deadlock, None), "does not show");
     refused(&trace("", &REACHABLE, ViolationKind::Assertion, None), "does not show");
     accepted(&trace("PROPERTY Rests", &REACHABLE, liveness, Some(2)));
-    refused(&trace("PROPERTY Rests", &REACHABLE, liveness, Some(3)), "does not follow");
+    refused(&trace("PROPERTY Rests", &REACHABLE, liveness, Some(3)), "does not close");
     // To stop is unfair.
     refused(&trace("PROPERTY Again", &REACHABLE[..2], liveness, Some(1)), "does not show");
 }

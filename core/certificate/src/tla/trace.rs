@@ -112,7 +112,11 @@ impl Trace<'_> {
                 from = Some(to);
                 continue;
             };
-            return Err(Refusal::Unproved(format!("state {} of its trace {fault}", at + 1)));
+            return Err(Refusal::Unproved(match (at == states.len(), &subject.model.view) {
+                (false, _) => format!("state {} of its trace {fault}", at + 1),
+                (true, None) => "the loop of its trace does not close".into(),
+                (true, Some(view)) => format!("the loop of its trace closes at most under VIEW {}", view.name),
+            }));
         }
         Ok(())
     }
