@@ -91,18 +91,7 @@ impl Varisat {
 
         self.allowance.ticks.set(ticks);
         self.allowance.meter.set(meter);
-        let mut result = solver.solve();
-        let mut core = solver.failed_core().map_or_else(Vec::new, <[_]>::to_vec);
-        if matches!(result, Ok(false)) {
-            // Once it has reused the place of a fixed variable, it can leave a needed assumption out of the core.
-            solver.assume(&core);
-            result = solver.solve().map(|satisfiable| {
-                if satisfiable {
-                    core = assumptions.iter().map(theirs).collect();
-                }
-                false
-            });
-        }
+        let result = solver.solve();
         self.allowance.meter.set(ptr::null());
 
         let outcome = match result {
@@ -115,7 +104,7 @@ impl Varisat {
             }
             Ok(false) => {
                 let ours = |lit: &::varisat::Lit| Lit::of(lit.index()).negated_if(lit.is_negative());
-                self.core = core.iter().map(ours).collect();
+                self.core = solver.failed_core().map_or(assumptions.to_vec(), |core| core.iter().map(ours).collect());
                 self.core.sort_unstable();
                 Outcome::Unsat
             }
