@@ -54,7 +54,11 @@ fn each_kind_of_violation_has_a_trace() {
         (stops, "INIT Init NEXT Next", "can reach a deadlock."),
         (stops, "INIT Init NEXT Next PROPERTY Ends CHECK_DEADLOCK FALSE", "violates property Ends."),
         (asserts, "INIT Init NEXT Next", "fails an assertion: too far."),
-        (deep, "INIT Init NEXT Next INVARIANT Shallow", "violates invariant Shallow."),
+        (
+            deep,
+            "INIT Init NEXT Next INVARIANT Shallow",
+            "violates invariant Shallow if TLCGet(\"level\") is the position in this trace.",
+        ),
         ("ASSUME Odd == 1 = 2", "", "violates the assumption Odd."),
     ] {
         let claim = claim(body, config);
@@ -100,6 +104,14 @@ fn symmetry_and_views_are_part_of_the_claim() {
         refused(&swapped(&certificate, "T.cfg", &config(finer)), "its set lacks");
         refused(&swapped(&certificate, "T.cfg", &config(&format!("SYMMETRY {symmetry}"))), "its set lacks");
     }
+}
+
+#[test]
+fn a_loop_that_closes_only_under_a_view_is_no_behaviour() {
+    let body =
+        "VARIABLE x\nSpec == x = 0 /\\ [][x' = x + 1]_x /\\ WF_x(x' = x + 1)\nOdd == x % 2\nRests == <>[](Odd = 0)";
+    let certified = certify(body, "SPECIFICATION Spec VIEW Odd PROPERTY Rests");
+    assert_none(&certified, Verdict::Violated, "closes at most under VIEW Odd");
 }
 
 #[test]
