@@ -6,6 +6,7 @@ import { createRequire } from "node:module";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { open, serve } from "./chromium.js";
+import { eventually } from "./playground.js";
 
 const root = fileURLToPath(new URL("../dist", import.meta.url));
 const routes = {
@@ -169,8 +170,7 @@ test("it pans and zooms by drag, wheel, pinch, buttons and keys", async (t) => {
   ];
   for (const zoomIn of ways) {
     await zoomIn();
-    await page.evaluate(() => new Promise(requestAnimationFrame));
-    assert.ok((await place()).width > start.width * 1.2, String(zoomIn));
+    await eventually(async () => assert.ok((await place()).width > start.width * 1.2, String(zoomIn)));
     await fit();
   }
   await page.locator(".canvas").press("ArrowRight");
