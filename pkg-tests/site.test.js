@@ -90,17 +90,20 @@ const checkThere = (page) =>
   });
 
 const CHANGED = "examples/DieHard.tla";
+const [RENAMED, ADDED] = ["NOTICES.txt", "CREDITS.txt"];
 const NEXT = "0123456789abcdef";
 
-/** The routes that make a host serve a later release, in which one file differs. */
+/** The routes that make a host serve a later release, in which one file differs and one has a new name. */
 function nextRelease() {
   const digest = (text) => createHash("sha256").update(text).digest("hex").slice(0, 16);
   const text = `${read(CHANGED)}\nA later release.\n`;
   const page = read("index.html").replace(release, NEXT);
   const worker = read("service-worker.js")
     .replaceAll(release, NEXT)
-    .replace(digest(read(CHANGED)), digest(text));
-  return { "/": page, "/index.html": page, "/service-worker.js": worker, [`/${CHANGED}`]: text };
+    .replace(digest(read(CHANGED)), digest(text))
+    .replace(RENAMED, ADDED);
+  const routes = { "/": page, "/index.html": page, "/service-worker.js": worker };
+  return { ...routes, [`/${CHANGED}`]: text, [`/${ADDED}`]: read(RENAMED) };
 }
 
 /** Tells the host, at once, that the first result shows. */
@@ -224,8 +227,12 @@ test("a new release leaves an open tab alone, and then replaces the old one whol
   await reload(page);
   assert.deepEqual([await releaseOf(page), await fetched(page, CHANGED)], [NEXT, routes[`/${CHANGED}`]]);
   assert.deepEqual(await cacheNames(page), [`ravel ${server.origin}/ ${NEXT}`]);
-  assert.equal((await standing(page)).isolated, true);
-  await close();
+  server.close();
+  const { loads } = await standing(page);
+  await reload(page);
+  assert.deepEqual(await standing(page), { isolated: true, loads: loads + 1 });
+  assert.deepEqual([await releaseOf(page), await fetched(page, ADDED)], [NEXT, read(RENAMED)]);
+  await close({ expectProblems: true });
 });
 
 test("a release that is only half uploaded is not installed", async (t) => {

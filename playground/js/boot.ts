@@ -61,7 +61,7 @@ async function upgrade(container: ServiceWorkerContainer): Promise<boolean> {
   const { port1, port2 } = new MessageChannel();
   const takesOver = new Promise((resolve) => {
     port1.onmessage = ({ data }) => {
-      resolve(data === true && reaches(next, "activated"));
+      resolve(data === true);
     };
   });
   next.postMessage("take over", [port2]);

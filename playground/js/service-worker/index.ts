@@ -1,6 +1,17 @@
 // Serves one release of the site, with the headers that threads need, and offline.
 
-import { FILE_PATHS, PAGE, SCOPE, dropOtherReleases, get, isComplete, isWithdrawn } from "./release.js";
+import {
+  FILE_PATHS,
+  PAGE,
+  SCOPE,
+  cached,
+  dropOtherReleases,
+  get,
+  isComplete,
+  isInUse,
+  isWithdrawn,
+  successor,
+} from "./release.js";
 
 declare const self: ServiceWorkerGlobalScope;
 
@@ -21,16 +32,24 @@ self.addEventListener("activate", (event) => {
 
 self.addEventListener("message", (event) => {
   // What cannot be fetched now is fetched on the next visit.
-  if (event.data === "keep everything") event.waitUntil(keepEverything().catch(() => undefined));
+  if (event.data === "keep everything" && !self.registration.waiting) {
+    event.waitUntil(keepEverything().catch(() => undefined));
+  }
   if (event.data === "take over") event.waitUntil(takeOver(event.ports[0]));
 });
 
-/** The tab that asks is about to reload. Any other would go on with the old release's code and this one's files. */
+/**
+ * The tab that asks is about to reload. Any other would go on with the old release's code and this one's files.
+ *
+ * The old worker goes on to serve these files. `skipWaiting` will not do: in Chromium, a request that arrives while the
+ * old worker stops postpones the change until the next navigation, and that navigation then never ends.
+ */
 async function takeOver(asker: MessagePort | undefined): Promise<void> {
   const tabs = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
   const alone = tabs.filter(({ url }) => url.startsWith(SCOPE)).length <= 1;
-  asker?.postMessage(alone);
-  if (alone) await self.skipWaiting();
+  const takesOver = alone && !(await isInUse()) && (await isComplete());
+  if (takesOver) await dropOtherReleases();
+  asker?.postMessage(takesOver);
 }
 
 self.addEventListener("fetch", (event) => {
@@ -39,9 +58,20 @@ self.addEventListener("fetch", (event) => {
   const address = origin + pathname;
   if (request.method !== "GET" || !address.startsWith(SCOPE)) return;
   const path = address.slice(SCOPE.length) || PAGE;
-  if (!FILE_PATHS.includes(path)) return;
-  event.respondWith(path === PAGE && request.mode === "navigate" ? open(request) : get(path));
+  if (self.registration.waiting) event.respondWith(fromEitherRelease(path, request));
+  else if (FILE_PATHS.includes(path)) event.respondWith(fromThisRelease(path, request));
 });
+
+async function fromEitherRelease(path: string, request: Request): Promise<Response> {
+  // In this order, since the later release may take over at any moment.
+  const [own, later] = [await cached(path), await successor()];
+  if (later !== undefined) return (await cached(path, later)) ?? fetch(request);
+  if (!FILE_PATHS.includes(path)) return fetch(request);
+  return path !== PAGE && own ? own : fromThisRelease(path, request);
+}
+
+const fromThisRelease = (path: string, request: Request) =>
+  path === PAGE && request.mode === "navigate" ? open(request) : get(path);
 
 async function open({ url }: Request): Promise<Response> {
   const trusted = fresh;

@@ -84,6 +84,21 @@ export async function isWithdrawn(): Promise<boolean> {
   return script?.ok === true && !(await script.text()).includes(RELEASE);
 }
 
+/** The cache of the release that tabs run. It is the oldest, since a later one takes over by dropping the others. */
+const inUse = async () => (await caches.keys().catch(() => [])).find((name) => name.startsWith(PREFIX));
+
+export const isInUse = async () => (await inUse()) === CACHE;
+
+/** For the active worker, the cache of a later release that has taken over. */
+export async function successor(): Promise<string | undefined> {
+  const name = self.registration.waiting ? await inUse() : undefined;
+  return name === CACHE ? undefined : name;
+}
+
+/** A file that is in this cache. Looking does not bring back a cache that has been dropped. */
+export const cached = (path: string, cacheName = CACHE) =>
+  caches.match(SCOPE + path, { cacheName }).catch(() => undefined);
+
 export async function dropOtherReleases(): Promise<void> {
   const others = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
   await Promise.all(others.map((name) => caches.delete(name)));
