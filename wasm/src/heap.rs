@@ -44,3 +44,22 @@ unsafe impl GlobalAlloc for Heap {
         unsafe { self.lock().free(block, layout.size(), layout.align()) }
     }
 }
+
+/// The standard library keeps each thread's handle in a heap of its own. If that heap first grew while the pool was
+/// starting, a thread could miss the new size of the memory, and trap on a valid address. So the first thread grows it.
+#[cfg(feature = "threads")]
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
+#[expect(unsafe_code)]
+fn reserve_for_threads() {
+    use std::alloc::System;
+
+    static RESERVED: std::sync::Once = std::sync::Once::new();
+    let layout = Layout::new::<[u64; 1 << 15]>();
+    // SAFETY: the layout has a size, and the block is freed as it was allocated.
+    RESERVED.call_once(|| unsafe {
+        let block = std::hint::black_box(System.alloc(layout));
+        if !block.is_null() {
+            System.dealloc(block, layout);
+        }
+    });
+}
