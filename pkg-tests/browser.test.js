@@ -9,6 +9,7 @@ import * as vite from "vite";
 import { assertUnknown, observe, testBehaviour } from "./behaviour.js";
 import { testCalls } from "./calls.js";
 import { ISOLATION, open, serve } from "./chromium.js";
+import { design, testProofs } from "./proofs.js";
 import { example, FAULTS, fixture, probe, project } from "./support.js";
 
 const DIST = join(project, "node_modules/ravel-check/dist");
@@ -52,6 +53,7 @@ describe("in Chromium", { timeout: 600_000 }, () => {
       after(() => site.close());
       testBehaviour((options) => site.run({ ...options, workers: 2 }));
       testCalls((script, input) => site.call(script, input));
+      testProofs((script, input) => site.call(script, input), 2);
       test("progress and threads() say how many threads search", async () => {
         const { progress } = await site.run({ ...fixture("Endless"), workers: 2, abortOn: "progress" });
         assert.equal(progress[0].workers, isolated ? 2 : 1);
@@ -116,6 +118,22 @@ describe("in Chromium", { timeout: 600_000 }, () => {
     assert.equal(workers, 1 + 1 + 3);
   });
 
+  test("the full module is fetched for the first design, and then serves specs too", async (context) => {
+    const { call, server } = await openFor(context, { isolated: false });
+    const fetched = () => server.requests.map(({ path }) => path).filter((path) => /wasm$|worker/.test(path));
+    const check = async (options) => (await call((api, options) => api.check(options), options)).verdict;
+    assert.equal(await check(example("DieHard")), "violated");
+    assert.deepEqual(fetched().sort(), ["/browser-worker.js", "/single.wasm"]);
+    assert.deepEqual([await check(design("ring.aag")), await check(example("DieHard"))], ["holds", "violated"]);
+    assert.deepEqual(fetched().slice(2).sort(), ["/browser-worker-full.js", "/single-full.wasm"]);
+  });
+
+  test("a full module that does not load leaves a certificate unknown", async (context) => {
+    const { call } = await openFor(context, { isolated: false, missing: "single-full.wasm", expectProblems: true });
+    const { standing, reason } = await call((api) => api.verifyCertificate(new Uint8Array(9)));
+    assert.deepEqual([standing, /404/.test(reason)], ["unknown", true]);
+  });
+
   test("an error that a worker logs fails the test that opened its page", async () => {
     const { call, close } = await visit({ isolated: false, prelude: 'console.error("from a worker");' });
     await call((api) => api.evaluate("1"));
@@ -146,6 +164,7 @@ describe("in Chromium", { timeout: 600_000 }, () => {
           policy: `${sources()}; worker-src blob:`,
         });
         assert.equal((await run(options)).report.verdict, "violated");
+        assert.equal((await run({ ...design("ring.aag"), workers: 2 })).report.verdict, "holds");
       });
     }
 
@@ -167,8 +186,9 @@ describe("in Chromium", { timeout: 600_000 }, () => {
     const settings = { root: project, configFile: false, logLevel: "error" };
     before(() => {
       const main = `import { check } from "ravel-check";
-        check(${JSON.stringify(example("DieHard"))}).then((report) => {
-          document.body.append(Object.assign(document.createElement("output"), { value: report.reason ?? report.verdict }));
+        Promise.all(${JSON.stringify([example("DieHard"), design("ring.aag")])}.map(check)).then((reports) => {
+          const value = reports.map((report) => report.reason ?? report.verdict).join();
+          document.body.append(Object.assign(document.createElement("output"), { value }));
         });`;
       writeFileSync(join(project, "main.js"), main);
       writeFileSync(join(project, "favicon.ico"), "");
@@ -177,7 +197,7 @@ describe("in Chromium", { timeout: 600_000 }, () => {
 
     async function assertChecks(url) {
       const { page, close } = await open(url);
-      assert.equal(await page.locator("output").textContent(), "violated");
+      assert.equal(await page.locator("output").textContent(), "violated,holds");
       await close();
     }
 

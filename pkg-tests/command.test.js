@@ -8,10 +8,9 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { assertUnknown } from "./behaviour.js";
-import { project, root } from "./support.js";
+import { native, project, root } from "./support.js";
 
 const packaged = join(project, "node_modules/.bin/ravel");
-const native = process.env.RAVEL_NATIVE ?? join(root, "target/debug/ravel");
 const words = (line) => line.replaceAll("specs/", "native/tests/specs/").split(" ").filter(Boolean);
 
 /** All that a command line gives, apart from how long it took. */
@@ -48,6 +47,17 @@ const LINES = [
   [1, "graph examples/Elevator.tla --trace --format mermaid"],
   [3, "graph specs/Endless.tla --max-states 10"],
   [2, "pcal examples/DieHard.tla"],
+  [0, "check examples/hardware/ring.aag --workers 1 --output json"],
+  [1, "check examples/hardware/digit.btor2 --workers 1"],
+  [2, "check examples/hardware/ring.aag --property none"],
+  [2, "certify examples/DieHard.tla --out examples/DieHard.cfg"],
+  [3, "certify specs/Endless.tla --out none.cert --max-states 1000 --workers 1"],
+  [0, "cert-check core/api/tests/certificates/kept/ranks.cert"],
+  [0, "cert-check core/api/tests/hardware/kept/ring.cert --output json"],
+  [1, "cert-check core/api/tests/hardware/kept/ring.cert --against examples/DieHard.tla"],
+  [2, "cert-check examples/DieHard.tla"],
+  [10, "btor2 examples/hardware/digit.btor2 --workers 1"],
+  [2, "aiger examples/hardware/digit.btor2"],
   [0, "tlc -help"],
   [2, ""],
   [0, "check --help"],
@@ -69,7 +79,7 @@ function written(command, line, file) {
   for (const folder of ["examples", "native/tests/specs"]) cpSync(join(root, folder), cwd, { recursive: true });
   writeFileSync(join(cwd, "in.json"), '["a"]');
   const { status } = spawnSync(command, words(line), { cwd, env: { ...process.env, FIRST: "ab" } });
-  const text = readFileSync(join(cwd, file), "utf8");
+  const text = readFileSync(join(cwd, file), file.endsWith(".cert") ? "hex" : "utf8");
   return { status, contents: file.endsWith(".json") ? JSON.parse(text) : text };
 }
 
@@ -78,6 +88,11 @@ const WRITERS = [
   [1, "check Elevator.tla --dump-trace t.json", "t.json"],
   [1, "check Outside.tla --allow-write --workers 2", "out/copy.json"],
   [1, "check Shell.tla --allow-exec --workers 2 --dump-trace t.json --trace-format tlc", "t.json"],
+  [1, "check hardware/digit.btor2 --workers 1 --dump-trace t.vcd --trace-format vcd", "t.vcd"],
+  [10, "btor2 hardware/digit.btor2 cex --workers 1", "cex"],
+  [20, "aiger hardware/ring.aag cex proof.aag --workers 1", "proof.aag"],
+  [1, "certify DieHard.tla --out a.cert", "a.cert"],
+  [1, "certify DieHard.tla --out a.cert --dump-trace t.json", "t.json"],
   [12, "tlc -dumpTrace json t.json DieHard", "t.json"],
   [0, "tlc -dump dot g.dot TicketLock", "g.dot"],
 ];
@@ -89,6 +104,16 @@ for (const [status, line, file] of WRITERS) {
     assert.equal(ours.status, status);
   });
 }
+
+test("certify names its file, and fails if it cannot write it", () => {
+  const path = join(project, "Peterson.cert");
+  const { status, output } = outcome(packaged, `certify examples/Peterson.tla --out ${path} --output json`);
+  assert.deepEqual([status, output.certificate], [0, { path, bytes: readFileSync(path).length }]);
+  assert.equal(outcome(packaged, `cert-check ${path} --against examples/Peterson.tla`).status, 0);
+  const failed = outcome(packaged, `certify examples/Peterson.tla --out ${path}.none/a.cert --output json`);
+  assert.deepEqual([failed.status, failed.output.diagnostics[0].code], [2, "unwritable-file"]);
+  assert.equal(outcome(packaged, `cert-check ${path}.none`).status, 2);
+});
 
 test("the package has the version of the engine", () => {
   const { version } = JSON.parse(readFileSync(join(project, "node_modules/ravel-check/package.json"), "utf8"));

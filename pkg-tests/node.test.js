@@ -9,6 +9,7 @@ import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { assertUnknown, observe, testBehaviour } from "./behaviour.js";
 import { testCalls } from "./calls.js";
+import { testProofs } from "./proofs.js";
 import { example, FAULTS, fixture, probe, project, root } from "./support.js";
 
 writeFileSync(join(project, "entry.js"), 'export * from "ravel-check";');
@@ -18,6 +19,7 @@ const { check } = api;
 for (const workers of [1, 2]) {
   describe(`on ${workers} thread(s)`, { timeout: 300_000 }, () => {
     testBehaviour((options) => observe(api, { ...options, workers }));
+    testProofs(async (script, input) => script(api, input), workers);
   });
 }
 
@@ -136,8 +138,8 @@ test("a trap on a pool thread ends in unknown", () => {
 
 test("the declarations type a strict project", () => {
   const source = `
-    import { check, encodeLink, evaluate, graph, pathOf, Ravel, session, simulate } from "ravel-check";
-    import type { Report, Session, SpecSymbol, Work } from "ravel-check";
+    import { certify, check, encodeLink, evaluate, graph, pathOf, Ravel, session, simulate, verifyCertificate } from "ravel-check";
+    import type { Report, Session, SpecSymbol, Verification, Work } from "ravel-check";
     import "ravel-check/embed";
     import "ravel-check/markdown";
     import "ravel-check/ui";
@@ -152,6 +154,9 @@ test("the declarations type a strict project", () => {
     await stepping.take(stepping.choices[0]!);
     const work: Work = { spec, files: {}, path: stepping.path };
     export const link: string = await encodeLink(work);
+    const { certificate, report: { design } } = await certify({ spec: "a.aag", property: "b0", export: "vcd" });
+    export const declared: number | undefined = design?.declared;
+    export const verification: Verification = await verifyCertificate(certificate!, { against: [spec] });
     const drawn = await graph({ spec });
     export const edges: number = "verdict" in drawn ? 0 : drawn.edges.length;
     document.createElement("ravel-trace").ravel = ravel;

@@ -8,6 +8,8 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
+export const native = process.env.RAVEL_NATIVE ?? join(root, "target/debug/ravel");
+
 /** The folder of a project that depends on the package and on nothing else. */
 export const project = mkdtempSync(join(tmpdir(), "ravel-pkg-"));
 process.on("exit", () => rmSync(project, { recursive: true, force: true }));

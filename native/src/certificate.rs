@@ -4,23 +4,15 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 
 use ravel_api::{Budget, CERTIFICATE_BYTES, Certified, Certify, Step};
-use ravel_report::command_line::{CertificateJob, Exit, Output};
-use ravel_report::{CheckRequest, NewFile, Progress, Report, Standing, Verdict, Verification, VerifyRequest};
+use ravel_report::command_line::{Exit, Output};
+use ravel_report::{CheckRequest, NewFile, Progress, Report, Standing, Verification, VerifyRequest};
 
-use crate::presenter::Presenter;
+use crate::presenter::{self, Presenter};
 use crate::{check, console, pcal};
 
-pub fn run(job: CertificateJob) -> ! {
-    match job {
-        CertificateJob::Certify { request, path, output } => certify(*request, path, output),
-        CertificateJob::Verify { request, path, output } => verify(request, path, output),
-    }
-}
-
-fn certify(request: CheckRequest, path: String, output: Output) -> ! {
+pub fn certify(request: CheckRequest, path: String, output: Output) -> ! {
     if is_input(&path, &request) {
-        let hint = Some("give --out a name of its own, such as Spec.cert".into());
-        let exit = output.render(&Report::error("usage", format!("{path} would be overwritten"), hint));
+        let exit = output.overwriting(&path, console::stdout_columns());
         console::exit(&exit.stdout, &exit.stderr, exit.code);
     }
     check::supervise(request, output.clone(), move |request, host, ending| {
@@ -42,16 +34,13 @@ fn is_input(path: &str, request: &CheckRequest) -> bool {
         || request.config.iter().chain([&request.spec]).any(is_target)
 }
 
-fn save(Certified { mut report, file }: Certified, path: &str, output: &Output) -> Exit {
-    let mut written = file.as_ref().map(|bytes| (path, bytes.len()));
-    if let Some(Err(error)) = file.map(|bytes| pcal::replace(&NewFile { path: path.into(), bytes })) {
-        // A script that waits for the file must not take this for success.
-        let hint = Some("check that its folder exists and that you may write to both".into());
-        let failure = Report::error("unwritable-file", format!("cannot write {path}: {}", error.kind()), hint);
-        report.diagnostics.extend(failure.diagnostics);
-        (report.verdict, written) = (Verdict::Error, None);
-    }
-    Exit { stderr: output.conclude(&report).stderr, ..output.certified(&report, written, console::stdout_columns()) }
+fn save(Certified { report, file }: Certified, path: &str, output: &Output) -> Exit {
+    let saved = file.map(|bytes| {
+        let file = NewFile { path: path.into(), bytes };
+        pcal::replace(&file).map(|()| file.bytes.len()).map_err(|error| error.kind().to_string())
+    });
+    let Exit { stderr, .. } = presenter::dump(output, &report, Exit::default());
+    Exit { stderr, ..output.certified(report, path, saved, console::stdout_columns()) }
 }
 
 /// Words the `unknown` that ends a run from outside as an answer about a certificate.
@@ -67,7 +56,7 @@ impl Presenter for Verifying {
     }
 }
 
-fn verify(mut request: VerifyRequest, path: String, output: Output) -> ! {
+pub fn verify(mut request: VerifyRequest, path: String, output: Output) -> ! {
     let mut limits = CheckRequest::default();
     (limits.workers, limits.timeout, limits.memory) = (request.workers, request.timeout, request.memory);
     check::supervise(limits, Verifying(output.clone()), move |limits, host, ending| {

@@ -1,8 +1,8 @@
 //! `ravel aiger` and `ravel btor2`.
 
 use ravel_api::Check;
-use ravel_report::command_line::{Competition, Output};
-use ravel_report::{Progress, Report, Verdict, text};
+use ravel_report::command_line::Output;
+use ravel_report::{CheckRequest, Progress, Report, Verdict};
 
 use crate::presenter::{self, Exit, Presenter};
 use crate::{check, console};
@@ -28,7 +28,7 @@ impl Presenter for OneWord {
     }
 }
 
-pub fn run(Competition { request, output, circuit }: Competition) -> ! {
+pub fn run(request: CheckRequest, circuit: Option<String>, output: Output) -> ! {
     let presenter = OneWord(output);
     check::supervise(request, presenter.clone(), move |request, host, ending| {
         let mut check = Check::new(request, host);
@@ -44,9 +44,7 @@ pub fn run(Competition { request, output, circuit }: Competition) -> ! {
                         exit.stderr += &presenter.0.unwritable(&path, &error.kind().to_string());
                     }
                 }
-                Err(reason) => {
-                    exit.stderr += &text::escape_lines(&format!("warning: {path} is not written: {reason}\n"))
-                }
+                Err(reason) => exit.stderr += &presenter.0.without_circuit(&path, &reason),
             }
         }
         ending.exit(&exit)

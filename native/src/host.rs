@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Instant, SystemTime};
 
-use ravel_api::{Execution, Host, ReadError, limits};
+use ravel_api::{Execution, Host, ReadError, most_bytes};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::presenter::Presenter;
@@ -42,7 +42,7 @@ impl ProcessHost {
 
 pub fn read(path: &str) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+    match File::open(path).and_then(|file| file.take(most_bytes(path) as u64 + 1).read_to_end(&mut bytes)) {
         Ok(_) => Ok(bytes),
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             Err(ReadError::NotFound)

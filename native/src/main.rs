@@ -27,19 +27,12 @@ fn main() {
     if let Some((options, colors)) = command_line::tutorial(&arguments, colors) {
         tutorial::run(&options, colors);
     }
-    match command_line::competition(&arguments, colors) {
-        Some(Ok(competition)) => competition::run(competition),
-        Some(Err(exit)) => console::exit(&exit.stdout, &exit.stderr, exit.code),
-        None => {}
-    }
-    match command_line::certificate_job(&arguments, colors) {
-        Some(Ok(job)) => certificate::run(job),
-        Some(Err(exit)) => console::exit(&exit.stdout, &exit.stderr, exit.code),
-        None => {}
-    }
     match command_line::parse(&arguments, colors, fresh_seed) {
         Invocation::Reply(exit) => console::exit(&exit.stdout, &exit.stderr, exit.code),
         Invocation::Check { request, output } => check::run(request, output),
+        Invocation::Certify { request, path, output } => certificate::certify(request, path, output),
+        Invocation::Verify { request, path, output } => certificate::verify(request, path, output),
+        Invocation::Competition { request, circuit, output } => competition::run(request, circuit, output),
         Invocation::Graph { request, output } => graph::run(request, output),
         Invocation::Pcal { request, flags, output } => pcal::run(request, flags, output),
     }

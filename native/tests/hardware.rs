@@ -4,8 +4,6 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use ravel_report::command_line::{self, Colors, Invocation};
-
 /// A folder of the test's own, with the example designs in it.
 struct Folder(PathBuf);
 
@@ -137,11 +135,4 @@ fn a_safe_design_gets_a_witness_circuit() {
     }
     folder.write("once.aag", "aag 1 0 1 0 0 0 0 1\n2 0 1\n1\n2\n");
     folder.expect("aiger once.aag cex none.aag", 20, &["none.aag is not written", "justice"]);
-}
-
-#[test]
-fn a_shell_without_designs_says_so() {
-    let words = ["aiger".into(), "a.aag".into()];
-    let invocation = command_line::parse(&words, Colors { stdout: false, stderr: false }, 0);
-    assert!(matches!(invocation, Invocation::Reply(exit) if exit.code == 2 && exit.stderr.contains("native")));
 }

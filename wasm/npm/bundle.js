@@ -24,6 +24,16 @@ const nodePlatform = {
   },
 };
 
+/** Makes a worker's script for the modules that have TLA+ alone. */
+const onlyTla = {
+  name: "only-tla",
+  setup(bundler) {
+    bundler.onResolve({ filter: /-full\/engine\.js$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path.replace("-full/", "/")),
+    }));
+  },
+};
+
 const common = {
   absWorkingDir: process.cwd(),
   bundle: true,
@@ -36,6 +46,12 @@ const common = {
   logOverride: { "duplicate-object-key": "silent", "empty-import-meta": "silent" },
 };
 const forNode = { ...common, platform: "node", plugins: [ownPool, nodePlatform] };
+
+/** The script of a worker, once for each pair of modules. */
+const workers = (options, name, extension) => [
+  build({ ...options, outfile: `dist/${name}.${extension}`, plugins: [...options.plugins, onlyTla] }),
+  build({ ...options, outfile: `dist/${name}-full.${extension}` }),
+];
 
 const results = await Promise.all([
   build({
@@ -57,7 +73,11 @@ const results = await Promise.all([
     loader: { ".css": "text" },
   }),
   // A classic script without imports can also be started from a copy, as it must be if it comes from another origin.
-  build({ ...common, entryPoints: ["src/worker/browser.ts"], outfile: "dist/browser-worker.js", format: "iife" }),
+  ...workers(
+    { ...common, entryPoints: ["src/worker/browser.ts"], format: "iife", minify: true },
+    "browser-worker",
+    "js",
+  ),
   build({ ...forNode, entryPoints: ["src/node.ts"], outfile: "dist/node.js" }),
   build({
     ...forNode,
@@ -65,12 +85,7 @@ const results = await Promise.all([
     outdir: "dist",
   }),
   // A worker starts sooner without Node's loader for ES modules.
-  build({
-    ...forNode,
-    entryPoints: ["src/worker/node.ts"],
-    outfile: "dist/node-worker.cjs",
-    format: "cjs",
-  }),
+  ...workers({ ...forNode, entryPoints: ["src/worker/node.ts"], format: "cjs" }, "node-worker", "cjs"),
   // The command is a single file one level up, which finds the others as if it were among them.
   build({
     ...forNode,
@@ -87,7 +102,9 @@ writeFileSync(
   readFileSync("dist/embed.js", "utf8").replace(/\bimport\((?!")/g, "$&/* @vite-ignore */"),
 );
 
-for (const name of ["single", "threaded", "command"]) copyFileSync(`generated/${name}.wasm`, `dist/${name}.wasm`);
+for (const name of ["single", "threaded", "single-full", "threaded-full", "command"]) {
+  copyFileSync(`generated/${name}.wasm`, `dist/${name}.wasm`);
+}
 // The elements need a DOM, but a server must be able to import a page's modules.
 writeFileSync("dist/node-ui.js", "export {};\n");
 copyFileSync("../../LICENSE", "LICENSE");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ravel_api::{Execution, Host, ReadError, limits};
+use ravel_api::{Execution, Host, ReadError, most_bytes};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../../src/worker/host.ts")]
@@ -58,7 +58,7 @@ pub struct WorkerHost {
 
 impl WorkerHost {
     pub fn new(stack_bytes: usize) -> Self {
-        let file = |path: String| (normal(&path), given_file(&path, limits::FILE_BYTES + 1));
+        let file = |path: String| (normal(&path), given_file(&path, most_bytes(&path) + 1));
         let files = given_paths().map(|paths| Mutex::new(paths.into_iter().map(file).collect()));
         Self { stack_bytes, files, printed: Mutex::default() }
     }
@@ -80,7 +80,7 @@ impl Host for WorkerHost {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         let bytes = match &self.files {
             Some(files) => lock(files).get(&normal(path)).cloned(),
-            None => read(path, limits::FILE_BYTES + 1).map_err(|error| ReadError::Other(reason(error)))?,
+            None => read(path, most_bytes(path) + 1).map_err(|error| ReadError::Other(reason(error)))?,
         };
         bytes.ok_or(ReadError::NotFound)
     }

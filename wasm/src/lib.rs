@@ -1,4 +1,6 @@
-//! Ravel's engine as a WebAssembly module. It runs in the npm package's workers, whose side is `npm/src/worker`.
+//! Ravel's engine for WebAssembly. It runs in the npm package's workers, whose side is `npm/src/worker`.
+//!
+//! The crates `tla` and `full` each make a module of it, with their own features of `ravel-api`.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -8,7 +10,7 @@ mod host;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ravel_api::report::{CheckRequest, Cursor, Move, Report};
+use ravel_api::report::{CheckRequest, Cursor, Move, Progress, Report};
 use ravel_api::{Budget, Check, Step};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::Serializer;
@@ -16,7 +18,7 @@ use wasm_bindgen::prelude::*;
 #[cfg(feature = "threads")]
 pub use wasm_bindgen_rayon::init_thread_pool;
 
-use host::WorkerHost;
+pub use host::WorkerHost;
 
 #[wasm_bindgen(raw_module = "../../src/worker/host.ts")]
 extern "C" {
@@ -25,7 +27,7 @@ extern "C" {
 
     fn print(lines: Vec<String>);
 
-    fn finish(report: &str);
+    pub fn finish(report: &str);
 
     fn panicked(message: &str);
 }
@@ -35,17 +37,27 @@ extern "C" {
 pub async fn check(request: JsValue, stack_bytes: usize) -> Result<(), JsError> {
     let (request, host) = begin(request, stack_bytes)?;
     let mut check = Check::new(request, host.clone());
-    let report = loop {
-        let step = check.run(Budget { seconds: 0.1 });
-        print(host.take_printed());
-        match step {
-            Step::Paused => pause(check.progress().serialize(&Serializer::json_compatible())?).await,
-            Step::Done(report) => break report,
-        }
-    };
+    let report = complete(&mut check, Check::run, Check::progress, &host).await?;
     // The caller need not wait while the states are freed. And as text, a trace is cheap to send, however deep.
     finish(&serde_json::to_string(&report)?);
     Ok(())
+}
+
+/// Runs a search to its end, with a pause ten times a second.
+pub async fn complete<S, T>(
+    search: &mut S,
+    run: impl Fn(&mut S, Budget) -> Step<T>,
+    progress: impl Fn(&S) -> Progress,
+    host: &WorkerHost,
+) -> Result<T, JsError> {
+    loop {
+        let step = run(search, Budget { seconds: 0.1 });
+        print(host.take_printed());
+        match step {
+            Step::Paused => pause(progress(search).serialize(&Serializer::json_compatible())?).await,
+            Step::Done(result) => return Ok(result),
+        }
+    }
 }
 
 /// Finishes with the state graph, or else with a report.
@@ -92,7 +104,7 @@ pub fn query(request: JsValue, query: JsValue, stack_bytes: usize) -> Result<(),
     Ok(())
 }
 
-fn begin(request: JsValue, stack_bytes: usize) -> Result<(CheckRequest, Arc<WorkerHost>), JsError> {
+pub fn begin(request: JsValue, stack_bytes: usize) -> Result<(CheckRequest, Arc<WorkerHost>), JsError> {
     // A panic ends in a bare trap, so its message has to get out first.
     std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
     Ok((serde_wasm_bindgen::from_value(request)?, Arc::new(WorkerHost::new(stack_bytes))))

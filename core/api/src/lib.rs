@@ -40,3 +40,12 @@ pub use ravel_base::{Budget, Execution, Host, MemoryHost, ReadError, Step, limit
 pub use ravel_report as report;
 #[cfg(feature = "tla")]
 pub use tla::{analyse, completions, evaluate, graph, meaning, pcal, position};
+
+/// The most bytes that this file may have. A host need read only one more, which shows that it is too large.
+pub fn most_bytes(path: &str) -> usize {
+    match report::DesignFormat::of(path) {
+        #[cfg(feature = "hardware")]
+        Some(_) => ravel_hardware::MAX_FILE_BYTES,
+        _ => limits::FILE_BYTES,
+    }
+}

@@ -21,7 +21,7 @@ pub struct Execution {
 
 /// Any method may be called on any worker. Where one fails with a text, that text is the reason, for the user.
 pub trait Host: Send + Sync {
-    /// The bytes of a file. A host may stop reading once it has more than [`crate::limits::FILE_BYTES`].
+    /// The bytes of a file. A host may stop reading once it has more than the limit for such a file.
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
 
     /// Seconds since 1970.

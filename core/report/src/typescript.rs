@@ -6,7 +6,8 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::command_line::{Exit, Invocation};
 use crate::{
-    Analysis, Cursor, Evaluation, Graph, Meaning, Move, Position, Progress, Report, Translation, VERSION, Work,
+    Analysis, Cursor, Evaluation, Graph, Meaning, Move, Position, Progress, Report, Translation, VERSION, Verification,
+    Work,
 };
 
 /// ITF's encoding of values, which the Rust types hold as plain JSON.
@@ -47,6 +48,7 @@ pub fn declarations() -> String {
     found.visit::<Evaluation>();
     found.visit::<Translation>();
     found.visit::<Invocation>();
+    found.visit::<Verification>();
     found.visit::<Work>();
     found.visit::<Exit>();
     let types: String = found.by_name.into_values().collect();

@@ -18,10 +18,39 @@ pub fn parse(words: Vec<String>, stdout: bool, stderr: bool, fresh_seed: u32) ->
     Ok(serde_json::to_string(&command_line::parse(&words, Colors { stdout, stderr }, fresh_seed))?)
 }
 
-/// Returns an `Exit`, as do the next two.
+/// Returns an `Exit`, as do the next six.
 #[wasm_bindgen]
 pub fn report(output: &str, report: &str, columns: Option<u16>) -> Result<String, JsError> {
     Ok(serde_json::to_string(&read(output)?.report(&serde_json::from_str(report)?, columns))?)
+}
+
+/// `bytes` is the size of the certificate, if there is one, and `failure` why it could not be written.
+#[wasm_bindgen]
+pub fn certified(
+    output: &str,
+    report: &str,
+    path: &str,
+    bytes: Option<usize>,
+    failure: Option<String>,
+    columns: Option<u16>,
+) -> Result<String, JsError> {
+    let saved = bytes.map(|bytes| failure.map_or(Ok(bytes), Err));
+    Ok(serde_json::to_string(&read(output)?.certified(read_deep(report)?, path, saved, columns))?)
+}
+
+#[wasm_bindgen]
+pub fn overwriting(output: &str, path: &str, columns: Option<u16>) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&read(output)?.overwriting(path, columns))?)
+}
+
+#[wasm_bindgen]
+pub fn verified(output: &str, verification: &str) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&read(output)?.verified(&serde_json::from_str(verification)?))?)
+}
+
+#[wasm_bindgen(js_name = competitionReport)]
+pub fn competition_report(output: &str, report: &str) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&read(output)?.competition_report(&serde_json::from_str(report)?))?)
 }
 
 #[wasm_bindgen]
@@ -37,6 +66,11 @@ pub fn translated(output: &str, paths: Vec<String>, warnings: &str) -> Result<St
 #[wasm_bindgen]
 pub fn unwritable(output: &str, path: &str, reason: &str) -> Result<String, JsError> {
     Ok(read(output)?.unwritable(path, reason))
+}
+
+#[wasm_bindgen(js_name = withoutCircuit)]
+pub fn without_circuit(output: &str, path: &str, reason: &str) -> Result<String, JsError> {
+    Ok(read(output)?.without_circuit(path, reason))
 }
 
 #[wasm_bindgen(js_name = traceFile)]

@@ -1,18 +1,21 @@
 // The package's public types. Those of reports are generated from the Rust crate ravel-report.
 
-import type { Cursor, Diagnostic, Progress as Counts, Move } from "../generated/types.js";
+import type { Cursor, Diagnostic, Export, Progress as Counts, Move, Report, SatSolver } from "../generated/types.js";
 
 export type { Ravel } from "./ravel.js";
 export type { Session } from "./session.js";
 export type {
   ActionCoverage,
   Analysis,
+  CertifiedSource,
   Choice,
   Coverage,
   Cursor,
+  DesignReport,
   Diagnostic,
   Disabled,
   Evaluation,
+  Export,
   ExpressionCoverage,
   Finding,
   Graph,
@@ -24,11 +27,14 @@ export type {
   Note,
   Phase,
   Position,
+  PropertyReport,
   Proposal,
   ProposedConstant,
   Report,
+  SatSolver,
   Scope,
   Severity,
+  Standing,
   StateMeta,
   Stats,
   Symbol as SpecSymbol,
@@ -37,6 +43,7 @@ export type {
   TraceState,
   Value,
   Verdict,
+  Verification,
   Violation,
   ViolationKind,
 } from "../generated/types.js";
@@ -54,7 +61,7 @@ export interface Progress extends Counts {
 
 /** A spec, and where to find what it needs. */
 export interface Project {
-  /** The path of the root module, such as `"DieHard.tla"`. */
+  /** The path of the root module, such as `"DieHard.tla"`. `check` and `certify` also take a design. */
   spec: string;
   /** All the files that can be read. In Node, leave this out to read from disk. */
   files?: Files | undefined;
@@ -71,7 +78,7 @@ export interface Project {
 export interface Limits {
   /** Ends the call. A check then gives the verdict `unknown` and the counts so far. */
   signal?: AbortSignal | undefined;
-  /** Give up after this many seconds. Checks, simulations and graphs have no default, and other calls have 5. */
+  /** Give up after this many seconds. Searches and certificates have no default, and other calls have 5. */
   timeout?: number | undefined;
   /** Give up when states and values take this many bytes. The default, and the most, is about 3 GB. */
   memory?: number | undefined;
@@ -101,10 +108,31 @@ export interface CheckOptions extends Options {
   workers?: number | undefined;
   /** Give up after this many distinct states. */
   maxStates?: number | undefined;
+  /** Check only this property of a design: its name, or an id such as `"b0"` or `"j0"`. */
+  property?: string | undefined;
+  /** The SAT solver that searches a design. The default is `"ravel"`. */
+  solver?: SatSolver | undefined;
+  /** Also give the counterexample of a design in this form, as the trace's `export`. */
+  export?: Export | undefined;
   /** Called about ten times a second. */
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Called with each line that the spec prints. */
   onPrint?: ((line: string) => void) | undefined;
+}
+
+export interface Certified {
+  /** If a verdict has no certificate, the warning `no-certificate` says why. */
+  report: Report;
+  certificate: Uint8Array<ArrayBuffer> | null;
+}
+
+export interface VerifyOptions extends Limits {
+  /** The files that the certificate has to be about: the spec or design, and then any that is not in its folder. */
+  against?: readonly string[] | undefined;
+  /** All the files that `against` can read. In Node, leave this out to read from disk. */
+  files?: Files | undefined;
+  /** How many threads work. The default is `threads()`. */
+  workers?: number | undefined;
 }
 
 export interface SimulateOptions extends CheckOptions {

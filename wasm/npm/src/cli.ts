@@ -15,12 +15,15 @@ import type {
   Trace,
   Translation,
   Verdict,
+  VerifyRequest,
 } from "../generated/types.js";
-import { reason, replace } from "./disk.js";
+import { readAtMost, real, reason, replace } from "./disk.js";
 import type { Observers } from "./engine.js";
 import { platform } from "./platform/node.js";
-import type { Outcome, Task } from "./protocol.js";
+import type { Outcome, Task, WithFile } from "./protocol.js";
 import { Runner } from "./runner.js";
+import { withoutClaim } from "./unanswered.js";
+import { CERTIFICATE_BYTES, verify } from "./verify.js";
 
 const EXIT_CODES: Record<Verdict, number> = { holds: 0, violated: 1, error: 2, unknown: 3 };
 
@@ -31,6 +34,8 @@ const QUIET_SECONDS = 0.3;
 
 const { stdout, stderr, env } = process;
 let progressShown = false;
+
+const columns = () => (stdout.isTTY ? stdout.columns : undefined);
 
 /** The same conventions as the native binary follows. */
 function wantsColor(stream: WriteStream): boolean {
@@ -69,16 +74,19 @@ function withoutValues<T extends { trace: Trace | null }>(holder: T): T {
   return { ...holder, trace: holder.trace && { ...holder.trace, states } };
 }
 
+function forText(report: Report): string {
+  return JSON.stringify({ ...withoutValues(report), further: report.further.map(withoutValues) });
+}
+
 function render(report: Report, output: Output): Exit {
   if (output.format === "json") {
     return { stdout: `${command.escapeJson(JSON.stringify(report))}\n`, stderr: "", code: EXIT_CODES[report.verdict] };
   }
-  const shown = JSON.stringify({ ...withoutValues(report), further: report.further.map(withoutValues) });
-  return JSON.parse(command.report(JSON.stringify(output), shown, stdout.isTTY ? stdout.columns : undefined)) as Exit;
+  return JSON.parse(command.report(JSON.stringify(output), forText(report), columns())) as Exit;
 }
 
-function conclude(report: Report, output: Output): Exit {
-  const ending = render(report, output);
+/** Writes the trace's file, if one was asked for, and adds any failure to `ending`. */
+function conclude(report: Report, output: Output, ending = render(report, output)): Exit {
   if (output.dump && report.trace) {
     try {
       writeFileSync(output.dump.path, command.traceFile(JSON.stringify(output.dump), JSON.stringify(report.trace)));
@@ -102,18 +110,89 @@ function save({ files, warnings }: Translation, output: Output): Exit {
   return JSON.parse(command.translated(how, paths, JSON.stringify(warnings))) as Exit;
 }
 
-async function run<T extends Task>(task: T, request: CheckRequest, observers: Observers): Promise<Outcome<T>> {
+async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const interrupt = new AbortController();
   for (const signal of SIGNALS) {
     process.on(signal, () => {
       interrupt.abort();
     });
   }
-  const job = { task, request, files: undefined };
-  const outcome = await new Runner().run(job, { ...observers, signal: interrupt.signal });
+  const outcome = await work(interrupt.signal);
   // Exiting waits for the workers, and one may be stuck reading a pipe. Another Ctrl-C then has to work.
   for (const signal of SIGNALS) process.removeAllListeners(signal);
   return outcome;
+}
+
+function run<T extends Task>(task: T, request: CheckRequest, observers: Observers): Promise<Outcome<T>> {
+  return interruptible((signal) => new Runner().run({ task, request, files: undefined }, { ...observers, signal }));
+}
+
+function withFile(outcome: Report | WithFile): WithFile {
+  return "verdict" in outcome ? { report: outcome, failure: null } : outcome;
+}
+
+/** Whether writing there would destroy what is being checked. */
+function isInput(path: string, { spec, config }: CheckRequest): boolean {
+  const target = real(path);
+  return target !== undefined && (/\.(tla|cfg)$/.test(target) || [spec, config ?? spec].map(real).includes(target));
+}
+
+async function certify(request: CheckRequest, path: string, output: Output, observers: Observers): Promise<Exit> {
+  const how = JSON.stringify(output);
+  if (isInput(path, request)) return JSON.parse(command.overwriting(how, path, columns())) as Exit;
+  const { report, file } = withFile(await run({ kind: "certify" }, request, observers));
+  let failure: string | undefined;
+  try {
+    if (file) replace(path, file);
+  } catch (error) {
+    failure = reason(error);
+  }
+  const shown = output.format === "json" ? JSON.stringify(report) : forText(report);
+  const ending = command.certified(how, shown, path, file?.length, failure, columns());
+  return conclude(report, output, JSON.parse(ending) as Exit);
+}
+
+async function certCheck(
+  { against, workers, timeout, memory }: VerifyRequest,
+  path: string,
+  output: Output,
+): Promise<Exit> {
+  const show = (answer: unknown) =>
+    JSON.parse(command.verified(JSON.stringify(output), JSON.stringify(answer))) as Exit;
+  let certificate: Uint8Array;
+  try {
+    certificate = readAtMost(path, CERTIFICATE_BYTES + 1);
+  } catch (error) {
+    return show(withoutClaim("unreadable", `cannot read ${path}: ${reason(error)}`));
+  }
+  const options = {
+    against,
+    workers: workers ?? undefined,
+    timeout: timeout ?? undefined,
+    memory: memory ?? undefined,
+  };
+  return show(await interruptible((signal) => verify(new Runner(), certificate, { ...options, signal })));
+}
+
+async function compete(
+  request: CheckRequest,
+  path: string | null,
+  output: Output,
+  observers: Observers,
+): Promise<Exit> {
+  const how = JSON.stringify(output);
+  const task =
+    path === null ? ({ kind: "check" } as const) : ({ kind: "circuit", binary: /\.aig$/i.test(path) } as const);
+  const { report, failure, file } = withFile(await run(task, request, observers));
+  const ending = conclude(report, output, JSON.parse(command.competitionReport(how, forText(report))) as Exit);
+  if (path === null) return ending;
+  if (failure !== null) ending.stderr += command.withoutCircuit(how, path, failure);
+  try {
+    if (file) writeFileSync(path, file);
+  } catch (error) {
+    ending.stderr += command.unwritable(how, path, reason(error));
+  }
+  return ending;
 }
 
 async function tlc(words: string[], freshSeed: number): Promise<Exit> {
@@ -155,6 +234,7 @@ function withDocs(help: string): string {
 
 async function obey(invocation: Invocation): Promise<Exit> {
   if (invocation.kind === "reply") return { ...invocation, stdout: withDocs(invocation.stdout) };
+  if (invocation.kind === "verify") return certCheck(invocation.request, invocation.path, invocation.output);
   const { request, output } = invocation;
   const observers: Observers = {
     onProgress: (progress) => {
@@ -165,6 +245,10 @@ async function obey(invocation: Invocation): Promise<Exit> {
   switch (invocation.kind) {
     case "check":
       return conclude(await run({ kind: "check" }, request, observers), output);
+    case "certify":
+      return certify(request, invocation.path, output, observers);
+    case "competition":
+      return compete(request, invocation.circuit, output, observers);
     case "graph": {
       const outcome = await run({ kind: "graph" }, request, observers);
       if ("verdict" in outcome) return render(outcome, output);

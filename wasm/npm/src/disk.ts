@@ -14,10 +14,12 @@ export function reason(error: unknown): string {
 export function readAtMost(path: string, most: number): Uint8Array {
   const file = fs.openSync(path, "r");
   try {
-    const buffer = Buffer.allocUnsafeSlow(most);
+    let buffer = Buffer.allocUnsafeSlow(Math.min(fs.fstatSync(file).size + 4096, most));
     let length = 0;
-    for (let got = 1; got > 0 && length < most; length += got)
-      got = fs.readSync(file, buffer, length, most - length, null);
+    for (let got = 1; got > 0 && length < most; length += got) {
+      if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(2 * length, most));
+      got = fs.readSync(file, buffer, length, buffer.length - length, null);
+    }
     return buffer.subarray(0, length);
   } finally {
     fs.closeSync(file);
@@ -26,6 +28,15 @@ export function readAtMost(path: string, most: number): Uint8Array {
 
 export function exists(path: string): boolean {
   return fs.existsSync(path);
+}
+
+/** The path without links, if there is such a file. */
+export function real(path: string): string | undefined {
+  try {
+    return fs.realpathSync(path);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Makes the file's folders if need be. Returns the reason if it fails. */

@@ -27,6 +27,8 @@ export type Observers = Pick<CheckOptions, "signal" | "onProgress" | "onPrint"> 
 
 export class Engine {
   readonly threads: number;
+  /** Whether it has hardware and certificates. */
+  readonly full: boolean;
   readonly #module: Promise<WebAssembly.Module>;
   readonly #stop: StopFlag;
   readonly #workers: Thread[] = [];
@@ -35,8 +37,9 @@ export class Engine {
   #discarded = false;
 
   /** `module` is of the threaded flavour if there are several threads. */
-  constructor(threads: number, module: Promise<WebAssembly.Module>) {
+  constructor(threads: number, full: boolean, module: Promise<WebAssembly.Module>) {
     this.threads = threads;
+    this.full = full;
     this.#module = module;
     // A failure is reported by the job that needs the module.
     module.catch(() => undefined);
@@ -97,7 +100,8 @@ export class Engine {
             for (const line of notice.lines) onPrint?.(line);
           } else if (notice.kind === "report") {
             if (notice.memoryBytes > KEPT_BYTES + this.threads * platform.shadowStackBytes) this.#discard();
-            resolve(JSON.parse(notice.json) as Outcome<T>);
+            const outcome: unknown = JSON.parse(notice.json);
+            resolve((notice.file ? { ...(outcome as object), file: notice.file } : outcome) as Outcome<T>);
           } else if (notice.kind === "crash") {
             this.#discard();
             resolve(unknown(notice.reason, latest?.stats));
@@ -135,7 +139,7 @@ export class Engine {
   /** The workers boot while the module compiles. */
   async #start(): Promise<Thread> {
     const spawn = () => {
-      const worker = platform.spawn((notice) => {
+      const worker = platform.spawn(this.full, (notice) => {
         this.#receive(notice);
       });
       this.#workers.push(worker);

@@ -26,9 +26,19 @@ async function alone<T>(search: (ravel: Ravel) => Promise<T>): Promise<T> {
   }
 }
 
-/** Explores every reachable state of a spec, and checks its properties. */
+/** Explores every reachable state of a spec or a design, and checks its properties. */
 export function check(options: api.CheckOptions): Promise<api.Report> {
   return alone((ravel) => ravel.check(options));
+}
+
+/** Checks a spec or a design, and gives a certificate for the verdict. */
+export function certify(options: api.CheckOptions): Promise<api.Certified> {
+  return alone((ravel) => ravel.certify(options));
+}
+
+/** Says whether a certificate proves its claim, without any search. */
+export function verifyCertificate(certificate: Uint8Array, options?: api.VerifyOptions): Promise<api.Verification> {
+  return alone((ravel) => ravel.verifyCertificate(certificate, options));
 }
 
 /** Checks the properties along random walks. This can find a violation, but never gives `holds`. */

@@ -25,6 +25,9 @@ const COMMON: Record<keyof CheckOptions, Rule> = {
   timeout: ["a number of seconds above zero", (value) => typeof value === "number" && value > 0],
   maxStates: ["an integer above zero", isCount],
   memory: ["a number of bytes above zero", isCount],
+  property: ["a name", isString],
+  solver: ['"ravel" or "varisat"', (value) => value === "ravel" || value === "varisat"],
+  export: ['"vcd" or "witness"', (value) => value === "vcd" || value === "witness"],
   signal: ["an AbortSignal", (value) => typeof value === "object" && value !== null && "aborted" in value],
   onProgress: ["a function", (value) => typeof value === "function"],
   onPrint: ["a function", (value) => typeof value === "function"],
@@ -33,6 +36,7 @@ const COMMON: Record<keyof CheckOptions, Rule> = {
 const STATE = "an object with the value of each variable as a string in TLA+ syntax";
 
 const SPECIAL = {
+  against: ["an array of paths", (value) => isList(value, isString)],
   depth: ["an integer above zero", isCount],
   walks: ["an integer above zero", isCount],
   cursor: ["an object with a `file`, and a `line` and a `column` that count from 1", isCursor],
@@ -50,8 +54,18 @@ type Name = keyof typeof COMMON | keyof typeof SPECIAL;
  */
 export function validate(call: string, options: unknown, required: Name[] = ["spec"], optional: Name[] = []): void {
   if (!isObject(options)) throw new TypeError(`${call}() needs an object of options, such as { spec: "Spec.tla" }`);
+  checkRules(call, options, required, new Set([...Object.keys(COMMON), ...required, ...optional]));
+}
+
+/** A certificate holds its own model, so an option such as `spec` would only seem to tie it to one. */
+export function validateVerify(options: unknown): void {
+  const call = "verifyCertificate";
+  if (!isObject(options)) throw new TypeError(`${call}()'s second argument must be an object of options`);
+  checkRules(call, options, [], new Set(["against", "files", "workers", "timeout", "memory", "signal"]));
+}
+
+function checkRules(call: string, options: Record<string, unknown>, required: Name[], known: Set<string>): void {
   const rules: Record<Name, Rule> = { ...COMMON, ...SPECIAL };
-  const known = new Set<string>([...Object.keys(COMMON), ...required, ...optional]);
   for (const name of new Set([...Object.keys(options), ...required]) as Set<Name>) {
     if (!known.has(name)) throw new TypeError(`${call}() has no option "${name}"; it has ${[...known].join(", ")}`);
     const [expected, isValid] = rules[name];
@@ -82,6 +96,9 @@ export function request(options: CheckOptions): CheckRequest {
     timeout: options.timeout ?? null,
     max_states: options.maxStates ?? null,
     memory: options.memory ?? null,
+    property: options.property ?? undefined,
+    solver: options.solver ?? undefined,
+    export: options.export ?? undefined,
   };
 }
 

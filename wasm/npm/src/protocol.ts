@@ -13,6 +13,7 @@ import type {
   Report,
   Symbol,
   Translation,
+  Verification,
 } from "../generated/types.js";
 import type { Files, State } from "./api.js";
 
@@ -27,10 +28,26 @@ export type Query =
   | { kind: "position"; path: Move[] }
   | { kind: "evaluate"; expressions: string[]; states: State[] };
 
-export type Task = { kind: "check" } | { kind: "graph" } | { kind: "pcal"; flags: string[] } | Query;
+/** What only the full module can do. */
+export type Proof =
+  | { kind: "certify" }
+  | { kind: "circuit"; binary: boolean }
+  | { kind: "verify"; certificate: Uint8Array; against: string[] };
+
+export type Task = { kind: "check" } | { kind: "graph" } | { kind: "pcal"; flags: string[] } | Proof | Query;
+
+/** The twin of `WithFile` in `wasm/full/src/lib.rs`, with the bytes that come beside it. */
+export interface WithFile {
+  report: Report;
+  failure: string | null;
+  file?: Uint8Array<ArrayBuffer>;
+}
 
 interface Products {
   check: never;
+  certify: WithFile;
+  circuit: WithFile;
+  verify: Verification;
   graph: Graph;
   pcal: Translation;
   analyse: Analysis;
@@ -66,5 +83,5 @@ export type Notice =
   | { kind: "progress"; progress: Progress }
   | { kind: "read"; path: string }
   | { kind: "print"; lines: string[] }
-  | { kind: "report"; json: string; memoryBytes: number }
+  | { kind: "report"; json: string; file: Uint8Array | undefined; memoryBytes: number }
   | { kind: "crash"; reason: string };

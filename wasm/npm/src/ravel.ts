@@ -2,6 +2,7 @@
 
 import type {
   Analysis,
+  Certified,
   CheckOptions,
   CursorOptions,
   Evaluation,
@@ -19,13 +20,16 @@ import type {
   SpecSymbol,
   State,
   Translated,
+  Verification,
+  VerifyOptions,
 } from "./api.js";
 import type { CheckRequest } from "../generated/types.js";
-import { isList, isString, request, validate } from "./options.js";
+import { isList, isString, request, validate, validateVerify } from "./options.js";
 import type { Outcome, Task } from "./protocol.js";
 import { Runner } from "./runner.js";
 import { Session } from "./session.js";
-import { INTERRUPTED, isReport, noAnswer, unknown } from "./unanswered.js";
+import { INTERRUPTED, isReport, noAnswer, unknown, withoutClaim } from "./unanswered.js";
+import { verify } from "./verify.js";
 
 const QUERY_SECONDS = 5;
 
@@ -38,10 +42,25 @@ const QUERY_SECONDS = 5;
 export class Ravel {
   readonly #runner = new Runner();
 
-  /** Explores every reachable state of a spec, and checks its properties. */
+  /** Explores every reachable state of a spec or a design, and checks its properties. */
   async check(options: CheckOptions): Promise<Report> {
     validate("check", options);
     return this.#run({ kind: "check" }, options);
+  }
+
+  /** Checks a spec or a design, and gives a certificate for the verdict. */
+  async certify(options: CheckOptions): Promise<Certified> {
+    validate("certify", options);
+    const outcome = await this.#run({ kind: "certify" }, options);
+    if (isReport(outcome)) return { report: outcome, certificate: null };
+    return { report: outcome.report, certificate: outcome.file ?? null };
+  }
+
+  /** Says whether a certificate proves its claim, without any search. */
+  async verifyCertificate(certificate: Uint8Array, options: VerifyOptions = {}): Promise<Verification> {
+    validateVerify(options);
+    if (!(certificate instanceof Uint8Array)) return withoutClaim("unreadable", "it is not a Uint8Array");
+    return verify(this.#runner, certificate, options);
   }
 
   /** Checks the properties along random walks. This can find a violation, but never gives `holds`. */

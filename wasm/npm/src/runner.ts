@@ -13,6 +13,9 @@ const USABLE_BYTES = 3.25 * 2 ** 30;
 /** Each thread's stack comes out of that space. The answer is the same with any number. */
 const MOST_THREADS = 16;
 
+/** The twin of `DesignFormat::of` in `core/report`. */
+const DESIGN = /\.(aag|aig|btor2?)$/i;
+
 /** All engines share these, so each is fetched and compiled once. */
 const modules = new Map<Flavour, Promise<WebAssembly.Module>>();
 
@@ -48,20 +51,23 @@ export class Runner {
   }
 
   async #perform<T extends Task>({ task, request, files }: Job<T>, observers: Observers): Promise<Outcome<T>> {
-    // Only a check uses the pool. The leader of any engine can do the rest.
-    const workers = task.kind === "check" ? grantedThreads(request.workers) : undefined;
-    const engine = this.#take(workers);
-    const room = USABLE_BYTES - (engine.threads + 1) * platform.shadowStackBytes;
+    const isProof = ["certify", "circuit", "verify"].includes(task.kind);
+    // Only these and a check use the pool. The leader of any engine can do the rest.
+    const workers = isProof || task.kind === "check" ? grantedThreads(request.workers) : undefined;
+    const engine = this.#take(workers, isProof || (task.kind === "check" && DESIGN.test(request.spec)));
+    const given = task.kind === "verify" ? task.certificate.length : 0;
+    const room = USABLE_BYTES - (engine.threads + 1) * platform.shadowStackBytes - given;
     const memory = Math.floor(Math.min(request.memory ?? platform.memoryBytes(), room));
     return engine.run({ task, request: { ...request, workers: workers ?? 1, memory }, files }, observers);
   }
 
-  #take(wanted: number | undefined): Engine {
+  #take(wanted: number | undefined, full: boolean): Engine {
     const last = this.#engine;
-    if (last && !last.discarded && (wanted ?? last.threads) === last.threads) return last;
+    if (last && !last.discarded && (wanted ?? last.threads) === last.threads && (last.full || !full)) return last;
     last?.close();
     const threads = wanted ?? 1;
     // One thread is quicker without the atomic instructions of the threaded flavour.
-    return (this.#engine = new Engine(threads, compiled(threads > 1 ? "threaded" : "single")));
+    const flavour = threads > 1 ? "threaded" : "single";
+    return (this.#engine = new Engine(threads, full, compiled(full ? `${flavour}-full` : flavour)));
   }
 }

@@ -1,6 +1,13 @@
 // What stands in for an answer that the engine did not give, after a crash, an abort or a timeout.
 
-import { type Diagnostic, type Report, type Stats, VERSION } from "../generated/types.js";
+import {
+  type Diagnostic,
+  type Report,
+  type Standing,
+  type Stats,
+  type Verification,
+  VERSION,
+} from "../generated/types.js";
 
 export const INTERRUPTED = "the check was interrupted";
 
@@ -14,6 +21,12 @@ export function isReport(outcome: unknown): outcome is Report {
 export function noAnswer(reason: string | null): Diagnostic {
   const message = reason === null || reason === INTERRUPTED ? "the call was interrupted" : reason;
   return { severity: "error", phase: "evaluation", code: NO_ANSWER, message, hint: null, notes: [] };
+}
+
+/** The answer about a certificate that the engine did not check to its end. */
+export function withoutClaim(standing: Standing, reason: string | null): Verification {
+  const nothing = { verdict: null, claim: [], evidence: null, sources: [], trusted: [] };
+  return { version: VERSION, standing, reason, ...nothing, seconds: 0 };
 }
 
 /** The report for a check that the engine did not end itself. */

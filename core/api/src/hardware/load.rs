@@ -5,9 +5,8 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::limits::FILE_BYTES;
 use ravel_base::{Host, ReadError};
-use ravel_hardware::{Design, Place};
+use ravel_hardware::{Design, MAX_FILE_BYTES, Place};
 use ravel_report::{CheckRequest, Location, Phase, Report, SatSolver};
 
 const NAMES_LISTED: usize = 10;
@@ -31,8 +30,8 @@ pub fn load(request: &CheckRequest, host: &dyn Host) -> Result<Loaded, Box<Repor
         return Err(Box::new(Report::error("usage", "this build of Ravel does not have varisat", None)));
     }
     let bytes = match host.read(path) {
-        Ok(bytes) if bytes.len() <= FILE_BYTES => Ok(bytes),
-        Ok(_) => Err(("file-too-large", format!("{path} is larger than the limit of {} MiB", FILE_BYTES >> 20))),
+        Ok(bytes) if bytes.len() <= MAX_FILE_BYTES => Ok(bytes),
+        Ok(_) => Err(("file-too-large", format!("{path} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))),
         Err(ReadError::NotFound) => Err(("file-not-found", format!("there is no file {path}"))),
         Err(ReadError::Other(reason)) => Err(("unreadable-file", format!("cannot read {path}: {reason}"))),
     };

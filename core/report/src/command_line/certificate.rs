@@ -1,14 +1,12 @@
 //! `ravel certify` and `ravel cert-check`.
 
-use std::ffi::OsString;
-
 use clap::{Args, ValueHint};
 use serde_json::json;
 
-use super::arguments::{self, Arguments, Command};
-use super::{Colors, Exit, Format, Output};
+use super::output::unwritable;
+use super::{Colors, Exit, Format, Invocation, Output, arguments};
 use crate::text::{self, Terminal};
-use crate::{CheckRequest, Report, Verification, VerifyRequest, numbers};
+use crate::{Report, Verdict, Verification, VerifyRequest, numbers};
 
 pub(super) const EXIT_CODES: &str = "\
 Exit codes:
@@ -54,37 +52,42 @@ pub(super) struct CertCheck {
     output: Format,
 }
 
-/// What `ravel certify` or `ravel cert-check` asks for. `path` is the certificate's.
-pub enum CertificateJob {
-    Certify { request: Box<CheckRequest>, path: String, output: Output },
-    Verify { request: VerifyRequest, path: String, output: Output },
+impl Certify {
+    pub fn invocation(self, colors: Colors) -> Invocation {
+        Invocation::Certify { output: self.check.output(colors), request: self.check.request(), path: self.out }
+    }
 }
 
-/// For a shell that has certificates, to ask before [`super::parse`], which refuses these commands.
-pub fn certificate_job(arguments: &[OsString], automatic: Colors) -> Option<Result<CertificateJob, Exit>> {
-    let asked = arguments.iter().any(|word| word == "certify" || word == "cert-check");
-    let Arguments { command, color } = asked.then(|| super::read(arguments))?.ok()?;
-    let colors = automatic.or(color);
-    Some(match command {
-        Command::Certify(Certify { out, check }) => {
-            let (output, request) = (check.output(colors), Box::new(check.request()));
-            match super::design::mistake(&request, &output) {
-                Some(report) => Err(output.report(&report, None)),
-                None => Ok(CertificateJob::Certify { request, path: out, output }),
-            }
-        }
-        Command::CertCheck(CertCheck { file, against, workers, timeout, memory, output }) => {
-            let request = VerifyRequest { against, workers, timeout, memory };
-            Ok(CertificateJob::Verify { request, path: file, output: Output::new(Some(output), colors) })
-        }
-        _ => return None,
-    })
+impl CertCheck {
+    pub fn invocation(self, colors: Colors) -> Invocation {
+        let CertCheck { file, against, workers, timeout, memory, output } = self;
+        let request = VerifyRequest { against, workers, timeout, memory };
+        Invocation::Verify { request, path: file, output: Output::new(Some(output), colors) }
+    }
 }
 
 impl Output {
-    /// The report of `certify`, with the path and the size of the certificate if one was written.
-    pub fn certified(&self, report: &Report, written: Option<(&str, usize)>, columns: Option<u16>) -> Exit {
-        let mut exit = self.report(report, columns);
+    /// For a certificate that would take the place of what is being checked.
+    pub fn overwriting(&self, path: &str, columns: Option<u16>) -> Exit {
+        let hint = Some("give --out a name of its own, such as Spec.cert".into());
+        self.report(&Report::error("usage", format!("{path} would be overwritten"), hint), columns)
+    }
+
+    /// The report of `certify`. If there is a certificate, `saved` is its size, or why it could not be written.
+    pub fn certified(
+        &self,
+        mut report: Report,
+        path: &str,
+        saved: Option<Result<usize, String>>,
+        columns: Option<u16>,
+    ) -> Exit {
+        if let Some(Err(reason)) = &saved {
+            // A script that waits for the file must not take this for success.
+            report.diagnostics.extend(unwritable(path, reason).diagnostics);
+            report.verdict = Verdict::Error;
+        }
+        let written = saved.and_then(Result::ok).map(|bytes| (path, bytes));
+        let mut exit = self.report(&report, columns);
         if self.format == Some(Format::Json) {
             let field = json!(written.map(|(path, bytes)| json!({ "path": path, "bytes": bytes }))).to_string();
             // The report is one object, so this is its last field.

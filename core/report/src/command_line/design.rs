@@ -1,11 +1,8 @@
 //! The flags for designs, and the commands that follow the Hardware Model Checking Competition.
 
-use std::ffi::OsString;
-
 use clap::{Args, ValueHint};
 
-use super::arguments::{Arguments, Command};
-use super::{Colors, Dump, Exit, Output, TraceFormat};
+use super::{Colors, Dump, Exit, Invocation, Output, TraceFormat};
 use crate::{CheckRequest, DesignFormat, Export, Report, SatSolver, Verdict};
 
 pub(super) const EXIT_CODES: &str = "\
@@ -64,36 +61,33 @@ pub(super) struct Aiger {
     circuit: Option<String>,
 }
 
-/// What `ravel aiger` or `ravel btor2` asks for.
-pub struct Competition {
-    pub request: CheckRequest,
-    pub output: Output,
-    /// Where the witness circuit goes.
-    pub circuit: Option<String>,
+impl Aiger {
+    pub fn invocation(self, colors: Colors) -> Invocation {
+        competition(DesignFormat::Aiger, ".aag or .aig", self.common, self.circuit, colors)
+    }
 }
 
-/// For a shell that checks designs, to ask before [`super::parse`], which refuses these commands.
-pub fn competition(arguments: &[OsString], automatic: Colors) -> Option<Result<Competition, Exit>> {
-    let asked = arguments.iter().any(|word| word == "aiger" || word == "btor2");
-    let Arguments { command, color } = asked.then(|| super::read(arguments))?.ok()?;
-    let (format, files, common, circuit) = match command {
-        Command::Aiger(Aiger { common, circuit }) => (DesignFormat::Aiger, ".aag or .aig", common, circuit),
-        Command::Btor2(common) => (DesignFormat::Btor2, ".btor2 or .btor", common, None),
-        _ => return None,
-    };
-    let Btor2 { model, witness, workers, timeout, memory, solver } = common;
+impl Btor2 {
+    pub fn invocation(self, colors: Colors) -> Invocation {
+        competition(DesignFormat::Btor2, ".btor2 or .btor", self, None, colors)
+    }
+}
+
+fn competition(format: DesignFormat, files: &str, flags: Btor2, circuit: Option<String>, colors: Colors) -> Invocation {
+    let Btor2 { model, witness, workers, timeout, memory, solver } = flags;
     let export = witness.as_ref().map(|_| Export::Witness);
     let dump = witness.map(|path| Dump { path, format: TraceFormat::Witness });
-    let output = Output { dump, ..Output::new(None, automatic.or(color)) };
+    let output = Output { dump, ..Output::new(None, colors) };
+    let refuse = |message: String| Invocation::Reply(output.report(&Report::error("usage", message, None), None));
     if let Some(path) = [&model].into_iter().chain(&circuit).find(|path| DesignFormat::of(path) != Some(format)) {
-        return Some(Err(output.report(&Report::error("usage", format!("{path} must end in {files}"), None), None)));
+        return refuse(format!("{path} must end in {files}"));
     }
     let written: Vec<&String> = output.dump.iter().map(|dump| &dump.path).chain(&circuit).collect();
     if written.contains(&&model) {
-        return Some(Err(output.report(&Report::error("usage", format!("{model} would be overwritten"), None), None)));
+        return refuse(format!("{model} would be overwritten"));
     }
     let request = CheckRequest { spec: model, workers, timeout, memory, solver, export, ..CheckRequest::default() };
-    Some(Ok(Competition { request, output, circuit }))
+    Invocation::Competition { request, circuit, output }
 }
 
 impl Output {
@@ -106,6 +100,11 @@ impl Output {
             Verdict::Error => ("", Verdict::Error.exit_code()),
         };
         Exit { stdout: word.into(), code, stderr: crate::text::outcome(report, self.stderr()) }
+    }
+
+    /// The message for a safe design that has no witness circuit.
+    pub fn without_circuit(&self, path: &str, reason: &str) -> String {
+        crate::text::escape_lines(&format!("warning: {path} is not written: {reason}\n"))
     }
 }
 

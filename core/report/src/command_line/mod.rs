@@ -12,11 +12,9 @@ use std::ffi::OsString;
 use clap::{ColorChoice, CommandFactory, Parser, ValueEnum};
 use serde::{Deserialize, Serialize};
 
-use crate::{CheckRequest, Report, Verdict};
+use crate::{CheckRequest, Report, Verdict, VerifyRequest};
 pub use arguments::Tutorial;
 use arguments::{Arguments, Command};
-pub use certificate::{CertificateJob, certificate_job};
-pub use design::{Competition, competition};
 pub use output::{Dump, Exit, Format, GraphFormat, Output, TraceFormat};
 
 /// Whether to colour each stream.
@@ -43,6 +41,24 @@ pub enum Invocation {
     Reply(Exit),
     Check {
         request: CheckRequest,
+        output: Output,
+    },
+    /// Check, and write a certificate to `path`.
+    Certify {
+        request: CheckRequest,
+        path: String,
+        output: Output,
+    },
+    /// Check the certificate at `path`.
+    Verify {
+        request: VerifyRequest,
+        path: String,
+        output: Output,
+    },
+    /// Check a design and answer in one word. `circuit` is where a witness circuit goes.
+    Competition {
+        request: CheckRequest,
+        circuit: Option<String>,
         output: Output,
     },
     /// Draw the state graph.
@@ -96,15 +112,10 @@ pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invo
             let stderr = "error: `tlc` needs the native ravel binary, and has to be its first argument\n".into();
             Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
         }
-        Command::Certify(_) | Command::CertCheck(_) => {
-            let message = "`certify` and `cert-check` need the native ravel binary";
-            let format = find_choice(arguments, "--output").filter(|&format| format == Format::Json);
-            Invocation::Reply(Output::new(format, colors).report(&Report::error("usage", message, None), None))
-        }
-        Command::Aiger(_) | Command::Btor2(_) => {
-            let stderr = "error: `aiger` and `btor2` need the native ravel binary\n".into();
-            Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
-        }
+        Command::Certify(certify) => certify.invocation(colors),
+        Command::CertCheck(check) => check.invocation(colors),
+        Command::Aiger(aiger) => aiger.invocation(colors),
+        Command::Btor2(btor2) => btor2.invocation(colors),
         Command::Tutorial(_) => {
             let stderr =
                 "error: `tutorial` needs the native ravel binary; the playground has the same lessons\n".into();
@@ -116,7 +127,9 @@ pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invo
             Invocation::Reply(Exit { stdout: String::from_utf8_lossy(&script).into(), ..Exit::default() })
         }
     };
-    if let Invocation::Check { request, output } | Invocation::Graph { request, output } = &invocation
+    if let Invocation::Check { request, output }
+    | Invocation::Certify { request, output, .. }
+    | Invocation::Graph { request, output } = &invocation
         && let Some(report) = design::mistake(request, output)
     {
         return Invocation::Reply(output.report(&report, None));

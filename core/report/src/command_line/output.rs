@@ -106,14 +106,17 @@ impl Output {
 
     /// The message for a file that could not be written.
     pub fn unwritable(&self, path: &str, reason: &str) -> String {
-        let hint = "check that its folder exists and that you may write to both".into();
-        let report = Report::error("unwritable-file", format!("cannot write {path}: {reason}"), Some(hint));
-        text::diagnostic(&report.diagnostics[0], self.stderr()) + "\n"
+        text::diagnostic(&unwritable(path, reason).diagnostics[0], self.stderr()) + "\n"
     }
 
     pub(super) fn stderr(&self) -> Terminal {
         Terminal { color: self.colors.stderr, columns: None }
     }
+}
+
+pub(super) fn unwritable(path: &str, reason: &str) -> Report {
+    let hint = "check that its folder exists and that you may write to both".into();
+    Report::error("unwritable-file", format!("cannot write {path}: {reason}"), Some(hint))
 }
 
 impl TraceFormat {

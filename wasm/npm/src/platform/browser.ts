@@ -8,20 +8,23 @@ async function download(url: URL): Promise<Response> {
   return response;
 }
 
-let copy: Promise<string> | undefined;
+const copies = new Map<string, Promise<string>>();
 
 /** A worker's script must have the page's origin. One from elsewhere is started from a copy, which does. */
-async function workerScript(): Promise<string> {
-  const url = locate("browser-worker.js");
+async function workerScript(full: boolean): Promise<string> {
+  const url = locate(full ? "browser-worker-full.js" : "browser-worker.js");
   if (url.origin === location.origin) return url.href;
-  copy ??= download(url).then(async (response) =>
-    URL.createObjectURL(new Blob([await response.arrayBuffer()], { type: "text/javascript" })),
-  );
+  const copy =
+    copies.get(url.href) ??
+    download(url).then(async (response) =>
+      URL.createObjectURL(new Blob([await response.arrayBuffer()], { type: "text/javascript" })),
+    );
+  copies.set(url.href, copy);
   try {
     return await copy;
   } catch (error) {
     // The network may be back for the next call.
-    copy = undefined;
+    copies.delete(url.href);
     throw error;
   }
 }
@@ -41,11 +44,11 @@ export const platform: Platform = {
       : WebAssembly.compile(await response.arrayBuffer());
   },
 
-  spawn(listen) {
+  spawn(full, listen) {
     const fail = (why: string) => {
       listen({ kind: "crash", reason: `a worker failed: ${why}` });
     };
-    const started = workerScript().then((script) => {
+    const started = workerScript(full).then((script) => {
       const worker = new Worker(script, { name: "ravel" });
       worker.onmessage = (event: MessageEvent<Notice>) => {
         listen(event.data);

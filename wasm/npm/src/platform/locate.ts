@@ -1,6 +1,8 @@
 // Where a browser finds the package's other files.
 
-type Name = "single.wasm" | "threaded.wasm" | "browser-worker.js";
+import type { Flavour } from "./platform.js";
+
+type Name = `${Flavour}.wasm` | "browser-worker.js" | "browser-worker-full.js";
 
 /**
  * Bundlers find files by literal `new URL` expressions, and rewrite those. Vite's development server first moves this
@@ -12,6 +14,9 @@ export function locate(name: Name): URL {
     "single.wasm": new URL("ravel-check/dist/single.wasm", import.meta.url),
     "threaded.wasm": new URL("ravel-check/dist/threaded.wasm", import.meta.url),
     "browser-worker.js": new URL("ravel-check/dist/browser-worker.js", import.meta.url),
+    "single-full.wasm": new URL("ravel-check/dist/single-full.wasm", import.meta.url),
+    "threaded-full.wasm": new URL("ravel-check/dist/threaded-full.wasm", import.meta.url),
+    "browser-worker-full.js": new URL("ravel-check/dist/browser-worker-full.js", import.meta.url),
   }[name];
   const rewritten = inPackage.href !== new URL(`ravel-check/dist/${name}`, here).href;
   if (rewritten) return inPackage;
@@ -19,5 +24,8 @@ export function locate(name: Name): URL {
     "single.wasm": new URL("./single.wasm", import.meta.url),
     "threaded.wasm": new URL("./threaded.wasm", import.meta.url),
     "browser-worker.js": new URL("./browser-worker.js", import.meta.url),
+    "single-full.wasm": new URL("./single-full.wasm", import.meta.url),
+    "threaded-full.wasm": new URL("./threaded-full.wasm", import.meta.url),
+    "browser-worker-full.js": new URL("./browser-worker-full.js", import.meta.url),
   }[name];
 }

@@ -2,7 +2,7 @@
 
 import type { Notice, Order } from "../protocol.js";
 
-export type Flavour = "single" | "threaded";
+export type Flavour = `${"single" | "threaded"}${"" | "-full"}`;
 
 export interface Thread {
   send(order: Order): void;
@@ -24,6 +24,6 @@ export interface Platform {
   /** The memory that the machine can spare, if it says. */
   memoryBytes(): number;
   compile(flavour: Flavour): Promise<WebAssembly.Module>;
-  /** Starts a worker. If it fails in any way, `listen` gets a crash. */
-  spawn(listen: (notice: Notice) => void): Thread;
+  /** Starts a worker, for the full module or for that of TLA+. If it fails in any way, `listen` gets a crash. */
+  spawn(full: boolean, listen: (notice: Notice) => void): Thread;
 }

@@ -33,6 +33,7 @@ let port: Port;
 let stop: StopFlag;
 let memory: WebAssembly.Memory;
 let files: Files | undefined;
+let enclosed: Uint8Array | undefined;
 let panic: string | undefined;
 
 export function connect(to: Port): void {
@@ -127,8 +128,14 @@ export function pause(progress: Progress): Promise<void> {
   return port.breathe();
 }
 
+/** `bytes` is a view of the instance's memory. */
+export function enclose(bytes: Uint8Array): void {
+  enclosed = bytes.slice();
+}
+
 export function finish(json: string): void {
-  port.post({ kind: "report", json, memoryBytes: memory.buffer.byteLength });
+  port.post({ kind: "report", json, file: enclosed, memoryBytes: memory.buffer.byteLength });
+  enclosed = undefined;
 }
 
 export function panicked(message: string): void {
