@@ -1,14 +1,11 @@
 // How work gets into the playground, stays there, and leaves it; what strangers' work cannot do; and who can use it.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { describe, test } from "node:test";
 import { deflateSync } from "node:zlib";
 import { open, serve } from "./chromium.js";
-import { actions, counter, eventually, link, module, visit, work } from "./playground.js";
+import { actions, counter, eventually, link, module, stored, visit, work } from "./playground.js";
 
-const stored = (name) => readFileSync(new URL(`stored/${name}`, import.meta.url), "utf8").trim();
 const tabs = (page) => page.locator(".sources").getByRole("tab").allTextContents();
 
 for (const isolated of [true, false]) {
@@ -58,7 +55,7 @@ for (const isolated of [true, false]) {
     });
 
     test("files are opened, dropped, added, renamed, removed and downloaded", async (t) => {
-      const { page, status, says, press, tab, download } = await at(t, link(counter));
+      const { page, status, says, press, tab, download, drop } = await at(t, link(counter));
       await status("Violated");
       const root = module("Root", "L == INSTANCE Lib\nVARIABLE n \\* café\nInit == n = L!One\nNext == n' = n");
       await page.locator("header [type=file]").setInputFiles([
@@ -70,16 +67,7 @@ for (const isolated of [true, false]) {
         { name: "Model.cfg", mimeType: "text/plain", buffer: Buffer.from("INIT Init NEXT Next") },
       ]);
       await says(".problems", "Lib");
-      const dataTransfer = await page.evaluateHandle(
-        (text) => {
-          const transfer = new DataTransfer();
-          transfer.items.add(new File([text], "Lib.tla"));
-          return transfer;
-        },
-        module("Lib", "One == 1"),
-      );
-      await page.dispatchEvent("main", "dragenter", { dataTransfer });
-      await page.dispatchEvent(".drop-zone:not([hidden])", "drop", { dataTransfer });
+      await drop({ "Lib.tla": module("Lib", "One == 1") });
       await status("Holds");
 
       await press("Rename or remove this file");
@@ -174,7 +162,7 @@ test("a link or address that cannot be opened says why, and the playground still
   await status("Violated");
   for (const [address, reason] of [
     [`#v1.${deflateSync(Buffer.alloc(64 << 20, " ")).toString("base64url")}`, "limit of 4 MiB"],
-    ["#v2.AAAA", "later release"],
+    ["#v3.AAAA", "later release"],
     [link({ spec: "A.tla", files: {} }), "not among its files"],
     [link({ ...counter, settings: { timeout: -1 } }), '"settings" is not valid'],
     ["?url=javascript:alert(1)", "only http and https"],
@@ -255,23 +243,15 @@ test("the keyboard alone reaches the views, checks, and gets out of dialogs", as
   await says("ravel-verdict", "Violated");
 });
 
-const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
-
 for (const [colorScheme, width] of [
   ["light", 1280],
   ["dark", 390],
 ]) {
   test(`every view is labelled, legible and fits, in ${colorScheme} at ${width} px`, async (t) => {
-    const { page, status, says, press, tab } = await visit(t, "", { colorScheme, viewport: { width, height: 844 } });
-    await page.evaluate(axe);
-    const audit = async () => {
-      const { violations } = await page.evaluate(() => window.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21aa"] }));
-      assert.deepEqual(
-        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-        [],
-      );
-      assert.equal(await page.evaluate(() => document.body.scrollWidth), width);
-    };
+    const { page, status, says, press, tab, audit } = await visit(t, "", {
+      colorScheme,
+      viewport: { width, height: 844 },
+    });
     await status("Violated");
     await audit();
     await press("Explore from here");

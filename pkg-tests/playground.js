@@ -2,11 +2,18 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { deflateSync } from "node:zlib";
 import { browser, open, serve } from "./chromium.js";
 
 export const site = fileURLToPath(new URL("../dist", import.meta.url));
+
+const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+export const stored = (name) => readFileSync(new URL(`stored/${name}`, import.meta.url), "utf8").trim();
+
+export const hardware = (name) => readFileSync(new URL(`../examples/hardware/${name}`, import.meta.url), "utf8");
 
 export const module = (name, body) => `---- MODULE ${name} ----\nEXTENDS Integers\n${body}\n====\n`;
 
@@ -99,7 +106,35 @@ export function actions(page) {
     },
     async download(name) {
       const [file] = await Promise.all([page.waitForEvent("download"), button(name).click()]);
-      return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
+      const bytes = readFileSync(await file.path());
+      return { name: file.suggestedFilename(), text: bytes.toString(), bytes };
+    },
+    /** Picks files with Open. `files` has the text or the bytes of each, by name. */
+    pick: (files) =>
+      page
+        .locator("header [type=file]")
+        .setInputFiles(Object.entries(files).map(([name, it]) => ({ name, mimeType: "", buffer: Buffer.from(it) }))),
+    async drop(files) {
+      const dataTransfer = await page.evaluateHandle(
+        (files) => {
+          const transfer = new DataTransfer();
+          for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
+          return transfer;
+        },
+        Object.entries(files).map(([name, it]) => [name, [...Buffer.from(it)]]),
+      );
+      await page.dispatchEvent("main", "dragenter", { dataTransfer });
+      await page.dispatchEvent(".drop-zone:not([hidden])", "drop", { dataTransfer });
+    },
+    /** Asserts that the page is labelled and legible, and no wider than its window. */
+    async audit() {
+      if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe);
+      const { violations } = await page.evaluate(() => window.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21aa"] }));
+      assert.deepEqual(
+        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        [],
+      );
+      assert.equal(await page.evaluate(() => document.body.scrollWidth), page.viewportSize().width);
     },
     step: (index) =>
       eventually(async () => assert.equal(await page.locator("ravel-trace").evaluate((it) => it.index), index)),

@@ -247,7 +247,7 @@ test("every example of the gallery gives its verdict, and draws its picture", as
   for (const { title, files, verdict, animated } of gallery) {
     await press("Examples");
     await page.locator(".card", { has: page.getByText(title, { exact: true }) }).click();
-    await says('.sources [aria-selected="true"]', files[0]);
+    await says('.sources [aria-selected="true"]', files[0].split("/").at(-1));
     await status(verdict === "holds" ? "Holds" : "Violated");
     if (animated && verdict === "violated")
       await page.locator("ravel-trace svg[role=img] :is(rect, circle, path):visible").first().waitFor();

@@ -1,11 +1,35 @@
 // What the Leptos app imports: the npm package, and the little that is plainer in TypeScript.
 
+import type { Project } from "ravel-check";
 import "ravel-check/ui";
+import { isCertificate } from "./bridge/bytes.js";
 
 export { decodeLink, encodeLink, pathOf, Ravel, stateAt, threads } from "ravel-check";
 export { download } from "../../wasm/npm/src/ui/download.js";
+export { toBase64, withBytes } from "./bridge/bytes.js";
 export { fetchBytes, fileAddress } from "./bridge/fetch.js";
 
 export async function loadGraph(): Promise<void> {
   await import("./graph/index.js");
+}
+
+export function loadElements() {
+  return import("./elements/index.js").catch((cause: unknown) => {
+    const advice = "Check the connection and reload the page.";
+    throw new Error(`The views for designs and certificates cannot be loaded. ${advice}`, { cause });
+  });
+}
+
+/** Whether there was a certificate among the files. It is compared with the other files, or else with the project's. */
+export async function openCertificates(files: File[], project: Project, workers: number): Promise<boolean> {
+  const marks = await Promise.all(files.map(isCertificate));
+  if (!marks.includes(true)) return false;
+  const others = files.filter((_, at) => !marks[at]);
+  const atHand = others.length > 0 ? Object.fromEntries(others.map((file) => [file.name, file])) : project.files;
+  (await loadElements()).verify(
+    files.filter((_, at) => marks[at]),
+    atHand ?? {},
+    workers,
+  );
+  return true;
 }

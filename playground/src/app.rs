@@ -11,6 +11,7 @@ use serde::Serialize;
 use wasm_bindgen::JsValue;
 
 use crate::checking::{Outcome, Run};
+use crate::files;
 use crate::js::{self, Ravel};
 use crate::store::{self, Preferences};
 
@@ -25,6 +26,20 @@ pub struct Project {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub config: Option<String>,
     pub translate: bool,
+    #[serde(skip)]
+    pub binary: bool,
+}
+
+impl Project {
+    pub fn is_design(&self) -> bool {
+        files::is_design(&self.spec)
+    }
+
+    /// The package's options, in which a binary file is bytes.
+    pub fn options(&self) -> JsValue {
+        let options = js::to_js(self);
+        if self.binary { js::with_bytes(&options) } else { options }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,6 +109,7 @@ impl App {
             files: work.files.clone(),
             config: work.config.clone(),
             translate: work.settings.translate == Some(true),
+            binary: work.binary,
         };
         let engines = Engines { editor: Ravel::new(), search: Ravel::new(), inspector: Ravel::new() };
         App {
@@ -122,7 +138,25 @@ impl App {
     }
 
     pub fn project_js(self) -> JsValue {
-        js::to_js(&*self.project.read())
+        self.project.read().options()
+    }
+
+    /// Only opening other work changes this, and that makes the panes anew.
+    pub fn has_design(self) -> bool {
+        self.project.read_untracked().is_design()
+    }
+
+    pub fn workers(self) -> u32 {
+        self.preferences.read_untracked().workers.unwrap_or(u32::MAX).min(js::threads())
+    }
+
+    /// Fetches the elements for designs and certificates. Those that are on the page come to life when they arrive.
+    pub fn load_elements(self) {
+        spawn_local(async move {
+            if let Err(error) = js::load_elements().await {
+                self.fail(js::reason(&error));
+            }
+        });
     }
 
     /// Makes a change of the user's, and saves it.

@@ -25,6 +25,7 @@ pub enum Kind {
     Quick,
     Check,
     Simulation,
+    Certification,
 }
 
 /// What a check has told so far.
@@ -46,6 +47,9 @@ pub struct Run {
 pub struct Outcome {
     pub kind: Kind,
     pub report: JsValue,
+    /// Its bytes, or null.
+    pub certificate: JsValue,
+    pub workers: u32,
     /// What was checked.
     pub project: Project,
     pub settings: WorkSettings,
@@ -81,8 +85,12 @@ pub fn watch(app: App) {
         Some(app.project.get()).filter(|project| !project.files.is_empty())
     };
     keep_up(changed, async move |project: Project| {
-        let parsed = app.engines().editor.parse(js::to_js(&project)).await;
-        let Some(analysis) = app.expect(parsed.and_then(js::from_js::<Analysis>)) else { return };
+        // The check itself finds the errors in a design.
+        let parsed = match project.is_design() {
+            true => Ok(Analysis::default()),
+            false => app.engines().editor.parse(js::to_js(&project)).await.and_then(js::from_js),
+        };
+        let Some(analysis) = app.expect(parsed) else { return };
         if project != *app.project.read_untracked() {
             return;
         }
@@ -137,8 +145,7 @@ pub fn start(app: App, kind: Kind) {
         app.pane.set(Pane::Result);
     }
     let Some(stop) = app.expect(AbortController::new()) else { return };
-    let wanted = app.preferences.read_untracked().workers.unwrap_or(u32::MAX);
-    let workers = if kind == Kind::Quick { 1 } else { wanted.min(js::threads()) };
+    let workers = if kind == Kind::Quick { 1 } else { app.workers() };
     app.run.set(Some(Run { kind, workers, log: Log::default(), stop: stop.clone() }));
     spawn_local(perform(app, kind, workers, stop));
 }
@@ -160,7 +167,15 @@ async fn perform(app: App, kind: Kind, workers: u32, stop: AbortController) {
         ("onProgress", on_progress.as_ref().clone()),
         ("onPrint", on_print.as_ref().clone()),
     ]);
+    if project.is_design() {
+        options.push(("export", "vcd".into()));
+    }
     let own = match kind {
+        _ if project.is_design() => WorkSettings {
+            keep_going: settings.keep_going.or(Some(true)),
+            timeout: settings.timeout,
+            ..WorkSettings::default()
+        },
         // Each simulation takes other walks, unless the user has chosen a seed.
         Kind::Simulation => {
             WorkSettings { seed: settings.seed.or(Some((js_sys::Math::random() * 1e9) as u32)), ..settings }
@@ -171,12 +186,18 @@ async fn perform(app: App, kind: Kind, workers: u32, stop: AbortController) {
         options.extend(quick_limits());
     }
     let (options, engine) =
-        (js::with(&js::merged(&js::to_js(&own), &js::to_js(&project)), &options), app.engines().search);
-    let report = if kind == Kind::Simulation { engine.simulate(options).await } else { engine.check(options).await };
+        (js::with(&js::merged(&js::to_js(&own), &project.options()), &options), app.engines().search);
+    let answer = match kind {
+        Kind::Quick | Kind::Check => engine.check(options).await,
+        Kind::Simulation => engine.simulate(options).await,
+        Kind::Certification => engine.certify(options).await,
+    };
 
     let Some(run) = app.run.try_update(|run| run.take_if(|run| run.stop == stop)).flatten() else { return };
-    if let Some(report) = app.expect(report) {
-        app.outcome.set(Some(Outcome { kind, report, project, settings, log: run.log }));
+    if let Some(answer) = app.expect(answer) {
+        let certificate = js::field(&answer, "certificate");
+        let report = if kind == Kind::Certification { js::field(&answer, "report") } else { answer };
+        app.outcome.set(Some(Outcome { kind, report, certificate, workers, project, settings, log: run.log }));
     }
     announce_ready();
 }

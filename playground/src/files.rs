@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ravel_report::Work;
+use ravel_report::{DesignFormat, Work};
+
+use crate::js;
 
 pub type Files = BTreeMap<String, String>;
 
@@ -19,6 +21,10 @@ pub fn is_module(name: &str) -> bool {
 
 pub fn is_config(name: &str) -> bool {
     name.ends_with(".cfg")
+}
+
+pub fn is_design(name: &str) -> bool {
+    DesignFormat::of(name).is_some()
 }
 
 /// The name that the configuration has, or would have.
@@ -42,6 +48,18 @@ pub fn import(name: &str, bytes: &[u8]) -> (String, String) {
         _ => name.to_owned(),
     };
     (name, ravel_base::decode(bytes).trim_start_matches('\u{feff}').to_owned())
+}
+
+/// The work that a design is, if the file is one. The engine knows binary AIGER by its header, whatever the extension.
+pub fn design(name: &str, bytes: &[u8]) -> Option<Work> {
+    is_design(name).then(|| {
+        let header = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let binary = header.starts_with(b"aig") || name.to_ascii_lowercase().ends_with(".aig");
+        let text = if binary { js::to_base64(bytes) } else { import(name, bytes).1 };
+        let mut work = Work { spec: name.into(), binary, ..Work::default() };
+        work.files.insert(name.into(), text);
+        work
+    })
 }
 
 /// The spec is a module with a configuration, or else one that no other mentions.

@@ -22,6 +22,9 @@ extern "C" {
     pub async fn simulate(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(method, catch)]
+    pub async fn certify(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
     pub async fn graph(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(method, catch)]
@@ -59,7 +62,19 @@ extern "C" {
     #[wasm_bindgen(js_name = loadGraph, catch)]
     pub async fn load_graph() -> Result<(), JsValue>;
 
-    pub fn download(name: &str, contents: &str, media_type: &str);
+    #[wasm_bindgen(js_name = loadElements, catch)]
+    pub async fn load_elements() -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = openCertificates, catch)]
+    pub async fn open_certificates(files: &js_sys::Array, project: JsValue, workers: u32) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = toBase64)]
+    pub fn to_base64(bytes: &[u8]) -> String;
+
+    #[wasm_bindgen(js_name = withBytes)]
+    pub fn with_bytes(project: &JsValue) -> JsValue;
+
+    pub fn download(name: &str, contents: &JsValue, media_type: &str);
 }
 
 #[wasm_bindgen]

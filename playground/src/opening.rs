@@ -22,6 +22,8 @@ pub const LESSON: &str = "lesson-";
 /// How many modules a hosted spec may bring with it.
 const MOST_HOSTED: usize = 40;
 
+const NO_FILE: &str = "there is no such file";
+
 #[derive(Clone, PartialEq, Deserialize)]
 pub struct Example {
     pub name: String,
@@ -100,7 +102,7 @@ fn show(app: App, Found { work, saved_as, lesson }: Found) {
     checking::reset(app);
     app.notice.update(|notice| drop(notice.take_if(|notice| notice.undo.is_some())));
     app.analysis.set(Analysis::default());
-    app.pane.set(if work.path.is_empty() { Pane::Result } else { Pane::Explorer });
+    app.pane.set(if work.path.is_empty() || files::is_design(&work.spec) { Pane::Result } else { Pane::Explorer });
     app.file.set(work.spec.clone());
     app.library.set(None);
     app.work.set(work);
@@ -143,16 +145,17 @@ fn lesson(number: &str) -> Option<Found> {
     Some(Found { work, saved_as: Some(name), lesson: Some(at) })
 }
 
-/// The name and the text of the file at an address, if there is one.
-async fn fetch(url: &str) -> Result<Option<(String, String)>, JsValue> {
+/// The name and the bytes of the file at an address, if there is one.
+async fn fetch(url: &str) -> Result<Option<(String, Vec<u8>)>, JsValue> {
     let bytes = js::fetch_bytes(url, MOST_BYTES).await?;
     let path = url.split(['?', '#']).next().unwrap_or_default();
     let name = String::from(js_sys::decode_uri_component(path.rsplit('/').next().unwrap_or_default())?);
-    Ok((!bytes.is_undefined()).then(|| files::import(&name, &Uint8Array::new(&bytes).to_vec())))
+    Ok((!bytes.is_undefined()).then(|| (name, Uint8Array::new(&bytes).to_vec())))
 }
 
 async fn require(url: &str) -> Result<(String, String), JsValue> {
-    fetch(url).await?.ok_or_else(|| "there is no such file".into())
+    let (name, bytes) = fetch(url).await?.ok_or(NO_FILE)?;
+    Ok(files::import(&name, &bytes))
 }
 
 pub async fn gallery() -> Result<Vec<Example>, JsValue> {
@@ -163,24 +166,29 @@ pub async fn gallery() -> Result<Vec<Example>, JsValue> {
 async fn example(name: Option<String>) -> Result<Work, JsValue> {
     let fits = |example: &Example| name.as_ref().is_none_or(|name| *name == example.name);
     let example = gallery().await?.into_iter().find(fits).ok_or("the gallery has none of that name")?;
-    let mut work = Work { spec: example.files.first().cloned().unwrap_or_default(), ..Work::default() };
+    let spec = example.files.first().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
+    let mut work = Work { spec: spec.into(), ..Work::default() };
     for name in &example.files {
         work.files.extend([require(&format!("examples/{name}")).await?]);
     }
     Ok(work)
 }
 
-/// The spec, with its configuration and the modules that it needs from the same folder.
+/// A design, or a spec with its configuration and the modules that it needs from the same folder.
 async fn hosted(app: App, url: &str, config: Option<String>) -> Result<Work, JsValue> {
     let url = js::file_address(url, &address())?;
-    let (spec, text) = require(&url).await?;
+    let (name, bytes) = fetch(&url).await?.ok_or(NO_FILE)?;
+    if let Some(design) = files::design(&name, &bytes) {
+        return Ok(design);
+    }
+    let (spec, text) = files::import(&name, &bytes);
     if !files::is_module(&spec) {
-        return Err("its name does not end in .tla".into());
+        return Err("its name does not end in .tla, .aag, .aig, .btor2 or .btor".into());
     }
     let beside = async |name: &str| {
         let url = js::file_address(&String::from(js_sys::encode_uri_component(name)), &url).ok()?;
         // A host may refuse to say that a file is missing. The spec's errors will then say so.
-        fetch(&url).await.ok()?
+        require(&url).await.ok()
     };
     let mut work = Work { files: [(spec.clone(), text)].into(), spec, ..Work::default() };
     let config = match config {
@@ -211,30 +219,44 @@ fn missing_modules(analysis: &Analysis) -> impl Iterator<Item = String> {
 }
 
 /// Files that were picked or dropped. They open as new work, unless `add` is set or they belong with the present work.
+/// A certificate leaves the work as it is.
 pub fn open_files(app: App, list: Option<FileList>, add: bool) {
     let Some(list) = list else { return };
     let picked: Vec<_> = (0..list.length()).filter_map(|at| list.get(at)).collect();
     spawn_local(async move {
-        let mut new = Files::new();
+        match js::open_certificates(&picked.iter().collect(), untrack(|| app.project_js()), app.workers()).await {
+            Ok(opened) if opened.is_falsy() => {}
+            Ok(_) => return,
+            Err(error) => return app.fail(js::reason(&error)),
+        }
+        let (mut new, mut design) = (Files::new(), None);
         for file in picked {
             let name = file.name();
             if file.size() > MOST_BYTES as f64 {
                 return app.fail(format!("{name} is larger than the limit of {} MiB.", MOST_BYTES >> 20));
             }
-            match JsFuture::from(file.array_buffer()).await {
-                Ok(bytes) => new.extend([files::import(&name, &Uint8Array::new(&bytes).to_vec())]),
+            let bytes = match JsFuture::from(file.array_buffer()).await {
+                Ok(bytes) => Uint8Array::new(&bytes).to_vec(),
                 Err(error) => return app.fail(format!("{name} cannot be read: {}", js::reason(&error))),
-            }
+            };
+            design = design.or_else(|| files::design(&name, &bytes));
+            new.extend([files::import(&name, &bytes)]);
         }
         let is_missed = missing_modules(&app.analysis.read_untracked()).any(|name| new.contains_key(&name));
         if !add
             && !is_missed
-            && let Some(work) = files::assemble(new.clone())
+            && let Some(work) = files::assemble(new.clone()).or(design)
         {
+            if work.files.len() < new.len() {
+                app.fail(format!("A design is one file, so only {} was opened.", work.spec));
+            }
             set_address("", true);
             show(app, work.into());
             store::save(app);
         } else if let Some(first) = new.keys().next().cloned() {
+            if app.has_design() {
+                return app.fail(format!("{first} is not a spec, a design or a certificate."));
+            }
             let names = new.keys().cloned().collect::<Vec<_>>().join(", ");
             app.change_undoably(format!("Added {names}."), |work| work.files.extend(new));
             app.file.set(first);

@@ -10,6 +10,8 @@ use crate::js;
 use crate::opening::{self, LESSON};
 
 const VERSION: u32 = 1;
+/// That of work with a binary design, whose base64 an earlier release would take for text.
+const BINARY_VERSION: u32 = 2;
 const WORK: &str = "ravel-work:";
 const PREFERENCES: &str = "ravel-preferences";
 /// `js/boot.ts` reads it before the first paint.
@@ -53,7 +55,9 @@ fn set(key: &str, value: &str) -> bool {
 }
 
 pub fn load(name: &str) -> Option<Saved> {
-    js::from_json(&get(&format!("{WORK}{name}"))?).ok().filter(|saved: &Saved| saved.version == VERSION)
+    js::from_json(&get(&format!("{WORK}{name}"))?)
+        .ok()
+        .filter(|saved: &Saved| matches!(saved.version, VERSION | BINARY_VERSION))
 }
 
 /// The user's own specs with their names, the latest first.
@@ -61,16 +65,19 @@ pub fn list() -> Vec<(String, Saved)> {
     let Some(storage) = storage() else { return Vec::new() };
     let keys = (0..storage.length().unwrap_or(0)).filter_map(|at| storage.key(at).ok().flatten());
     let names = keys.filter_map(|key| Some(key.strip_prefix(WORK)?.to_owned()));
-    let mut all: Vec<_> =
-        names.filter(|name| !name.starts_with(LESSON)).filter_map(|name| Some((name.clone(), load(&name)?))).collect();
-    all.sort_by(|a, b| b.1.changed.total_cmp(&a.1.changed));
+    let mut all: Vec<(String, Saved)> = Vec::new();
+    // The library's sort would add kilobytes to the first load.
+    for entry in names.filter(|name| !name.starts_with(LESSON)).filter_map(|name| Some((name.clone(), load(&name)?))) {
+        all.insert(all.partition_point(|other| other.1.changed >= entry.1.changed), entry);
+    }
     all
 }
 
 pub fn save(app: App) {
     let (now, known) = (js_sys::Date::now(), app.saved_as.get_untracked());
     let name = known.clone().unwrap_or_else(|| format!("{:x}", now as u64));
-    let saved = Saved { version: VERSION, changed: now, work: app.work.get_untracked() };
+    let work = app.work.get_untracked();
+    let saved = Saved { version: if work.binary { BINARY_VERSION } else { VERSION }, changed: now, work };
     if !set(&format!("{WORK}{name}"), &js::to_json(&saved)) {
         app.fail(
             "This browser has no room to save your changes, or does not allow it. Download them, or use Share.".into(),

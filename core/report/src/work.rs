@@ -13,8 +13,12 @@ use crate::Move;
 pub struct Work {
     /// The text of each file, by path.
     pub files: BTreeMap<String, String>,
-    /// The root module's file.
+    /// The root module's file, or a design.
     pub spec: String,
+    /// Whether the text of that file is its bytes in base64. Such work is stored as version 2.
+    #[serde(default, skip_serializing_if = "core::ops::Not::not")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
+    pub binary: bool,
     /// The configuration's file. The default is the spec's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]

@@ -35,11 +35,14 @@ pub fn Gallery(app: App) -> impl IntoView {
     };
     let groups = move || match examples.get() {
         Ok(examples) => {
-            let group = |group: &[Example]| view! { <h3>{group[0].group.clone()}</h3> <div class="cards">{group.iter().map(card).collect_view()}</div> };
-            let mut examples: Vec<Example> = examples;
-            let order: Vec<_> = examples.iter().map(|example| example.group.clone()).collect();
-            examples.sort_by_key(|example| order.iter().position(|group| *group == example.group));
-            examples.chunk_by(|a, b| a.group == b.group).map(group).collect_view().into_any()
+            let examples: Vec<Example> = examples;
+            let group = |(at, first): (usize, &Example)| {
+                let is_alike = |other: &&Example| other.group == first.group;
+                let cards = || examples.iter().filter(is_alike).map(card).collect_view();
+                let is_new = !examples[..at].iter().any(|other| is_alike(&other));
+                is_new.then(|| view! { <h3>{first.group.clone()}</h3> <div class="cards">{cards()}</div> })
+            };
+            examples.iter().enumerate().filter_map(group).collect_view().into_any()
         }
         Err(reason) => {
             view! { <p class="objection">{format!("The examples cannot be loaded: {reason}.")}</p> }.into_any()

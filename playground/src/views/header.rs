@@ -23,6 +23,12 @@ pub fn Header(app: App) -> impl IntoView {
         js::by_id::<Element>("output").inspect(|output| output.scroll_into_view());
     };
     let is_running = Memo::new(move |_| app.run.read().as_ref().is_some_and(|run| run.kind != Kind::Quick));
+    let is_design = move || app.project.read().is_design();
+    let title = move || match (is_running.get(), is_design()) {
+        (true, _) => "Stop, and keep what is known so far",
+        (false, true) => "Decide the design's properties (Ctrl+Enter)",
+        (false, false) => "Explore every state (Ctrl+Enter)",
+    };
     view! {
         <header>
             <h1><img src="icon.svg" alt="" width="22" height="22" /> "Ravel"</h1>
@@ -37,13 +43,13 @@ pub fn Header(app: App) -> impl IntoView {
                     class="primary"
                     class:stop=is_running
                     aria-keyshortcuts="Control+Enter Meta+Enter"
-                    title=move || if is_running.get() { "Stop, and keep the counts so far" } else { "Explore every state (Ctrl+Enter)" }
+                    title=title
                     on:click=move |_| if is_running.get_untracked() { checking::stop(app) } else { start(Kind::Check) }
                 >
                     {move || icon(if is_running.get() { Icon::Stop } else { Icon::Play })}
                     {move || if is_running.get() { "Stop" } else { "Check" }}
                 </button>
-                {button("", Icon::Dice, "Simulate", move || start(Kind::Simulation))}
+                <span class="contents" hidden=is_design>{button("", Icon::Dice, "Simulate", move || start(Kind::Simulation))}</span>
                 {icon_button(Icon::Sliders, "Settings", show(Dialog::Settings))}
             </div>
             <div class="end">

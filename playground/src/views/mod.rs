@@ -17,11 +17,12 @@ mod widgets;
 
 use leptos::ev;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
 use web_sys::{CustomEvent, DragEvent, Element};
 
-use self::widgets::{Divider, Icon, icon, icon_button, tab_keys};
-use crate::app::{App, Dialog, Pane};
+use self::widgets::{Divider, Icon, button, close_dialog, icon, icon_button, tab_keys};
+use crate::app::{App, Dialog, Pane, Project};
 use crate::checking::{self, Kind};
 use crate::js::{self, Widget};
 use crate::{files, opening, store};
@@ -46,8 +47,20 @@ pub fn Page() -> impl IntoView {
     // New work gets new elements, with no undo history or folds of the old.
     let panes = move || {
         app.opened.track();
-        // A lesson takes some of the width, and the spec needs its share more than the result does.
-        let share = RwSignal::new(if app.lesson.get_untracked().is_some() { 58.0 } else { 50.0 });
+        if app.has_design() {
+            app.load_elements();
+            // A design has no use for the TLA+ engine, but the page has preloaded it, and browsers warn if it lies unused.
+            spawn_local(async move { drop(app.engines().editor.parse(js::to_js(&Project::default())).await) });
+        }
+        // A lesson takes some of the width, and the spec needs its share more than the result does. A waveform
+        // needs it more than the short lines of a design.
+        let share = RwSignal::new(if app.lesson.get_untracked().is_some() {
+            58.0
+        } else if app.has_design() {
+            38.0
+        } else {
+            50.0
+        });
         (!app.work.read_untracked().files.is_empty()).then(|| {
             view! {
                 {app.lesson.get_untracked().map(|at| view! { <tutorial::Lesson app at /> })}
@@ -112,13 +125,13 @@ fn Output(app: App) -> impl IntoView {
             <div class="bar">
                 <div class="tabs" role="tablist" aria-label="Views" on:keydown=tab_keys>
                     {tab(Pane::Result, "Result")}
-                    {tab(Pane::Explorer, "Explore")}
-                    {tab(Pane::Graph, "Graph")}
+                    {(!app.has_design()).then(|| [tab(Pane::Explorer, "Explore"), tab(Pane::Graph, "Graph")])}
                     <Show when=move || has_translation.get() || pane.get() == Pane::Translation>
                         {tab(Pane::Translation, "Translation")}
                     </Show>
                 </div>
                 <result::Status app />
+                {button("quiet", Icon::Seal, "Certify", move || checking::start(app, Kind::Certification))}
             </div>
             <div class="content" role="tabpanel">{content}</div>
         </section>
@@ -183,7 +196,13 @@ fn Notices(app: App) -> impl IntoView {
 fn DropZone(app: App) -> impl IntoView {
     let dragging = RwSignal::new(false);
     let has_files = |event: &DragEvent| event.data_transfer().is_some_and(|it| it.types().includes(&"Files".into(), 0));
-    window_event_listener(ev::dragenter, move |event| dragging.set(has_files(&event)));
+    window_event_listener(ev::dragenter, move |event| {
+        dragging.set(has_files(&event));
+        // It would lie over the zone.
+        if has_files(&event) {
+            close_dialog();
+        }
+    });
     let drop = move |event: DragEvent| {
         event.prevent_default();
         dragging.set(false);
@@ -197,7 +216,7 @@ fn DropZone(app: App) -> impl IntoView {
             on:dragleave=move |_| dragging.set(false)
             on:drop=drop
         >
-            <p>"Drop .tla and .cfg files to open them"</p>
+            <p>"Drop a spec, a design or a certificate to open it"</p>
         </div>
     }
 }

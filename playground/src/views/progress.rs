@@ -18,28 +18,31 @@ pub fn Running(app: App) -> impl IntoView {
     };
     move || {
         let (simulates, workers) = how.get();
-        let title = if simulates { "Taking random walks" } else { "Exploring every state" };
-        let counts = match simulates {
-            true => Vec::from([
-                figure("Walks", |it| grouped(it.stats.walks)),
-                figure("States visited", |it| grouped(it.stats.generated)),
-            ]),
-            false => Vec::from([
-                figure("Distinct states", |it| grouped(it.stats.distinct)),
-                figure("In the queue", |it| grouped(it.stats.queued)),
-                figure("Depth", |it| grouped(it.stats.depth)),
-            ]),
+        let depth = || figure("Depth", |it| grouped(it.stats.depth));
+        let speed =
+            || figure("Steps a second", |it| grouped((it.stats.generated as f64 / it.stats.seconds.max(0.001)) as u64));
+        let (title, counts) = if app.has_design() {
+            ("Deciding the properties", Vec::from([depth()]))
+        } else if simulates {
+            let walks = figure("Walks", |it| grouped(it.stats.walks));
+            (
+                "Taking random walks",
+                Vec::from([walks, figure("States visited", |it| grouped(it.stats.generated)), speed()]),
+            )
+        } else {
+            let distinct = figure("Distinct states", |it| grouped(it.stats.distinct));
+            let queued = figure("In the queue", |it| grouped(it.stats.queued));
+            ("Exploring every state", Vec::from([distinct, queued, depth(), speed()]))
         };
         view! {
             <div class="running">
                 <h2>{title} <span class="muted">{format!(" on {}", counted(workers.into(), "thread"))}</span></h2>
                 <dl>
                     {counts}
-                    {figure("Steps a second", |it| grouped((it.stats.generated as f64 / it.stats.seconds.max(0.001)) as u64))}
                     {figure("Time", |it| duration(it.stats.seconds))}
                     {figure("Memory", |it| bytes(it.memory))}
                 </dl>
-                <Plot samples=samples.into() />
+                <div hidden=app.has_design()><Plot samples=samples.into() /></div>
             </div>
         }
     }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use ravel_report::numbers::counted;
-use ravel_report::{Move, Verdict};
+use ravel_report::{Diagnostic, Move, Verdict};
 use wasm_bindgen::JsValue;
 use web_sys::CustomEvent;
 
@@ -17,6 +17,7 @@ use crate::js::{self, Widget};
 pub fn Status(app: App) -> impl IntoView {
     let status = Memo::new(move |_| match (&*app.run.read(), &*app.outcome.read()) {
         (Some(run), _) if run.kind == Kind::Simulation => ("busy", "Simulating"),
+        (Some(run), _) if run.kind == Kind::Certification => ("busy", "Certifying"),
         (Some(_), _) => ("busy", "Checking"),
         _ if checking::has_errors(&app.analysis.read()) => ("bad", "Errors"),
         (_, None) => ("", ""),
@@ -46,6 +47,7 @@ pub fn Result(app: App) -> impl IntoView {
         analysis if app.run.read().is_none() && analysis.module.is_some() => {
             placeholder("Ready", "Press Check to explore every state.")
         }
+        _ if app.has_design() => placeholder("Checking the design", ""),
         _ => ().into_any(),
     };
     move || match (is_running.get(), has_outcome.get()) {
@@ -102,10 +104,11 @@ fn Finished(app: App) -> impl IntoView {
             window().match_media("(prefers-reduced-motion: reduce)").ok().flatten().is_some_and(|it| it.matches());
         js::by_id::<Widget>("counterexample").filter(|_| !calm && !super::is_typing()).inspect(|player| player.play());
     });
-    view! {
-        <div class="finished" class:stale=is_stale>
-            <ravel-verdict prop:report=move || of(|outcome| outcome.report.clone()) />
-            {move || app.outcome.read().as_ref().map(|outcome| extras(app, outcome))}
+    let evidence = if app.has_design() {
+        let result = move || of(for_elements);
+        view! { <ravel-design prop:ravel=JsValue::from(app.engines().inspector) prop:result=result /> }.into_any()
+    } else {
+        view! {
             {choose}
             <Show when=move || has_trace.get()>
                 <ravel-trace
@@ -129,22 +132,48 @@ fn Finished(app: App) -> impl IntoView {
                     {button("", Icon::Grid, "See the state graph", move || app.pane.set(Pane::Graph))}
                 </div>
             </Show>
+        }
+        .into_any()
+    };
+    view! {
+        <div class="finished" class:stale=is_stale>
+            <ravel-verdict prop:report=move || of(|outcome| outcome.report.clone()) />
+            {move || app.outcome.read().as_ref().map(|outcome| extras(app, outcome))}
+            {evidence}
         </div>
     }
 }
 
+/// The `Result` of `js/elements/result.ts`.
+fn for_elements(outcome: &Outcome) -> JsValue {
+    let fields = [
+        ("report", outcome.report.clone()),
+        ("certificate", outcome.certificate.clone()),
+        ("project", outcome.project.options()),
+        ("workers", outcome.workers.into()),
+    ];
+    js::with(&JsValue::NULL, &fields)
+}
+
 fn extras(app: App, outcome: &Outcome) -> AnyView {
-    let gave_up = outcome.kind == Kind::Quick && js::read::<String>(&outcome.report, "reason").contains("limit");
+    let warnings: Vec<Diagnostic> = js::read(&outcome.report, "diagnostics");
+    let is_partial = warnings.iter().any(|it| matches!(&*it.code, "ended-early" | "trace-cut"));
+    let gave_up =
+        outcome.kind == Kind::Quick && (is_partial || js::read::<String>(&outcome.report, "reason").contains("limit"));
     let (log, has_trace) = (&outcome.log, !js::field(&outcome.report, "trace").is_null());
     let more = if log.printed.len() == MOST_PRINTED { ", and perhaps more" } else { "" };
     view! {
+        {(outcome.kind == Kind::Certification).then(|| {
+            app.load_elements();
+            view! { <ravel-certified prop:result=for_elements(outcome) /> }
+        })}
         {gave_up.then(|| view! {
             <div class="strip">
                 <p>{format!("A check that starts by itself gets only {QUICK_SECONDS} seconds and one core.")}</p>
                 {button("", Icon::Play, "Run it in full", move || checking::start(app, Kind::Check))}
             </div>
         })}
-        {(log.samples.len() > 4 && !has_trace && !gave_up).then(|| {
+        {(log.samples.len() > 4 && !has_trace && !gave_up && !app.has_design()).then(|| {
             let samples = log.samples.clone();
             view! { <div class="past"><Plot samples=Signal::stored(samples) /></div> }
         })}

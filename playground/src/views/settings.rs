@@ -14,13 +14,19 @@ pub fn Settings(app: App) -> impl IntoView {
         let set = move |on: bool| app.change(|work| *field(&mut work.settings) = on.then_some(true));
         switch(name, help, *field(&mut now) == Some(true), Box::new(set))
     };
-    let flags = [
+    let mut flags = Vec::from([
         flag("Allow deadlock", "A state with no next step is not a violation.", |it| &mut it.no_deadlock),
         flag("Find every violated property", "Go on after the first violation.", |it| &mut it.keep_going),
         flag("Prefer the PlusCal algorithm", "Ignore a translation that is stored in the file.", |it| {
             &mut it.translate
         }),
-    ];
+    ]);
+    let is_design = app.has_design();
+    if is_design {
+        let set = move |on: bool| app.change(|work| work.settings.keep_going = (!on).then_some(false));
+        let on = now.keep_going != Some(false);
+        flags = Vec::from([switch("Decide every property", "Go on after the first violation.", on, Box::new(set))]);
+    }
     let mut count = |name, unset, least, field: fn(&mut WorkSettings) -> &mut Option<u32>| {
         let set = move |value| app.change(|work| *field(&mut work.settings) = value);
         number(name, unset, least..=u32::MAX, *field(&mut now), Box::new(set))
@@ -41,8 +47,8 @@ pub fn Settings(app: App) -> impl IntoView {
     let workers = number("Threads", "all", 1..=js::threads(), preferences.workers, set_workers);
     view! {
         <Modal app title="Settings" class="narrow">
-            <fieldset><legend>"Checking this spec"</legend> {flags} {timeout}</fieldset>
-            <fieldset><legend>"Simulating this spec"</legend> {walks}</fieldset>
+            <fieldset><legend>{if is_design { "Checking this design" } else { "Checking this spec" }}</legend> {flags} {timeout}</fieldset>
+            <fieldset hidden=is_design><legend>"Simulating this spec"</legend> {walks}</fieldset>
             <fieldset><legend>"In this browser"</legend> {typing} {workers}</fieldset>
         </Modal>
     }

@@ -34,14 +34,20 @@ pub fn Share(app: App) -> impl IntoView {
         Err(reason) => view! { <p class="objection">{format!("This work does not fit in a link: {reason}.")}</p> }.into_any(),
     }
     };
+    let holds = match app.has_design() {
+        true => "It holds the design and the settings. Nothing is uploaded.",
+        false => "It holds the files, the settings and the steps that you took by hand. Nothing is uploaded.",
+    };
     view! {
         <Modal app title="Share" class="medium">
             <h3>"Link"</h3>
-            <p class="muted">"It holds the files, the settings and the steps that you took by hand. Nothing is uploaded."</p>
+            <p class="muted">{holds}</p>
             {link_part}
-            <h3>"Embed"</h3>
-            <p class="muted">"Paste this into a page, and readers can edit and check the spec there."</p>
-            <Copyable name="Embed code" verb="Copy embed code" class="" rows=5 text=embed_code(&work) />
+            {(!app.has_design()).then(|| view! {
+                <h3>"Embed"</h3>
+                <p class="muted">"Paste this into a page, and readers can edit and check the spec there."</p>
+                <Copyable name="Embed code" verb="Copy embed code" class="" rows=5 text=embed_code(&work) />
+            })}
         </Modal>
     }
 }

@@ -15,6 +15,7 @@ const MOST_LISTED: usize = 50;
 
 #[component]
 pub fn Sources(app: App) -> impl IntoView {
+    let (is_design, is_binary) = (app.has_design(), app.work.read_untracked().binary);
     let tabs = Memo::new(move |_| files::tabs(&app.work.read()));
     // The chosen file may have been renamed or removed since.
     let file = Memo::new(move |_| {
@@ -62,35 +63,17 @@ pub fn Sources(app: App) -> impl IntoView {
     let download = move || {
         let (name, work) = (file.get_untracked(), app.work.get_untracked());
         let config = (name == work.spec).then(|| files::config_name(&work)).filter(|config| *config != name);
-        for (name, text) in [name].iter().chain(&config).filter_map(|name| work.files.get_key_value(name)) {
-            js::download(name, text, "application/octet-stream");
+        let contents = js::field(&untrack(|| app.project_js()), "files");
+        for name in [name].iter().chain(&config).filter(|&name| work.files.contains_key(name)) {
+            js::download(name, &js::field(&contents, name), "application/octet-stream");
         }
     };
-    view! {
-        <section class="sources" aria-label="Spec" on:ravel-edit=edit>
-            <div class="bar">
-                <div class="tabs" role="tablist" aria-label="Files" on:keydown=tab_keys>
-                    <For each=names key=String::clone children=tab />
-                </div>
-                {icon_button(Icon::Plus, "Add a file", move || app.dialog.set(Some(Dialog::FileName(None))))}
-                <span class="spacer" />
-                <button
-                    class="quiet"
-                    title="Show in the margin how often each line was evaluated"
-                    aria-pressed=move || has_coverage.get().to_string()
-                    on:click=move |_| app.change(|work| work.settings.coverage = (!has_coverage.get_untracked()).then_some(true))
-                >
-                    {icon(Icon::Coverage)}
-                    <span class="label">"Coverage"</span>
-                </button>
-                {icon_button(Icon::Pencil, "Rename or remove this file", move || {
-                    app.dialog.set(Some(Dialog::FileName(Some(file.get_untracked()))));
-                })}
-                {icon_button(Icon::Download, "Download this file", download)}
-            </div>
+    let editor = match is_binary {
+        true => view! { <ravel-aiger prop:project=untrack(|| app.project_js()) /> }.into_any(),
+        false => view! {
             <ravel-editor
                 id="spec-editor"
-                prop:ravel=JsValue::from(app.engines().editor)
+                prop:ravel=if is_design { JsValue::NULL } else { app.engines().editor.into() }
                 prop:project=project
                 prop:file=move || shown.get()
                 prop:label=move || shown.get()
@@ -99,7 +82,34 @@ pub fn Sources(app: App) -> impl IntoView {
                 prop:coverage=move || of_current_report(app, "coverage")
                 prop:highlight=move || app.highlight.get()
             />
-            <Config app />
+        }
+        .into_any(),
+    };
+    view! {
+        <section class="sources" aria-label=if is_design { "Design" } else { "Spec" } on:ravel-edit=edit>
+            <div class="bar">
+                <div class="tabs" role="tablist" aria-label="Files" on:keydown=tab_keys>
+                    <For each=names key=String::clone children=tab />
+                </div>
+                {(!is_design).then(|| icon_button(Icon::Plus, "Add a file", move || app.dialog.set(Some(Dialog::FileName(None)))))}
+                <span class="spacer" />
+                <button
+                    class="quiet"
+                    hidden=is_design
+                    title="Show in the margin how often each line was evaluated"
+                    aria-pressed=move || has_coverage.get().to_string()
+                    on:click=move |_| app.change(|work| work.settings.coverage = (!has_coverage.get_untracked()).then_some(true))
+                >
+                    {icon(Icon::Coverage)}
+                    <span class="label">"Coverage"</span>
+                </button>
+                {(!is_design).then(|| icon_button(Icon::Pencil, "Rename or remove this file", move || {
+                    app.dialog.set(Some(Dialog::FileName(Some(file.get_untracked()))));
+                }))}
+                {icon_button(Icon::Download, "Download this file", download)}
+            </div>
+            {editor}
+            {(!is_design).then(|| view! { <Config app /> })}
             <Problems app />
         </section>
     }

@@ -1,12 +1,11 @@
 // Share links. The fragment is `v1.` and then a `Work` as JSON, deflated with zlib's framing, in base64url.
+// Work with a binary design has `v2.`, so that a release which would take its base64 for text refuses it.
 //
 // People keep links for years: a later format gets a new number, and this one is still read.
 
 import type { Work, WorkSettings } from "../generated/types.js";
 
 export type { Work, WorkSettings };
-
-const VERSION = 1;
 
 /** A link is a stranger's input, and a short one can inflate a thousandfold. */
 const MOST_BYTES = 4 << 20;
@@ -22,14 +21,16 @@ export async function encodeLink(work: Work): Promise<string> {
   if (json.size > MOST_BYTES) throw new RangeError(TOO_LARGE);
   const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
-  return `v${String(VERSION)}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  return `v${work.binary ? "2" : "1"}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
 /** The work in a link's fragment. It rejects with an error whose message is the reason, for the user. */
 export async function decodeLink(fragment: string): Promise<Work> {
   const [, version, body = ""] = /^#?v(\d{1,9})\.(.*)$/s.exec(fragment) ?? [];
   if (version === undefined) throw new Error("it is not a link to a spec");
-  if (Number(version) !== VERSION) throw new Error(`its format, version ${version}, needs a later release of Ravel`);
+  if (![1, 2].includes(Number(version))) {
+    throw new Error(`its format, version ${version}, needs a later release of Ravel`);
+  }
   if (body.length > 2 * MOST_BYTES) throw new RangeError(TOO_LARGE);
   let size = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({
@@ -69,6 +70,7 @@ const isCount: Test = (value) => isSeed(value) && value !== 0;
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 const isTexts: Test = (value) => isObject(value) && Object.values(value).every(isString);
+const isBase64 = (text: string) => text.length % 4 === 0 && !/[^A-Za-z\d+/]/.test(text.replace(/==?$/, ""));
 const isMove: Test = (value) => isObject(value) && isString(value.action) && isTexts(value.state);
 
 const SETTINGS: Record<keyof WorkSettings, Test> = {
@@ -83,6 +85,7 @@ const SETTINGS: Record<keyof WorkSettings, Test> = {
 };
 
 const OPTIONAL: Record<Exclude<keyof Work, "files" | "spec">, Test> = {
+  binary: isBoolean,
   config: isString,
   settings: (value) => isObject(value) && misfit(value, SETTINGS) === undefined,
   path: (value) => Array.isArray(value) && value.every(isMove),
@@ -104,5 +107,6 @@ function validated(work: unknown): Work {
   }
   const field = misfit(work, OPTIONAL);
   if (field !== undefined) throw new TypeError(`its "${field}" is not valid`);
+  if (work.binary && !isBase64(work.files[work.spec] as string)) throw new TypeError("its design is not in base64");
   return work as Work;
 }

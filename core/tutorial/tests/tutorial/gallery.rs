@@ -12,8 +12,10 @@ fn read(name: &str) -> String {
     fs::read_to_string(format!("{EXAMPLES}/{name}")).unwrap()
 }
 
+/// The specs. The playground's tests check the designs.
 fn gallery() -> Vec<Value> {
-    serde_json::from_str(&read("gallery.json")).unwrap()
+    let all: Vec<Value> = serde_json::from_str(&read("gallery.json")).unwrap();
+    all.into_iter().filter(|entry| entry["group"] != "Hardware").collect()
 }
 
 /// The root module's name, and the files.

@@ -1,4 +1,4 @@
-// <ravel-verdict>: what a report says, in the words of core/report/src/text/verdict.rs.
+// <ravel-verdict>: what a report says, in the words of verdict.rs and design.rs in core/report/src/text.
 
 import type { Note, Report, Scope, Verdict, Violation } from "../api.js";
 import diagnosticCss from "./diagnostic.css";
@@ -33,11 +33,34 @@ function whatFailed(violation: Violation, states: number): string {
   return violation.message ? `${summary}: ${violation.message}` : summary;
 }
 
-function summary({ verdict, scope, violation, trace, diagnostics, reason }: Report): string {
+/** A design's steps count from 0, as in witnesses and waveforms. */
+function whatFailedInDesign({ violation, trace }: Report): string {
+  const [name, last] = [violation?.name ?? "", grouped((trace?.states.length ?? 1) - 1)];
+  if (trace?.loop === undefined) return `bad state ${name} is reached in step ${last}`;
+  const steps = grouped(trace.loop) === last ? `step ${last}` : `steps ${grouped(trace.loop)} to ${last}`;
+  return `justice property ${name} fails on a run that repeats ${steps} for ever`;
+}
+
+/** Names whatever narrows the claim. */
+function whatHoldsInDesign({ properties, declared, constraints }: NonNullable<Report["design"]>): string {
+  const count = properties.length;
+  const parts = [
+    count > 5 ? `all ${grouped(count)} properties` : properties.map((it) => it.name).join(", "),
+    count === 0 && "no property was checked",
+    count < declared && `the design has ${grouped(declared)} properties`,
+    constraints > 0 && `under ${counted(constraints, "constraint")}`,
+  ];
+  return parts.filter(Boolean).join("; ");
+}
+
+function summary(report: Report): string {
+  const { verdict, scope, violation, trace, diagnostics, reason, design } = report;
   switch (verdict) {
     case "holds":
+      if (design) return whatHoldsInDesign(design);
       return [...scope.checked, ...(scope.deadlock ? ["no deadlock"] : [])].join(", ") || "no property was checked";
     case "violated":
+      if (design) return whatFailedInDesign(report);
       return violation ? whatFailed(violation, trace?.states.length ?? 0) : "there is a counterexample";
     case "error":
       return `no verdict, because of ${counted(diagnostics.filter((it) => it.severity === "error").length, "error")}`;
@@ -77,10 +100,14 @@ function covered({ scope, verdict }: Report): string {
   return capital(parts.filter(Boolean).join("; "));
 }
 
-function counts({ stats, verdict, engine }: Report): HTMLElement | false {
+function counts({ stats, verdict, engine, design }: Report): HTMLElement | false {
   if (verdict === "error" && stats.generated === 0) return false;
-  const parts =
-    engine === "simulation" || stats.walks > 0
+  const method = verdict === "unknown" ? `runs of up to ${counted(stats.depth, "step")} searched` : `engine ${engine}`;
+  const parts = design
+    ? engine === "none"
+      ? []
+      : [method]
+    : engine === "simulation" || stats.walks > 0
       ? [counted(stats.walks, "random walk"), `${counted(stats.generated, "state")} generated`]
       : [
           counted(stats.distinct, "distinct state"),
@@ -141,7 +168,8 @@ export class RavelVerdict extends HTMLElement {
 
   set report(report: Report | null | undefined) {
     // Only the trace's length is shown, and comparing all of a long one takes time.
-    const shown = (it?: Report | null) => it && { ...it, trace: it.trace?.states.length, coverage: null };
+    const shown = (it?: Report | null) =>
+      it && { ...it, trace: [it.trace?.states.length, it.trace?.loop], coverage: null };
     const changed = !same(shown(report), shown(this.#report));
     this.#report = report ?? null;
     if (changed) this.#draw();
@@ -174,11 +202,11 @@ export class RavelVerdict extends HTMLElement {
     this.#rest.append(...rest.filter((part) => part !== false));
   }
 
-  #details({ violation, diagnostics, further, trace }: Report): HTMLElement[] {
+  #details({ violation, diagnostics, further, trace, design }: Report): HTMLElement[] {
     const errors = diagnostics.filter((it) => it.severity === "error");
     const warnings = diagnostics.filter((it) => it.severity === "warning");
     const blocked = guards(violation?.notes ?? []);
-    const findings = listed(further, (it) =>
+    const findings = listed(design ? [] : further, (it) =>
       h("p", {}, capital(cut(visible(whatFailed(it.violation, it.trace?.states.length ?? 0)), 600))),
     );
     const warned = listed(warnings, (it) => diagnostic(it));

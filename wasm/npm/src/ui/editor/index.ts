@@ -15,6 +15,7 @@ import { type Services, services } from "./meaning.js";
 import { cleaned, cursorAt, rangeOf } from "./places.js";
 import popups from "./popups.css";
 import { access, setup } from "./setup.js";
+import { startOf } from "./tokens.js";
 
 interface Properties {
   ravel: Pick<Ravel, "meaning" | "completions"> | null | undefined;
@@ -186,6 +187,8 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
       Prec.highest(keymap.of([{ key: "Mod-Enter", run }])),
       EditorView.updateListener.of(listen),
       setup,
+      // Columns mean nothing in a design.
+      startOf(path).design ? EditorView.lineWrapping : [],
     ];
     const file = new OpenFile(EditorState.create({ doc: cleaned(text ?? ""), extensions }), text);
     this.#files.set(path, file);

@@ -5,7 +5,7 @@ import { EditorState, type Extension, RangeSetBuilder } from "@codemirror/state"
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { h, icon } from "../dom.js";
 import { counted } from "../words.js";
-import { type Placed, placedTokens, scannedLines, tokenAt } from "./lines.js";
+import { type Placed, placedTokens, scanned, scannedLines, tokenAt } from "./lines.js";
 import { type Kind, type Token, tokenize } from "./tokens.js";
 
 /** Coloured code for a tooltip. */
@@ -96,7 +96,11 @@ export const syntax: Extension = [
   scannedLines,
   colouring,
   matching,
-  EditorState.languageData.of(() => [{ commentTokens: { line: "\\*", block: { open: "(*", close: "*)" } } }]),
+  EditorState.languageData.of((state) => {
+    const { design } = scanned(state, 0).mode;
+    if (design) return design === "btor2" ? [{ commentTokens: { line: ";" } }] : [];
+    return [{ commentTokens: { line: "\\*", block: { open: "(*", close: "*)" } } }];
+  }),
 ];
 
 export const folding: Extension = [

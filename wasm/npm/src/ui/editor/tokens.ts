@@ -1,4 +1,4 @@
-// TLA+, PlusCal and configurations as tokens, a line at a time. This module needs neither CodeMirror nor a page.
+// TLA+, PlusCal, configurations and designs as tokens, a line at a time. This module needs neither CodeMirror nor a page.
 
 export type Kind =
   | "comment"
@@ -33,6 +33,8 @@ export interface Token {
 /** What one line passes on to the next. */
 export interface Mode {
   language: "plain" | "outside" | "module" | "config";
+  /** In a design, which is otherwise plain. An AIGER file ends with `remarks`. */
+  design?: "btor2" | "aiger" | "remarks";
   /** How many modules are open. */
   modules: number;
   /** How many comments are open, apart from one that holds the algorithm being read. */
@@ -90,6 +92,8 @@ export function modeOf(language: Mode["language"]): Mode {
 }
 
 export function startOf(file: string): Mode {
+  if (/\.btor2?$/i.test(file)) return { ...modeOf("plain"), design: "btor2" };
+  if (/\.aag$/i.test(file)) return { ...modeOf("plain"), design: "aiger" };
   return modeOf(/\.cfg$/i.test(file) ? "config" : /\.tla$/i.test(file) ? "outside" : "plain");
 }
 
@@ -107,7 +111,22 @@ export function columnAfter(text: string, column = 0): number {
   return column;
 }
 
+function tokenizeDesign(line: string, before: Mode): { tokens: Token[]; mode: Mode } {
+  const design = before.design === "aiger" && line === "c" ? "remarks" : before.design;
+  const pattern = design === "remarks" ? /.+/g : design === "btor2" ? /;.*|[^\s;]+/g : /\S+/g;
+  const tokens = Array.from(line.matchAll(pattern), ({ 0: text, index: from }, at): Token => {
+    let kind: Kind = /^-?\d+$/.test(text) ? "name" : "definition";
+    if (design === "remarks" || (design === "btor2" && text.startsWith(";"))) kind = "comment";
+    else if (design === "aiger") kind = at === 0 && kind !== "name" ? "keyword" : kind;
+    else if (at === 0) kind = "number";
+    else if (at === 1 || (at === 2 && /^(bitvec|array)$/.test(text))) kind = "keyword";
+    return { kind, text, from, column: from };
+  });
+  return { tokens, mode: { ...before, design } };
+}
+
 export function tokenizeLine(line: string, before: Mode): { tokens: Token[]; mode: Mode } {
+  if (before.design) return tokenizeDesign(line, before);
   const scanner = new Scanner(line, { ...before });
   if (before.language !== "plain") while (scanner.skipSpace()) scanner.step();
   return { tokens: scanner.tokens, mode: scanner.mode };
