@@ -7,7 +7,7 @@ use std::path::{self, Path};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use ravel_api::{Budget, Check, Execution, Host, ReadError, Step};
+use ravel_api::{Budget, Check, Host, ReadError, Step, Watched, Watcher};
 use ravel_report::tlc::{self, GraphFormat, Machine, Output, Run, Written};
 use ravel_report::{CheckRequest, Progress, Report, Verdict};
 
@@ -56,7 +56,8 @@ fn refuse(mistake: &str, tool: bool) -> ! {
 }
 
 fn work(session: &'static Session, request: CheckRequest, host: Arc<ProcessHost>, ending: Ending) -> ! {
-    let mut check = Check::new(request.clone(), Arc::new(Watched { host: host.clone(), session: Some(session) }));
+    let mut check =
+        Check::new(request.clone(), Arc::new(Watched { host: host.clone(), watcher: Narrator(Some(session)) }));
     let report = loop {
         match check.run(Budget { seconds: 0.1 }) {
             Step::Paused => {
@@ -90,7 +91,7 @@ fn write_graph(
         Verdict::Error | Verdict::Unknown => return skipped("the search did not finish"),
     }
     request.timeout = request.timeout.map(|seconds| (seconds - host.seconds()).max(0.0));
-    match ravel_api::graph(request, Arc::new(Watched { host, session: None })) {
+    match ravel_api::graph(request, Arc::new(Watched { host, watcher: Narrator(None) })) {
         Ok(graph) => write(path, &tlc::graph_file(&graph, format)).err(),
         Err(failure) => {
             let why = failure.reason.as_deref().unwrap_or("not every state can be explored");
@@ -138,47 +139,18 @@ impl Presenter for &Session {
     }
 }
 
-/// The process's host. With a session it names each file that it reads, and without one it shows nothing.
-struct Watched {
-    host: Arc<ProcessHost>,
-    session: Option<&'static Session>,
-}
+/// With a session it names each file that is read, and without one it shows nothing.
+struct Narrator(Option<&'static Session>);
 
-impl Host for Watched {
-    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        let bytes = self.host.read(path)?;
-        if let Some(session) = self.session {
+impl Watcher for Narrator {
+    fn read(&self, path: &str, outcome: &Result<Vec<u8>, ReadError>) {
+        if let Some(session) = self.0.filter(|_| outcome.is_ok()) {
             show(&session.output().read(&path::absolute(path).unwrap_or_else(|_| path.into()).to_string_lossy()));
         }
-        Ok(bytes)
     }
 
-    fn print(&self, line: &str) {
-        self.session.iter().for_each(|session| session.print(line));
-    }
-
-    fn now(&self) -> f64 {
-        self.host.now()
-    }
-
-    fn cancelled(&self) -> bool {
-        self.host.cancelled()
-    }
-
-    fn stack_bytes(&self) -> usize {
-        self.host.stack_bytes()
-    }
-
-    fn environment(&self) -> Result<Vec<(String, String)>, String> {
-        self.host.environment()
-    }
-
-    fn write(&self, path: &str, bytes: &[u8], append: bool) -> Result<(), String> {
-        self.host.write(path, bytes, append)
-    }
-
-    fn execute(&self, command: &[String], environment: &[(String, String)], folder: &str) -> Result<Execution, String> {
-        self.host.execute(command, environment, folder)
+    fn print(&self, line: &str, _: &dyn Host) {
+        self.0.iter().for_each(|session| session.print(line));
     }
 }
 

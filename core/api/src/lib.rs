@@ -31,6 +31,7 @@ mod places;
 mod spending;
 #[cfg(feature = "tla")]
 mod tla;
+mod watched;
 
 #[cfg(feature = "certificates")]
 pub use certificate::{CERTIFICATE_BYTES, Certified, Certify, verify};
@@ -40,6 +41,7 @@ pub use ravel_base::{Budget, Execution, Host, MemoryHost, ReadError, Step, limit
 pub use ravel_report as report;
 #[cfg(feature = "tla")]
 pub use tla::{analyse, completions, evaluate, graph, meaning, pcal, position};
+pub use watched::{Watched, Watcher};
 
 /// The most bytes that this file may have. A host need read only one more, which shows that it is too large.
 pub fn most_bytes(path: &str) -> usize {

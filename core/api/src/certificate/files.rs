@@ -2,19 +2,19 @@
 
 use alloc::format;
 use alloc::string::String;
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ravel_base::{Execution, Host, ReadError};
+use ravel_base::ReadError;
 use ravel_certificate::{Origin, Source};
 use ravel_report::CheckRequest;
 
 use super::split;
+use crate::Watcher;
 
-/// A host that keeps a copy of each file that is read through it.
+/// Keeps a copy of each file that is read.
+#[derive(Default)]
 pub struct Recorder {
-    host: Arc<dyn Host>,
     record: Mutex<Record>,
 }
 
@@ -30,10 +30,6 @@ struct Record {
 }
 
 impl Recorder {
-    pub fn new(host: Arc<dyn Host>) -> Self {
-        Recorder { host, record: Mutex::default() }
-    }
-
     fn record(&self) -> MutexGuard<'_, Record> {
         self.record.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -62,13 +58,12 @@ impl Recorder {
     }
 }
 
-impl Host for Recorder {
-    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        let read = self.host.read(path);
+impl Watcher for Recorder {
+    fn read(&self, path: &str, read: &Result<Vec<u8>, ReadError>) {
         let mut record = self.record();
         record.has_data |= record.loaded;
         let earlier = record.files.iter().find(|file| file.path == path);
-        match (&read, earlier.map(|file| Ok(&file.bytes) == read.as_ref())) {
+        match (read, earlier.map(|file| Ok(&file.bytes) == read.as_ref())) {
             (_, Some(true)) => {}
             (_, Some(false)) => record.flaw = Some(format!("{path} changed during the check")),
             (Ok(bytes), None) => {
@@ -79,34 +74,5 @@ impl Host for Recorder {
             }
             (Err(_), None) => {}
         }
-        read
-    }
-
-    fn now(&self) -> f64 {
-        self.host.now()
-    }
-
-    fn cancelled(&self) -> bool {
-        self.host.cancelled()
-    }
-
-    fn print(&self, line: &str) {
-        self.host.print(line);
-    }
-
-    fn stack_bytes(&self) -> usize {
-        self.host.stack_bytes()
-    }
-
-    fn environment(&self) -> Result<Vec<(String, String)>, String> {
-        self.host.environment()
-    }
-
-    fn write(&self, path: &str, bytes: &[u8], append: bool) -> Result<(), String> {
-        self.host.write(path, bytes, append)
-    }
-
-    fn execute(&self, command: &[String], environment: &[(String, String)], folder: &str) -> Result<Execution, String> {
-        self.host.execute(command, environment, folder)
     }
 }

@@ -17,7 +17,7 @@ use ravel_report::{
 
 use self::files::Recorder;
 use crate::check::{Check, Front};
-use crate::{places, spending};
+use crate::{Watched, places, spending};
 
 /// The most bytes that a certificate may have.
 pub const CERTIFICATE_BYTES: usize = LARGEST;
@@ -26,7 +26,7 @@ pub const CERTIFICATE_BYTES: usize = LARGEST;
 pub struct Certify {
     check: Check,
     request: CheckRequest,
-    recorder: Arc<Recorder>,
+    host: Arc<Watched<Recorder>>,
     meter: Arc<Meter>,
     done: Option<Certified>,
 }
@@ -52,15 +52,15 @@ fn reason(refusal: Refusal, limits: &CheckRequest) -> String {
 impl Certify {
     /// Reads the files, on the calling thread.
     pub fn new(request: CheckRequest, host: Arc<dyn Host>) -> Certify {
-        let (meter, recorder) =
-            (spending::meter(&request, host.clone(), request.timeout), Arc::new(Recorder::new(host)));
-        let mut check = Check::new(request.clone(), recorder.clone());
-        recorder.end_loading();
+        let meter = spending::meter(&request, host.clone(), request.timeout);
+        let host = Arc::new(Watched { host, watcher: Recorder::default() });
+        let mut check = Check::new(request.clone(), host.clone());
+        host.watcher.end_loading();
         check.keep_invariants();
         if let Front::Tla(check) = &mut check.0 {
             check.keep_states();
         }
-        Certify { check, request, recorder, meter, done: None }
+        Certify { check, request, host, meter, done: None }
     }
 
     /// As [`Check::run`]. The call that ends the search also makes the certificate, whatever its budget.
@@ -109,7 +109,7 @@ impl Certify {
             Front::Refused(_) => return Err("nothing was checked".into()),
         };
         let (kind, evidence) = check.evidence(report)?;
-        let (mut sources, request) = self.recorder.sources(&self.request)?;
+        let (mut sources, request) = self.host.watcher.sources(&self.request)?;
         sources.extend(check.built_in_sources());
         let mut certificate = Certificate { kind, sources, options: tla::options(&request), evidence };
         let (meter, workers) = (&self.meter, workers(request.workers));
