@@ -202,14 +202,10 @@ impl<'a> Judge<'a> {
     /// Judges the steps from a state, or else the initial states. Says whether there are any.
     fn take_steps(&mut self, generator: &mut Evaluator, from: Given) -> Result<bool, Refusal> {
         let mut judged = Ok(false);
-        let visit = &mut |to: Vec<Value>, _| {
-            judged = self.step(from, &to).map(|()| true);
+        let generated = generator.states_after(from, &mut |to| {
+            judged = self.step(from, to).map(|()| true);
             if judged.is_ok() { Continue(()) } else { Break(()) }
-        };
-        let generated = match from {
-            None => generator.initial(visit),
-            Some(from) => generator.successors(from, visit),
-        };
+        });
         generated.map_err(|error| self.set.subject.failed(error)).and(judged)
     }
 

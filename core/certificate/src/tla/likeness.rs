@@ -78,7 +78,7 @@ impl<'a> Likeness<'a> {
             Value::Model { id, .. } => mix(0, colours[id.0 as usize].into(), 0),
             Value::Bool(truth) => mix(1, (*truth).into(), 0),
             Value::Int(integer) => mix(2, *integer as u64, 0),
-            Value::String { text, .. } => self.hasher.hash_one(text),
+            Value::String { text, .. } => self.hasher.hash_one(&**text),
             Value::Set(elements) => {
                 elements.iter().map(|element| mix(3, self.hash(element, colours), 0)).fold(3, u64::wrapping_add)
             }

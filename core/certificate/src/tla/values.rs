@@ -75,14 +75,21 @@ impl<'a> Entry<'a> {
 /// The bytes of a value, if it is concrete and each of its parts has a number.
 fn encode(value: &Value, number: &mut dyn FnMut(&Value) -> Option<u32>) -> Option<Vec<u8>> {
     let mut out = Writer::default();
-    let mut parts: Vec<(u32, Option<u32>)> = match value {
+    let mut parts: Vec<(u32, Option<u32>)> = Vec::new();
+    let tag = match value {
         Value::Set(elements) => {
-            out.number(SET);
-            elements.iter().map(|element| Some((number(element)?, None))).collect::<Option<_>>()?
+            parts.reserve(elements.len());
+            for element in elements.iter() {
+                parts.push((number(element)?, None));
+            }
+            SET
         }
         Value::Function(pairs) => {
-            out.number(FUNCTION);
-            pairs.iter().map(|(key, value)| Some((number(key)?, Some(number(value)?)))).collect::<Option<_>>()?
+            parts.reserve(pairs.len());
+            for (key, value) in pairs.iter() {
+                parts.push((number(key)?, Some(number(value)?)));
+            }
+            FUNCTION
         }
         Value::Bool(truth) => return Some(Vec::from([if *truth { TRUE } else { FALSE } as u8])),
         Value::Int(integer) => {
@@ -99,6 +106,7 @@ fn encode(value: &Value, number: &mut dyn FnMut(&Value) -> Option<u32>) -> Optio
     };
     parts.sort_unstable();
     out.0.reserve(4 + 4 * parts.len());
+    out.number(tag);
     out.count(parts.len());
     let mut least = 0;
     for (key, value) in parts {

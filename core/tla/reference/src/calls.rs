@@ -11,6 +11,15 @@ use crate::problem::{Fallible, Problem};
 use crate::scope::{Argument, Binding, Call, Env, Scope};
 use crate::{Evaluator, Value};
 
+fn check_depth(caller: &Scope) -> Fallible<()> {
+    if caller.depth() as usize >= CALLS { Err(Problem::RecursionTooDeep.into()) } else { Ok(()) }
+}
+
+/// Whether [`Evaluator::unfold`] may replace the form.
+pub fn is_name(kind: &ExprKind) -> bool {
+    matches!(kind, ExprKind::Call(..) | ExprKind::Let(..) | ExprKind::Mapped { .. } | ExprKind::Local(..))
+}
+
 impl Evaluator<'_> {
     /// Replaces a call, an argument, a LET or a substituted variable by what it stands for. False for any other form.
     #[inline(never)]
@@ -37,17 +46,18 @@ impl Evaluator<'_> {
     }
 
     /// The form that remains when nothing more can be unfolded.
+    #[inline]
     pub(crate) fn unfolded(&mut self, mut expr: ExprId, mut env: Env) -> Fallible<(ExprId, Env)> {
-        while self.unfold(&mut expr, &mut env).map_err(|fault| fault.at(expr, &env.scope))? {}
+        while is_name(&self.spec[expr].kind)
+            && self.unfold(&mut expr, &mut env).map_err(|fault| fault.at(expr, &env.scope))?
+        {}
         Ok((expr, env))
     }
 
     /// The scope of the body of `def`.
     #[inline(never)]
     pub(crate) fn enter(&self, def: DefId, args: &[ExprId], site: ExprId, caller: &Scope) -> Fallible<Scope> {
-        if caller.depth() as usize >= CALLS {
-            return Err(Problem::RecursionTooDeep.into());
-        }
+        check_depth(caller)?;
         let parameters =
             self.spec[def].params.iter().zip(args).map(|(&param, &arg)| (param, self.argument(arg, caller)));
         let home = if self.spec[def].local { caller.definition(def).map(|(home, _)| home) } else { None };
@@ -98,8 +108,13 @@ impl Evaluator<'_> {
     /// The value of a definition without parameters.
     #[inline(never)]
     pub(crate) fn defined(&mut self, def: DefId, site: ExprId, env: &Env) -> Fallible<Value> {
+        check_depth(&env.scope)?;
+        let memory = self.definition(def, env);
+        if let Some(value) = self.recall(&memory, env) {
+            return Ok(value);
+        }
         let inner = env.within(self.enter(def, &[], site, &env.scope)?);
-        self.remembered(&self.definition(def, env), self.spec[def].body, &inner)
+        self.remembered(&memory, self.spec[def].body, &inner)
     }
 
     /// What is remembered of `def`, which has no parameters.

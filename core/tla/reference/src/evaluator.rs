@@ -10,12 +10,13 @@ use ravel_base::{Meter, Sources};
 use ravel_tla_resolve::{Bound, ExprId, Model, Named, Spec, StringId, VarId};
 
 use crate::binders::bind_argument;
+use crate::constants::Constancy;
 use crate::explain::explain;
 use crate::guard::Guard;
 use crate::memory::{Memory, Reads};
 use crate::problem::{Fallible, Fault, Problem};
 use crate::scope::{Env, Scope};
-use crate::states::{StateId, States};
+use crate::states::{State, StateId, States};
 use crate::walk::{Aim, Route, Walk};
 use crate::{Context, Error, Label, RuleId, Value};
 
@@ -33,6 +34,8 @@ pub struct Evaluator<'a> {
     pub(crate) strings: Vec<Value>,
     /// By `DefId`. A LET keeps its own in the scope.
     pub(crate) definitions: Vec<Rc<Memory>>,
+    /// By `ExprId`.
+    pub(crate) constancy: Vec<Constancy>,
     pub(crate) states: States,
     pub(crate) reads: Reads,
     /// Whether an error would only lead to a lazier evaluation of something further out.
@@ -58,6 +61,16 @@ struct Question<'s> {
     lenient: bool,
 }
 
+/// What a label is made from.
+#[derive(Clone, Copy)]
+struct Way<'w> {
+    formula: &'w Named,
+    route: &'w Route,
+    from: StateId,
+}
+
+type VisitWay<'a, 'v> = dyn FnMut(&mut Evaluator<'a>, Vec<Value>, Way) -> Fallible<ControlFlow<()>> + 'v;
+
 impl<'a> Evaluator<'a> {
     pub fn new(model: &'a Model, sources: &'a Sources, meter: Arc<Meter>) -> Self {
         let spec = &model.spec;
@@ -71,6 +84,7 @@ impl<'a> Evaluator<'a> {
             printing: false,
             strings: (0..spec.strings.len() as u32).map(|id| Value::literal(spec, StringId(id))).collect(),
             definitions: spec.defs.iter().map(|_| Rc::default()).collect(),
+            constancy: spec.exprs.iter().map(|_| Constancy::Unseen).collect(),
             states: States::default(),
             reads: Reads::default(),
             attempting: false,
@@ -118,6 +132,15 @@ impl<'a> Evaluator<'a> {
         self.each_way(Question { from: Some(state), wanted: None, lenient: false }, visit)
     }
 
+    /// As [`Self::successors`], or without a state as [`Self::initial`], but makes no labels.
+    pub fn states_after(
+        &mut self,
+        from: Option<&[Value]>,
+        visit: &mut dyn FnMut(&[Value]) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        self.each_state(Question { from, wanted: None, lenient: false }, &mut |_, state, _| Ok(visit(&state)))
+    }
+
     /// The label of the first way that gives `state`, if it is an initial state.
     pub fn confirm_initial(&mut self, state: &[Value]) -> Result<Option<Label>, Error> {
         self.first_way(Question { from: None, wanted: Some(state), lenient: true })
@@ -143,6 +166,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn each_way(&mut self, question: Question, visit: &mut Visit) -> Result<(), Error> {
+        self.each_state(question, &mut |this, state, way| {
+            Ok(visit(state, this.label(way.formula, way.route, way.from)?))
+        })
+    }
+
+    fn each_state(&mut self, question: Question, visit: &mut VisitWay<'a, '_>) -> Result<(), Error> {
         let Some(behavior) = &self.model.behavior else { return Ok(()) };
         let initial = question.from.is_none();
         let formula = if initial { &behavior.init } else { &behavior.next };
@@ -153,12 +182,12 @@ impl<'a> Evaluator<'a> {
             let env = Env { scope: Scope::default(), current, next };
             let mut walk = Walk::new(formula.expr, &env, if initial { Aim::Initial } else { Aim::Step }, &this.states);
             while this.next_way(&mut walk)? {
-                let label = this.label(formula, &walk.route, current)?;
+                let way = Way { formula, route: &walk.route, from: current };
                 let state = match question.wanted.filter(|_| question.lenient) {
                     Some(wanted) => wanted.to_vec(),
-                    None => this.completed(to, formula, &walk.route, &label)?,
+                    None => this.completed(to, way)?,
                 };
-                if visit(state, label).is_break() {
+                if visit(this, state, way)?.is_break() {
                     break;
                 }
             }
@@ -166,15 +195,17 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn completed(&self, id: StateId, formula: &Named, route: &Route, label: &Label) -> Fallible<Vec<Value>> {
-        let state = &self.states[id];
-        state.values.iter().cloned().collect::<Option<_>>().ok_or_else(|| {
-            let missing =
-                (0..).zip(&state.values).filter(|(_, value)| value.is_none()).map(|(var, _)| VarId(var)).collect();
-            let (label, branch) = (label.clone(), route.branch);
-            let problem = Problem::Incomplete { missing, initial: !state.primed, label, branch };
-            Fault::from(problem).at(formula.expr, &route.action)
-        })
+    fn completed(&mut self, id: StateId, Way { formula, route, from }: Way) -> Fallible<Vec<Value>> {
+        let State { values, open, primed, .. } = &self.states[id];
+        if *open == 0 {
+            let mut state = Vec::with_capacity(values.len());
+            state.extend(values.iter().flatten().cloned());
+            return Ok(state);
+        }
+        let missing = (0..).zip(values).filter(|(_, value)| value.is_none()).map(|(var, _)| VarId(var)).collect();
+        let (initial, label) = (!primed, self.label(formula, route, from)?);
+        let problem = Problem::Incomplete { missing, initial, label, branch: route.branch };
+        Err(Fault::from(problem).at(formula.expr, &route.action))
     }
 
     pub(crate) fn given(&mut self, current: Option<&[Value]>, next: Option<&[Value]>) -> Env {

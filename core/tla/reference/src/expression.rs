@@ -2,6 +2,7 @@
 
 use ravel_tla_resolve::{ExprId, ExprKind};
 
+use crate::constants::Constancy;
 use crate::problem::{Fallible, Fault, Need, Problem};
 use crate::scope::Env;
 use crate::states::Slot;
@@ -33,6 +34,11 @@ impl Evaluator<'_> {
     #[inline(always)]
     fn reduce(&mut self, expr: &mut ExprId, env: &mut Env) -> Fallible<Value> {
         loop {
+            if !matches!(self.constancy[expr.0 as usize], Constancy::Plain)
+                && let Some(result) = self.constant(*expr, env)
+            {
+                return result;
+            }
             match &self.spec[*expr].kind {
                 ExprKind::Var(var) => return self.read(Slot::Variable(*var), env),
                 ExprKind::Mapped { var, .. } if self.is_own(*var, env) => return self.read(Slot::Mapped(*var), env),
@@ -114,7 +120,9 @@ impl Evaluator<'_> {
     /// The value in the form in which it is compared, assigned, or placed in a set or function.
     #[inline(always)]
     pub(crate) fn settled(&mut self, expr: ExprId, env: &Env) -> Fallible<Value> {
-        let value = self.eval(expr, env)?;
-        self.settle(value).map_err(|fault| fault.at(expr, &env.scope))
+        match self.eval(expr, env) {
+            Ok(set @ Value::Symbolic(..)) => self.settle(set).map_err(|fault| fault.at(expr, &env.scope)),
+            other => other,
+        }
     }
 }

@@ -141,10 +141,12 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     fn updated(&mut self, function: Value, update: &Update, env: &Env) -> Fallible<Value> {
         let mut descent = Vec::with_capacity(update.path.len());
-        let mut old = function.clone();
+        let mut old = function;
         for &key in &update.path {
             let key = self.settled(key, env)?;
-            let Some(inner) = self.lookup(&old, &key)? else { return Ok(function) };
+            let Some(inner) = self.lookup(&old, &key)? else {
+                return Ok(descent.into_iter().next().map_or(old, |(function, _)| function));
+            };
             descent.push((old, key));
             old = inner;
         }
@@ -164,13 +166,17 @@ fn need_function(value: Value, expr: ExprId, env: &Env) -> Fallible<Value> {
 
 #[inline(never)]
 fn changed(function: Value, key: Value, new: Value) -> Value {
-    let with_new = |pairs: &[(Value, Value)]| {
-        let mut pairs = pairs.to_vec();
-        match pairs.binary_search_by(|pair| pair.0.cmp(&key)) {
-            Ok(index) => pairs[index].1 = new,
-            Err(index) => pairs.insert(index, (key, new)),
+    let with_new = |pairs: &Items<(Value, Value)>| {
+        let place = pairs.binary_search_by(|pair| pair.0.cmp(&key));
+        if place.is_ok_and(|index| pairs[index].1 == new) {
+            return pairs.clone();
         }
-        Items::pairs(pairs)
+        let mut changed = pairs.to_vec();
+        match place {
+            Ok(index) => changed[index].1 = new,
+            Err(index) => changed.insert(index, (key, new)),
+        }
+        Items::pairs(changed)
     };
     match function {
         Value::Function(pairs) => Value::Function(with_new(&pairs)),

@@ -73,8 +73,14 @@ impl Evaluator<'_> {
         result
     }
 
+    /// Counts a value that is about to be kept against the memory limit.
+    pub(crate) fn lease_for(&self, value: &Value) -> Fallible<Option<Lease>> {
+        let bytes = value.unshared_bytes();
+        Ok((bytes >= COUNTED_BYTES).then(|| self.meter.lease(bytes)).transpose()?)
+    }
+
     #[inline(never)]
-    fn recall(&mut self, memory: &Memory, env: &Env) -> Option<Value> {
+    pub(crate) fn recall(&mut self, memory: &Memory, env: &Env) -> Option<Value> {
         let known = memory.whole.borrow();
         let known = known.as_ref()?;
         let valid = known.current.is_none_or(|version| version == self.states[env.current].version)
@@ -87,8 +93,7 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn store(&mut self, memory: &Memory, value: Value, env: &Env) -> Fallible<Value> {
-        let bytes = value.unshared_bytes();
-        let lease = (bytes >= COUNTED_BYTES).then(|| self.meter.lease(bytes)).transpose()?;
+        let lease = self.lease_for(&value)?;
         memory.whole.replace(Some(Remembered {
             value: value.clone(),
             current: self.reads.current.then(|| self.states[env.current].version),

@@ -8,6 +8,7 @@ use alloc::rc::Rc;
 use ravel_tla_resolve::{Bound, Builtin, DefId, DefKind, ExprId, ExprKind};
 
 use crate::binders::set_of;
+use crate::calls::is_name;
 use crate::memory::Memory;
 use crate::problem::{Fallible, Problem};
 use crate::scope::{Binding, Env};
@@ -55,11 +56,7 @@ pub enum Outermost {
 
 /// Whether the form stands for another expression, which may be a constructor.
 fn leads_on(kind: &ExprKind) -> bool {
-    use ExprKind::{Call, Case, If, Let, Local, Mapped};
-    matches!(
-        kind,
-        Call(..) | Local(..) | Let(..) | Mapped { .. } | If(..) | Case { .. } | ExprKind::Builtin(Builtin::Apply, _)
-    )
+    is_name(kind) || matches!(kind, ExprKind::If(..) | ExprKind::Case { .. } | ExprKind::Builtin(Builtin::Apply, _))
 }
 
 impl<'a> Evaluator<'a> {

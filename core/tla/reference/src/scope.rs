@@ -45,6 +45,8 @@ struct Layer {
     recursion: Option<(DefId, Rc<Memory>)>,
     /// How many calls lead here.
     depth: u32,
+    /// The length of the longest chain of layers that this one holds.
+    height: u32,
 }
 
 pub struct Call {
@@ -80,8 +82,9 @@ impl Scope {
     }
 
     pub fn recurring(&self, def: DefId, memory: Rc<Memory>) -> Scope {
-        let (outer, depth, recursion) = (self.clone(), self.depth(), Some((def, memory)));
-        Scope(Some(Rc::new(Layer { outer, locals: Vec::new(), definitions: Vec::new(), call: None, recursion, depth })))
+        let (outer, depth, height, recursion) = (self.clone(), self.depth(), self.height(), Some((def, memory)));
+        let (locals, definitions) = (Vec::new(), Vec::new());
+        Scope(Some(Rc::new(Layer { outer, locals, definitions, call: None, recursion, depth, height })))
     }
 
     pub fn recursion(&self, def: DefId) -> Option<Rc<Memory>> {
@@ -98,7 +101,17 @@ impl Scope {
         call: Option<Call>,
     ) -> Scope {
         let depth = call.as_ref().map_or(self.depth(), |call| call.caller.depth() + 1);
-        Scope(Some(Rc::new(Layer { outer: self.clone(), locals, definitions, call, recursion: None, depth })))
+        let mut height = self.height().max(call.as_ref().map_or(0, |call| call.caller.height()));
+        for (_, binding) in &locals {
+            if let Binding::Argument(argument) = binding {
+                height = height.max(argument.scope.height());
+            }
+        }
+        Scope(Some(Rc::new(Layer { outer: self.clone(), locals, definitions, call, recursion: None, depth, height })))
+    }
+
+    fn height(&self) -> u32 {
+        self.0.as_ref().map_or(0, |layer| layer.height.saturating_add(1))
     }
 
     pub fn depth(&self) -> u32 {
@@ -159,9 +172,15 @@ impl Layer {
     }
 }
 
+/// Fewer layers than this may be dropped by recursion.
+const SHALLOW: u32 = 16;
+
 /// A loop, because a chain of calls can be longer than the machine stack is deep.
 impl Drop for Layer {
     fn drop(&mut self) {
+        if self.height < SHALLOW {
+            return;
+        }
         let mut orphans = Vec::new();
         self.release(&mut orphans);
         while let Some(mut layer) = orphans.pop() {

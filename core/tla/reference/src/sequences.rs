@@ -1,7 +1,6 @@
 //! The operators of Sequences. Some of them also take strings, as sequences of characters.
 
 use alloc::string::String;
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -12,11 +11,11 @@ use crate::expression::mismatch;
 use crate::problem::{Fallible, Need, Problem};
 use crate::scope::Env;
 use crate::size::Size;
-use crate::{Evaluator, Items, Value};
+use crate::{Evaluator, Items, Text, Value};
 
 enum Sequence {
     Elements(Items<(Value, Value)>),
-    Text(Arc<str>),
+    Text(Text),
 }
 
 impl Sequence {

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use ravel_base::limits::LISTED;
 use ravel_tla_resolve::{Builtin, ExprId, ExprKind, StringId};
 
 use crate::binders::bind_argument;
@@ -78,6 +79,20 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn union(&mut self, sets: Vec<Value>) -> Fallible<Value> {
+        if let [Value::Set(a), Value::Set(b)] = &sets[..]
+            && let [element] = &b[..]
+            && (a.len() as u64) < LISTED
+        {
+            // The usual case, `a \cup {element}`, needs no sorting.
+            let union = match a.binary_search(element) {
+                Ok(_) => a.clone(),
+                Err(place) => Items::values([&a[..place], b, &a[place..]].concat()),
+            };
+            self.spend(union.len())?;
+            if check_distinct(&union).is_ok() {
+                return Ok(Value::Set(union));
+            }
+        }
         let mut parts = Vec::with_capacity(sets.len());
         for set in sets {
             match set {
@@ -193,6 +208,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(crate) fn contains(&mut self, set: &Value, x: &Value) -> Fallible<bool> {
         self.nested(|this| match set {
+            Value::Set(elements) if x.is_concrete() => is_listed(x, set, elements),
             Value::Set(elements) => is_listed(&this.settle(x.clone())?, set, elements),
             Value::Symbolic(parts, Symbolic::Union) => this.in_any(parts, x),
             Value::Symbolic(parts, Symbolic::Intersection) => {

@@ -9,18 +9,20 @@ use core::ops::Deref;
 
 use ravel_tla_resolve::{ModelValueId, Spec, StringId};
 
+use crate::Text;
+
 #[derive(Clone, Debug)]
 pub enum Value {
     Model {
         id: ModelValueId,
-        name: Arc<str>,
+        name: Text,
     },
     Bool(bool),
     Int(i64),
     String {
         /// Absent for a text that appears nowhere in the spec.
         rank: Option<StringId>,
-        text: Arc<str>,
+        text: Text,
     },
     /// The elements, ascending.
     Set(Items<Value>),
@@ -176,7 +178,7 @@ impl Value {
     /// The memory that dropping this value would free, not counting what its elements hold.
     pub(crate) fn unshared_bytes(&self) -> usize {
         match self {
-            Value::String { text, .. } if Arc::strong_count(text) == 1 => text.len(),
+            Value::String { text, .. } => text.unshared_bytes(),
             Value::Set(elements) if Arc::strong_count(&elements.0) == 1 => size_of_val(&**elements),
             Value::Function(pairs) if Arc::strong_count(&pairs.0) == 1 => size_of_val(&**pairs),
             _ => 0,
@@ -203,13 +205,26 @@ impl Value {
 }
 
 impl Ord for Value {
+    // WebAssembly is built for size.
+    #[cfg_attr(not(target_family = "wasm"), inline)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn cmp(&self, other: &Value) -> Ordering {
         match (self, other) {
             (Value::Model { id: a, .. }, Value::Model { id: b, .. }) => a.cmp(b),
-            (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
             (Value::Int(a), Value::Int(b)) => a.cmp(b),
             (Value::String { rank: Some(a), .. }, Value::String { rank: Some(b), .. }) => a.cmp(b),
-            (Value::String { rank: None, text: a }, Value::String { rank: None, text: b }) => a.cmp(b),
+            _ => self.cmp_otherwise(other),
+        }
+    }
+}
+
+impl Value {
+    /// Apart from `cmp`, so that the usual keys and elements are compared without a call.
+    #[inline(never)]
+    fn cmp_otherwise(&self, other: &Value) -> Ordering {
+        match (self, other) {
+            (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
+            (Value::String { rank: None, text: a }, Value::String { rank: None, text: b }) => str::cmp(a, b),
             (Value::Set(a), Value::Set(b)) => a.cmp(b),
             (Value::Symbolic(a, a_form), Value::Symbolic(b, b_form)) => a_form.cmp(b_form).then_with(|| a.cmp(b)),
             (Value::Function(a), Value::Function(b)) => a.cmp(b),
@@ -233,9 +248,10 @@ impl Ord for Items<(Value, Value)> {
         if Arc::ptr_eq(&self.0, &other.0) {
             return Ordering::Equal;
         }
-        let keys = || self.iter().map(|pair| &pair.0).cmp(other.iter().map(|pair| &pair.0));
-        let values = || self.iter().map(|pair| &pair.1).cmp(other.iter().map(|pair| &pair.1));
-        self.len().cmp(&other.len()).then_with(keys).then_with(values)
+        let pairs = || self.iter().zip(other.iter());
+        let keys = || pairs().map(|(a, b)| a.0.cmp(&b.0)).find(|order| order.is_ne());
+        let values = || pairs().map(|(a, b)| a.1.cmp(&b.1)).find(|order| order.is_ne());
+        self.len().cmp(&other.len()).then_with(|| keys().or_else(values).unwrap_or(Ordering::Equal))
     }
 }
 

@@ -66,7 +66,17 @@ impl<'a> Goals<'a> {
 
 /// A loop, because a recursive action can leave very many goals.
 impl Drop for Goals<'_> {
+    #[inline]
     fn drop(&mut self) {
+        if self.0.is_some() {
+            self.release();
+        }
+    }
+}
+
+impl Goals<'_> {
+    #[inline(never)]
+    fn release(&mut self) {
         while let Some((_, mut tail)) = self.0.take().and_then(Rc::into_inner) {
             self.0 = tail.0.take();
         }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use ravel_tla_resolve::{Builtin, DefKind, ExprId, ExprKind};
 
+use crate::calls::is_name;
 use crate::memory::Reads;
 use crate::outermost::Outermost;
 use crate::problem::{Fallible, Fault, Problem};
@@ -13,11 +14,25 @@ use crate::states::{Slot, StateId};
 use crate::walk::{Aim, Goal, Route, Task, Walk};
 use crate::{Evaluator, Symbolic, Value};
 
-/// How a goal ended.
-enum Then<'a> {
-    Pursue(Goal<'a>),
+/// How a goal ended. It is changed in place, and only if it leads to another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Then {
+    Pursue,
     Met,
     Failed,
+}
+
+impl<'a> Goal<'a> {
+    #[inline]
+    fn turn(&mut self, task: Task<'a>, expr: ExprId) -> Then {
+        (self.task, self.expr) = (task, expr);
+        Then::Pursue
+    }
+
+    fn turn_in(&mut self, env: Env, task: Task<'a>, expr: ExprId) -> Then {
+        self.env = env;
+        self.turn(task, expr)
+    }
 }
 
 impl<'a> Evaluator<'a> {
@@ -25,19 +40,10 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn next_way(&mut self, walk: &mut Walk<'a>) -> Fallible<bool> {
         let mut then = Then::Failed;
         loop {
-            let goal = match then {
-                Then::Pursue(goal) => goal,
-                Then::Met => match walk.proceed() {
-                    Some(goal) => goal,
-                    None => return Ok(true),
-                },
-                Then::Failed => match walk.backtrack(&mut self.states) {
-                    Some(goal) => goal,
-                    None => return Ok(false),
-                },
-            };
-            then = self.nested(|this| this.pursue(&goal, walk)).map_err(|fault| blame(fault, &goal))?;
-            if matches!(then, Then::Failed) && walk.aim == Aim::Step && self.states.obstacles.is_some() {
+            let next = if then == Then::Met { walk.proceed() } else { walk.backtrack(&mut self.states) };
+            let Some(mut goal) = next else { return Ok(then == Then::Met) };
+            then = self.nested(|this| this.pursue_to_end(&mut goal, walk)).map_err(|fault| blame(fault, &goal))?;
+            if then == Then::Failed && walk.aim == Aim::Step && self.states.obstacles.is_some() {
                 self.note_obstacle(&goal, &walk.route)?;
             }
         }
@@ -91,7 +97,16 @@ impl<'a> Evaluator<'a> {
         found
     }
 
-    fn pursue(&mut self, goal: &Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then<'a>> {
+    fn pursue_to_end(&mut self, goal: &mut Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then> {
+        loop {
+            match self.pursue(goal, walk)? {
+                Then::Pursue => {}
+                end => return Ok(end),
+            }
+        }
+    }
+
+    fn pursue(&mut self, goal: &mut Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then> {
         let env = &goal.env;
         if matches!(goal.task, Task::Conjunct) && !self.sources[self.spec[goal.expr].span.file].built_in {
             walk.route.conjunct = Some(goal.expr);
@@ -102,25 +117,27 @@ impl<'a> Evaluator<'a> {
             Task::Conjuncts([]) => Then::Met,
             Task::Conjuncts([first, rest @ ..]) => {
                 walk.rest.push(goal.with(Task::Conjuncts(rest), goal.expr));
-                Then::Pursue(goal.with(Task::Conjunct, *first))
+                goal.turn(Task::Conjunct, *first)
             }
             Task::Disjuncts([]) => Then::Failed,
             Task::Disjuncts([first, rest @ ..]) => {
-                walk.branch(goal.with(Task::Disjuncts(rest), goal.expr), &self.states);
+                if !rest.is_empty() {
+                    walk.branch(goal.with(Task::Disjuncts(rest), goal.expr), &self.states);
+                }
                 walk.route.branch = Some(*first);
-                Then::Pursue(goal.with(Task::Formula, *first))
+                goal.turn(Task::Formula, *first)
             }
             Task::Forall(all, index, _) if *index == all.len() => Then::Met,
             Task::Forall(all, index, body) => {
                 walk.rest.push(goal.with(Task::Forall(all.clone(), index + 1, *body), goal.expr));
-                let env = self.combination(all, *index, env)?;
-                env.map_or(Then::Met, |env| Then::Pursue(Goal { task: Task::Conjunct, expr: *body, env }))
+                let (env, body) = (self.combination(all, *index, env)?, *body);
+                env.map_or(Then::Met, |env| goal.turn_in(env, Task::Conjunct, body))
             }
             Task::Exists(all, index, _) if *index == all.len() => Then::Failed,
             Task::Exists(all, index, body) => {
                 walk.branch(goal.with(Task::Exists(all.clone(), index + 1, *body), goal.expr), &self.states);
-                let env = self.combination(all, *index, env)?;
-                env.map_or(Then::Failed, |env| Then::Pursue(Goal { task: Task::Formula, expr: *body, env }))
+                let (env, body) = (self.combination(all, *index, env)?, *body);
+                env.map_or(Then::Failed, |env| goal.turn_in(env, Task::Formula, body))
             }
             Task::Assign(_, steps, index) if *index == steps.len() => Then::Failed,
             Task::Assign(slot, steps, index) => {
@@ -133,7 +150,7 @@ impl<'a> Evaluator<'a> {
             Task::Unchanged => self.keep_unchanged(goal, walk)?,
             Task::Changing(subscript) => {
                 walk.rest.push(goal.with(Task::Changed, *subscript));
-                Then::Pursue(goal.with(Task::Formula, goal.expr))
+                goal.turn(Task::Formula, goal.expr)
             }
             Task::Changed if walk.aim == Aim::Witness && self.has_open_part(goal.expr, env)? => {
                 walk.last.push(goal.with(Task::ChangedInTheEnd, goal.expr));
@@ -145,82 +162,77 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(never)]
-    fn formula(&mut self, goal: &Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then<'a>> {
-        let (spec, env) = (self.spec, &goal.env);
+    fn formula(&mut self, goal: &mut Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then> {
+        let spec = self.spec;
         let kind = &spec[goal.expr].kind;
-        let mut inner = goal.with(Task::Formula, goal.expr);
-        if self.unfold(&mut inner.expr, &mut inner.env)? {
+        if is_name(kind) && self.unfold(&mut goal.expr, &mut goal.env)? {
             if let ExprKind::Call(def, _) = kind
                 && !walk.route.named
                 && spec[*def].kind != DefKind::Hidden
                 && !self.sources[spec[*def].span.file].built_in
             {
-                walk.route = Route { action: inner.env.scope.clone(), conjunct: Some(inner.expr), ..Route::default() };
+                walk.route = Route { action: goal.env.scope.clone(), conjunct: Some(goal.expr), ..Route::default() };
             }
-            return Ok(Then::Pursue(inner));
+            return Ok(goal.turn(Task::Formula, goal.expr));
         }
         walk.route.named |= !matches!(kind, ExprKind::Builtin(Builtin::Or, _) | ExprKind::Exists(..));
-        let mut select = |arm| {
-            walk.route.branch = Some(arm);
-            goal.with(Task::Formula, arm)
-        };
-        Ok(Then::Pursue(match kind {
-            ExprKind::If(condition, yes, no) => select(if self.boolean(*condition, env)? { *yes } else { *no }),
-            ExprKind::Case { arms, other } => select(self.arm(arms, *other, env)?),
-            ExprKind::Forall(bounds, body) => {
-                goal.with(Task::Forall(Rc::new(self.combinations(bounds, env)?), 0, *body), goal.expr)
-            }
-            ExprKind::Exists(bounds, body) => {
-                goal.with(Task::Exists(Rc::new(self.combinations(bounds, env)?), 0, *body), goal.expr)
+        let env = &goal.env;
+        let arm = match kind {
+            ExprKind::If(condition, yes, no) => *if self.boolean(*condition, env)? { yes } else { no },
+            ExprKind::Case { arms, other } => self.arm(arms, *other, env)?,
+            ExprKind::Forall(bounds, body) | ExprKind::Exists(bounds, body) => {
+                let task = if matches!(kind, ExprKind::Forall(..)) { Task::Forall } else { Task::Exists };
+                let all = Rc::new(self.combinations(bounds, env)?);
+                return Ok(goal.turn(task(all, 0, *body), goal.expr));
             }
             ExprKind::Builtin(op, args) => return self.connective(*op, args, goal, walk),
             _ => return Ok(test(self.boolean(goal.expr, env)?)),
-        }))
+        };
+        walk.route.branch = Some(arm);
+        Ok(goal.turn(Task::Formula, arm))
     }
 
     fn connective(
         &mut self,
         op: Builtin,
         args: &'a [ExprId],
-        goal: &Goal<'a>,
+        goal: &mut Goal<'a>,
         walk: &mut Walk<'a>,
-    ) -> Fallible<Then<'a>> {
+    ) -> Fallible<Then> {
         let env = &goal.env;
-        Ok(Then::Pursue(match op {
-            Builtin::And => goal.with(Task::Conjuncts(args), goal.expr),
-            Builtin::Or => goal.with(Task::Disjuncts(args), goal.expr),
-            Builtin::Implies if self.boolean(args[0], env)? => goal.with(Task::Formula, args[1]),
-            Builtin::Implies => return Ok(Then::Met),
-            Builtin::Unchanged if walk.aim != Aim::Initial => goal.with(Task::Unchanged, args[0]),
+        Ok(match op {
+            Builtin::And => goal.turn(Task::Conjuncts(args), goal.expr),
+            Builtin::Or => goal.turn(Task::Disjuncts(args), goal.expr),
+            Builtin::Implies if self.boolean(args[0], env)? => goal.turn(Task::Formula, args[1]),
+            Builtin::Implies => Then::Met,
+            Builtin::Unchanged if walk.aim != Aim::Initial => goal.turn(Task::Unchanged, args[0]),
             Builtin::Square if walk.aim != Aim::Initial => {
                 walk.branch(goal.with(Task::Unchanged, args[1]), &self.states);
-                goal.with(Task::Formula, args[0])
+                goal.turn(Task::Formula, args[0])
             }
-            Builtin::Angle if walk.aim != Aim::Initial => goal.with(Task::Changing(args[1]), args[0]),
+            Builtin::Angle if walk.aim != Aim::Initial => goal.turn(Task::Changing(args[1]), args[0]),
             Builtin::Compose if walk.aim != Aim::Initial => {
                 let middle = self.bound_state(goal.expr, env);
                 walk.rest.push(Goal { task: Task::Conjunct, expr: args[1], env: env.between(middle, env.next) });
-                Goal { task: Task::Formula, expr: args[0], env: env.between(env.current, middle) }
+                goal.turn_in(env.between(env.current, middle), Task::Formula, args[0])
             }
-            Builtin::Apply => return self.applied_formula(args, goal),
+            Builtin::Apply => self.applied_formula(args, goal)?,
             Builtin::Equal | Builtin::In | Builtin::SubsetEq
                 if let Some(slot) = self.open_variable(args[0], env, walk.target(env))? =>
             {
-                return self.assignment(op, slot, args[1], goal, walk);
+                self.assignment(op, slot, args[1], goal, walk)?
             }
-            _ => return Ok(test(self.boolean(goal.expr, env)?)),
-        }))
+            _ => test(self.boolean(goal.expr, env)?),
+        })
     }
 
     /// `f[a]` is a test, unless it needs a variable that has no value yet. Then it has the ways of the function's body.
     #[inline(never)]
-    fn applied_formula(&mut self, args: &[ExprId], goal: &Goal<'a>) -> Fallible<Then<'a>> {
+    fn applied_formula(&mut self, args: &[ExprId], goal: &mut Goal<'a>) -> Fallible<Then> {
         match self.boolean(goal.expr, &goal.env) {
             Err(fault) if matches!(fault.0.problem, Problem::Unassigned { .. }) => {
                 match self.entry_of(args[0], args[1], &goal.env)? {
-                    Outermost::Pending(body) => {
-                        Ok(Then::Pursue(Goal { task: Task::Formula, expr: body.expr, env: body.env }))
-                    }
+                    Outermost::Pending(body) => Ok(goal.turn_in(body.env, Task::Formula, body.expr)),
                     Outermost::Value(_) => Err(fault),
                 }
             }
@@ -235,9 +247,9 @@ impl<'a> Evaluator<'a> {
         op: Builtin,
         slot: Slot,
         right: ExprId,
-        goal: &Goal<'a>,
+        goal: &mut Goal<'a>,
         walk: &mut Walk<'a>,
-    ) -> Fallible<Then<'a>> {
+    ) -> Fallible<Then> {
         let env = &goal.env;
         if op == Builtin::Equal {
             let value = self.settled(right, env)?;
@@ -247,7 +259,7 @@ impl<'a> Evaluator<'a> {
         let set = if op == Builtin::In { set } else { Value::symbolic(Symbolic::Powerset, Vec::from([set])) };
         let Some(wanted) = self.states.wanted(walk.target(env), slot).cloned() else {
             let steps = self.steps(&set).map_err(|fault| fault.at(right, &env.scope))?;
-            return Ok(Then::Pursue(goal.with(Task::Assign(slot, Rc::new(steps), 0), goal.expr)));
+            return Ok(goal.turn(Task::Assign(slot, Rc::new(steps), 0), goal.expr));
         };
         match self.contains(&set, &wanted) {
             Ok(true) => self.assign(slot, wanted, env, walk),
@@ -258,7 +270,7 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(never)]
-    fn assign(&mut self, slot: Slot, value: Value, env: &Env, walk: &mut Walk<'a>) -> Fallible<Then<'a>> {
+    fn assign(&mut self, slot: Slot, value: Value, env: &Env, walk: &mut Walk<'a>) -> Fallible<Then> {
         let state = walk.target(env);
         if !value.is_concrete() {
             return Err(Problem::Unstorable(Some(slot), value).into());
@@ -272,8 +284,15 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(never)]
-    fn keep_unchanged(&mut self, goal: &Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then<'a>> {
+    fn keep_unchanged(&mut self, goal: &Goal<'a>, walk: &mut Walk<'a>) -> Fallible<Then> {
         let env = &goal.env;
+        if let ExprKind::Var(var) = self.spec[goal.expr].kind
+            && self.states.is_open(env.next, Slot::Variable(var))
+        {
+            // The usual case, in which there is nothing to unfold.
+            let value = self.read(Slot::Variable(var), env)?;
+            return self.assign(Slot::Variable(var), value, env, walk);
+        }
         if let Some((parts, inner)) = self.tuple_parts(goal.expr, env)? {
             for &expr in parts.iter().rev() {
                 walk.rest.push(Goal { task: Task::Unchanged, expr, env: inner.clone() });
@@ -308,6 +327,10 @@ impl<'a> Evaluator<'a> {
     /// The variable of `target` that `expr` stands for, if it has no value yet.
     #[inline(never)]
     fn open_variable(&mut self, expr: ExprId, env: &Env, target: StateId) -> Fallible<Option<Slot>> {
+        let kind = &self.spec[expr].kind;
+        if !is_name(kind) && !matches!(kind, ExprKind::Builtin(Builtin::Prime, _)) {
+            return Ok(self.open_slot(expr, target).filter(|_| env.current == target));
+        }
         let (mut expr, mut env) = self.unfolded(expr, env.clone())?;
         if let ExprKind::Builtin(Builtin::Prime, args) = &self.spec[expr].kind {
             (expr, env) = self.unfolded(args[0], env.primed())?;
@@ -325,7 +348,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-fn test<'a>(holds: bool) -> Then<'a> {
+fn test(holds: bool) -> Then {
     if holds { Then::Met } else { Then::Failed }
 }
 

@@ -18,7 +18,9 @@ impl Machine {
             Class::Model => Plain::model(spec, ModelValueId(value.as_model().unwrap_or(0))),
             Class::Bool => Plain::Bool(value == Value::TRUE),
             Class::Int => Plain::Int(self.number(value)?),
-            Class::String => Plain::String { rank: value.as_string().map(StringId), text: self.text(value).into() },
+            Class::String => {
+                Plain::String { rank: value.as_string().map(StringId), text: self.text(value).as_str().into() }
+            }
             Class::Set => {
                 Plain::set(self.need(value.elements())?.map(|element| self.export(element)).collect::<Res<_>>()?)
             }

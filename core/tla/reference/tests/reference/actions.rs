@@ -165,3 +165,21 @@ Next == Word \/ Small \/ Large"#,
     assert_eq!(evaluator.confirm_initial(&state([0, 0])).unwrap().unwrap().name, "Init");
     assert_eq!(evaluator.confirm_initial(&state([0, 1])), Ok(None));
 }
+
+#[test]
+fn a_set_is_kept_only_if_it_is_the_same_everywhere() {
+    let next = r"
+Near == x + 1
+Far == IF y = 0 THEN 9 ELSE x
+Next == \E n \in 1..2 : LET m == n IN x' \in {Near} \cup {0} /\ y' \in {m * 10} /\ x' \in {Far, 0, Near}";
+    let loaded = with_next(next);
+    let (mut evaluator, mut all) = (loaded.evaluator(), Vec::new());
+    for from in [[0, 0], [5, 1]] {
+        let mut visit = |state: &[Value]| {
+            all.push(format!("{},{}", state[0], state[1]));
+            ControlFlow::Continue(())
+        };
+        evaluator.states_after(Some(&state(from)), &mut visit).unwrap();
+    }
+    assert_eq!(all.join(" "), "0,10 1,10 0,20 1,20 0,10 6,10 0,20 6,20");
+}

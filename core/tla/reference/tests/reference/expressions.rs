@@ -1,5 +1,7 @@
 //! One line a rule: an expression, and its value or the code of its error.
 
+use ravel_tla_reference::Value;
+
 use crate::support::{expression, table};
 
 #[test]
@@ -240,4 +242,15 @@ size[n \in Nat] == IF n = 0 THEN Seed ELSE size[n - 1] + size[n - 1]
 ====
 From(seed) == INSTANCE Growth WITH Seed <- seed";
     assert_eq!(expression(definitions, "{From(k)!size[60] \\div 2^60 : k \\in 1..3}").answer(), "{1, 2, 3}");
+}
+
+#[test]
+fn a_text_of_any_length_keeps_its_bytes() {
+    let spec = &expression("", "0").model.spec;
+    let texts: Vec<_> = (0..20).flat_map(|count| ["a".repeat(count), "a".repeat(count) + "é"]).collect();
+    for text in &texts {
+        assert!(matches!(Value::string(spec, text), Value::String { text: kept, .. } if *kept == **text));
+    }
+    let Value::Set(set) = Value::set(texts.iter().map(|text| Value::string(spec, text)).collect()) else { panic!() };
+    assert_eq!(set.len(), texts.len());
 }
