@@ -72,6 +72,11 @@ impl Host for ProcessHost {
         self.stack_bytes
     }
 
+    #[cfg(feature = "codegen")]
+    fn compiler(&self) -> Option<&dyn ravel_api::Compiler> {
+        Some(&ravel_cranelift::Cranelift)
+    }
+
     fn environment(&self) -> Result<Vec<(String, String)>, String> {
         let text = |text: OsString| text.to_string_lossy().into_owned();
         Ok(std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect())

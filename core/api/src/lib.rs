@@ -37,7 +37,7 @@ mod watched;
 pub use certificate::{CERTIFICATE_BYTES, Certified, Certify, verify};
 #[cfg(any(feature = "tla", feature = "hardware"))]
 pub use check::Check;
-pub use ravel_base::{Budget, Execution, Host, MemoryHost, ReadError, Step, limits};
+pub use ravel_base::{Budget, Compiler, Execution, Host, MemoryHost, ReadError, Step, limits};
 pub use ravel_report as report;
 #[cfg(feature = "tla")]
 pub use tla::{analyse, completions, evaluate, graph, meaning, pcal, position};

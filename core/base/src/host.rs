@@ -4,6 +4,8 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use ravel_code::Compiler;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ReadError {
     NotFound,
@@ -35,6 +37,11 @@ pub trait Host: Send + Sync {
 
     /// How many bytes of machine stack the calling thread and every worker have. Recursion limits follow from it.
     fn stack_bytes(&self) -> usize;
+
+    /// What turns generated code into machine code. Without it, a check stays on the portable evaluator.
+    fn compiler(&self) -> Option<&dyn Compiler> {
+        None
+    }
 
     /// The name and the value of each environment variable.
     fn environment(&self) -> Result<Vec<(String, String)>, String> {

@@ -13,4 +13,5 @@ mod source;
 pub use budget::{Budget, Lease, Meter, Step, Stop};
 pub use diagnostic::{Diagnostic, Note, Phase, Severity};
 pub use host::{Execution, Host, MemoryHost, ReadError};
+pub use ravel_code::Compiler;
 pub use source::{FileId, Position, Source, Sources, Span, decode};

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use crate::model::append;
 use crate::path::Link;
 use crate::record::Steps;
-use crate::{Fingerprint, Model, Seen, Successors};
+use crate::{Changes, Fingerprint, Model, Seen, Successors};
 
 /// Successors are looked up this many at a time, so that their cache misses overlap.
 const GROUP: usize = 192;
@@ -20,6 +20,7 @@ pub(crate) struct Candidate {
     pub link: Link,
     pub cut: bool,
     pub action: u32,
+    pub changes: Changes,
     /// How many states its task had generated when it appeared, itself included.
     pub generated: u64,
 }
@@ -137,6 +138,7 @@ impl<M: Model> Hand<M> {
                 link,
                 cut: list[place].cut,
                 action: list[place].action,
+                changes: list[place].changes,
                 generated: harvest.generated + 1,
             });
         }

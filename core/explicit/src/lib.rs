@@ -17,7 +17,7 @@ mod store;
 mod team;
 pub mod temporal;
 
-pub use model::{Fingerprint, Model, Sink, Successor, Successors, label_words};
+pub use model::{Changes, Fingerprint, Model, Sink, Successor, Successors, label_words};
 pub use outcome::{Counts, Outcome, Settings};
 pub use path::Path;
 pub use record::Cycle;

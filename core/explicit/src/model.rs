@@ -20,6 +20,19 @@ pub struct Successor {
     pub cut: bool,
     /// Which action made it, for coverage.
     pub action: u32,
+    pub changes: Changes,
+}
+
+/// The words in which a state may differ from its parent. Each bit stands for every sixteenth word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Changes(pub u16);
+
+impl Changes {
+    pub const ALL: Changes = Changes(u16::MAX);
+
+    pub fn of(words: impl Iterator<Item = usize>) -> Changes {
+        Changes(words.fold(0, |bits, word| bits | 1 << (word % 16)))
+    }
 }
 
 /// States in the order in which they were generated. `words` holds them end to end.
@@ -133,8 +146,13 @@ pub trait Model: Sync {
     /// Whether a new state belongs to the model, or is cut off.
     fn admits(&self, worker: &mut Self::Worker, state: &[Self::Word]) -> Result<bool, Self::Fault>;
 
-    /// Checks the properties of a new state.
-    fn check(&self, worker: &mut Self::Worker, state: &[Self::Word], initial: bool) -> Result<(), Self::Fault>;
+    /// Checks the properties of a new state. An initial state has no `changes`; any other's parent has passed.
+    fn check(
+        &self,
+        worker: &mut Self::Worker,
+        state: &[Self::Word],
+        changes: Option<Changes>,
+    ) -> Result<(), Self::Fault>;
 
     fn keep(&self, _worker: &mut Self::Worker, _state: &mut [Self::Word]) -> Result<(), Self::Fault> {
         Ok(())

@@ -134,7 +134,7 @@ impl<M: Model> Simulation<M> {
             self.counts.generated += 1;
             model.locate(worker, 1, &self.counts);
             let admitted = !cut && fail::<M, _>(model.admits(worker, &start.state), &path)?;
-            fail::<M, _>(model.check(worker, &start.state, true), &path)?;
+            fail::<M, _>(model.check(worker, &start.state, None), &path)?;
             model.release(worker);
             starts.extend(admitted.then_some(start));
         }
@@ -198,7 +198,7 @@ impl<M: Model> Walker<'_, M> {
                 self.generated += 1;
                 model.locate(self.worker, self.path.0.len() as u64, &self.counts);
                 let admitted = !out.list[choice].cut && fail::<M, _>(model.admits(self.worker, &state), &self.path)?;
-                fail::<M, _>(model.check(self.worker, &state, false), &self.path)?;
+                fail::<M, _>(model.check(self.worker, &state, Some(crate::Changes::ALL)), &self.path)?;
                 if admitted {
                     fingerprint = out.list[choice].fingerprint;
                     if self.generated.is_multiple_of(1 << 10) {

@@ -30,7 +30,7 @@ impl Numbers {
 fn successor(n: u64) -> Successor {
     let fingerprint =
         Fingerprint((n + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15), (n + 1).wrapping_mul(0xd1b5_4a32_d192_ed03));
-    Successor { fingerprint, ways: 1, cut: false, action: 0 }
+    Successor { fingerprint, ways: 1, cut: false, action: 0, changes: ravel_explicit::Changes::ALL }
 }
 
 impl Model for Numbers {
@@ -58,7 +58,7 @@ impl Model for Numbers {
         Ok(true)
     }
 
-    fn check(&self, (): &mut (), state: &[u64], _: bool) -> Result<(), Bad> {
+    fn check(&self, (): &mut (), state: &[u64], _: Option<ravel_explicit::Changes>) -> Result<(), Bad> {
         if self.bad == Some(state[0]) { Err(Bad(None)) } else { Ok(()) }
     }
 }

@@ -47,6 +47,10 @@ pub struct CheckRequest {
     pub seed: u64,
     /// Take random walks instead of exploring every state.
     pub simulation: Option<Simulation>,
+    /// Whether to run generated code: never, or from the first state. The default is to do so once the run proves long.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub codegen: Option<bool>,
     /// Check only this property of a design: its name or its id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]

@@ -8,7 +8,7 @@ use alloc::vec;
 use ravel_base::{Diagnostic, Phase};
 use ravel_explicit::{Settings, Walks};
 use ravel_report::{CheckRequest, Verdict, ViolationKind};
-use ravel_tla_compile::{Checker, LARGEST_LISTED_GROUP, Plan, Symmetry};
+use ravel_tla_compile::{Checker, Codegen, LARGEST_LISTED_GROUP, Plan, Symmetry};
 use ravel_tla_reference::{Context, RunFacts, Value};
 use ravel_tla_resolve::{Model, Named};
 
@@ -93,6 +93,11 @@ impl Judge<'_> {
             symmetry: model.symmetry.as_ref().map(|symmetry| self.symmetry(symmetry)).transpose()?,
             coverage: request.coverage,
             context: context(model, request),
+            codegen: match request.codegen {
+                None => Codegen::WhenLong,
+                Some(false) => Codegen::Never,
+                Some(true) => Codegen::Always,
+            },
         };
         Checker::new(model, plan, self.meter).map_err(|failure| Box::new(self.failure(&failure, &[])))
     }

@@ -19,7 +19,13 @@ impl<M: Model> Harvest<M> {
     fn add_initial(&mut self, successor: Successor, state: &[M::Word]) {
         let link = Link { parent: NO_PARENT, choice: 0 };
         let generated = self.generated + 1;
-        self.candidates.push(Candidate { link, cut: successor.cut, action: successor.action, generated });
+        self.candidates.push(Candidate {
+            changes: successor.changes,
+            link,
+            cut: successor.cut,
+            action: successor.action,
+            generated,
+        });
         self.fingerprints.push(successor.fingerprint);
         append(&mut self.words, state);
         self.generated += successor.ways;

@@ -216,7 +216,8 @@ impl<M: Model<Word: 'static>> Search<M> {
                 let admits = if candidates[at].cut { Ok(false) } else { model.admits(&mut hand.worker, state) };
                 let cut = !matches!(admits, Ok(true));
                 checked.states.push(Candidate { cut, ..candidates[at] });
-                checked.fault = admits.and_then(|_| model.check(&mut hand.worker, state, initial)).err();
+                let changes = (!initial).then_some(candidates[at].changes);
+                checked.fault = admits.and_then(|_| model.check(&mut hand.worker, state, changes)).err();
                 model.release(&mut hand.worker);
                 if !cut {
                     append(&mut checked.words, state);

@@ -220,6 +220,14 @@ pub(super) struct Model {
     /// Let the spec run commands
     #[arg(long)]
     allow_exec: bool,
+
+    /// Stay on the portable evaluator, however long the run
+    #[arg(long)]
+    no_codegen: bool,
+
+    /// Run generated code from the first state, and not only once the run proves long
+    #[arg(long, conflicts_with = "no_codegen")]
+    force_codegen: bool,
 }
 
 #[derive(Args)]
@@ -256,6 +264,7 @@ impl Model {
             translate: self.translate,
             allow_write: self.allow_write,
             allow_exec: self.allow_exec,
+            codegen: (self.no_codegen || self.force_codegen).then_some(self.force_codegen),
             seed: self.seed.unwrap_or(0),
             workers: limits.workers,
             timeout: limits.timeout,

@@ -14,7 +14,7 @@ use crate::effects::{self, Effects};
 use crate::handover::{Handover, Keeper};
 use crate::liveness::Liveness;
 use crate::lower::{Lowerer, Role};
-use crate::program::{Failure, Program, Site};
+use crate::program::{Codegen, Failure, Program, Site, Upgrade};
 use crate::runtime::Trouble;
 use crate::symmetry::Symmetry;
 use crate::system::{System, Worker};
@@ -39,6 +39,7 @@ pub struct Plan {
     /// Count the evaluations of each expression.
     pub coverage: bool,
     pub context: Context,
+    pub codegen: Codegen,
 }
 
 #[derive(Debug)]
@@ -82,6 +83,7 @@ pub struct Checker {
     system: System,
     meter: Arc<Meter>,
     handover: Handover,
+    upgrade: Upgrade,
 }
 
 impl Checker {
@@ -114,7 +116,12 @@ impl Checker {
             Some(walks) => Engine::Simulation(Box::new(Simulation::new(&system, settings, walks, questions, meter))),
             None => Engine::Search(Box::new(Search::new(&system, settings, questions, meter)?)),
         };
-        Ok(Checker { engine, system, meter: meter.clone(), handover: Handover::default() })
+        let upgrade = Upgrade::new(plan.codegen, &system.program, meter);
+        Ok(Checker { engine, system, meter: meter.clone(), handover: Handover::default(), upgrade })
+    }
+
+    pub fn runs_generated_code(&self) -> bool {
+        self.system.program.is_generated()
     }
 
     pub fn counts(&self) -> Counts {
@@ -162,6 +169,7 @@ impl Checker {
 
     /// A search hands the states that it explores to the `keeper`, which must be the same in every call.
     pub fn run(&mut self, budget: Budget, keeper: Option<&mut dyn Keeper>) -> Step<Conclusion> {
+        let budget = self.upgrade.advance(&mut self.system.program, &self.meter, budget);
         let step = match (&mut self.engine, keeper) {
             (Engine::Search(search), None) => search.run(&self.system, budget),
             (Engine::Search(search), Some(keeper)) => {

@@ -101,7 +101,7 @@ impl Facts {
 
         let results = match op {
             Op::If => &args[1..],
-            Op::Let(_) | Op::Bind(_) | Op::Count(_) => &args[args.len() - 1..],
+            Op::Let(_) | Op::Bind(_) | Op::Count(_) | Op::IfChanged(_) => &args[args.len() - 1..],
             Op::Lazy(lazy) => core::slice::from_ref(&ir.lazies[*lazy].value),
             _ => &[],
         };
@@ -174,7 +174,7 @@ impl Facts {
                 );
                 self.absorb(&body);
             }
-            Op::Builtin(B::Print) | Op::Count(_) => self.effects = true,
+            Op::Builtin(B::Print) | Op::Count(_) | Op::IfChanged(_) => self.effects = true,
             Op::Builtin(
                 B::Always | B::Eventually | B::LeadsTo | B::WhilePlus | B::WeakFairness | B::StrongFairness,
             ) => self.temporal = true,

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::ops::{Index, Range};
 
 use hashbrown::HashMap;
+use ravel_explicit::Changes;
 use ravel_tla_resolve::Builtin;
 
 use crate::facts::Facts;
@@ -65,6 +66,8 @@ pub(crate) enum Op {
     Ahead,
     /// Value. Counts its evaluations, for coverage.
     Count(usize),
+    /// A conjunct of an invariant. It was true of the parent, so it is true unless one of these variables has changed.
+    IfChanged(Changes),
     /// Set, element.
     Insert,
     Remove,

@@ -1,8 +1,8 @@
 //! The fast TLA+ evaluator.
 //!
 //! A model is lowered once to a small intermediate form (`lower`, `ir`), which is built into closures (`build`) that run
-//! on one-word values (`value`, `runtime`). [`Checker`] searches with them. Nothing that it finds should be shown
-//! before the reference evaluator has confirmed it.
+//! on one-word values (`value`, `runtime`). [`Checker`] searches with them. A long search moves on to generated code
+//! (`build::generate`). Nothing that it finds should be shown before the reference evaluator has confirmed it.
 
 #![no_std]
 
@@ -26,6 +26,6 @@ mod value;
 
 pub use checker::{Checker, Conclusion, Moment, Plan, State, Totals, evaluate};
 pub use handover::Keeper;
-pub use program::{Failure, Site};
+pub use program::{Codegen, Failure, Site};
 pub use runtime::{Limit, Trouble};
 pub use symmetry::{LARGEST_LISTED_GROUP, Symmetry};

@@ -59,6 +59,10 @@ impl Liveness {
         Ok((Liveness { tests: atoms.into_iter().zip(sites).map(test).collect(), triggers }, questions))
     }
 
+    pub fn entries(&mut self) -> impl Iterator<Item = &mut Entry<Get>> {
+        self.tests.iter_mut().map(|test| &mut test.entry)
+    }
+
     pub fn atoms(&self) -> usize {
         self.tests.len()
     }

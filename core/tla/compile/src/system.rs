@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::cell::RefCell;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use ravel_explicit::{Counts, Fingerprint, Model, Sink, Successor, Successors, label_words};
+use ravel_explicit::{Changes, Counts, Fingerprint, Model, Sink, Successor, Successors, label_words};
 use ravel_tla_reference::Context;
 
 use crate::build::Act;
@@ -68,6 +68,7 @@ impl System {
         traced: bool,
         work: impl FnOnce(&mut Worker) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
+        self.program.attach()?;
         if self.effects.any {
             self.effects.begin(&mut worker.machine, key(), traced.then_some(&mut worker.contexts))?;
         }
@@ -81,22 +82,20 @@ impl System {
     }
 
     fn find_initial(&self, worker: &mut Worker, init: &Entry<Act>, sink: &mut Sink<Value>) -> Result<(), Failure> {
+        self.program.attach()?;
         // The enumeration is under way on this worker's machine, so constraints and the view need another.
         let mut sorter = self.sorts().then(|| self.worker());
         let (mut state, mut failure) = (vec![Value::FALSE; self.width()], None);
         let found = RefCell::new(|m: &mut Machine| -> Res<bool> {
-            if m.missing > 0 {
+            if !m.is_complete() {
                 return m.error();
             }
             for (at, word) in state.iter_mut().enumerate() {
                 *word = m.keep(m.read(Place::register(self.program.stride + at)))?;
             }
-            let mut successor = Successor {
-                fingerprint: Fingerprint(m.fingerprint.0, m.fingerprint.1),
-                ways: m.ways,
-                cut: false,
-                action: 0,
-            };
+            let Hash(first, second) = hash_of(&state[..self.program.variables]);
+            let fingerprint = Fingerprint(first, second);
+            let mut successor = Successor { fingerprint, ways: m.ways, cut: false, action: 0, changes: Changes::ALL };
             if let Some(sorter) = &mut sorter {
                 sorter.machine.quiet = m.quiet;
                 core::mem::swap(&mut sorter.machine.context, &mut m.context);
@@ -113,8 +112,6 @@ impl System {
             Ok(sink(successor, &state).is_continue())
         });
         let m = &mut worker.machine;
-        m.terms.fill(Hash::default());
-        m.fingerprint = Hash::default();
         let result = self.program.act(m, init, Site::Init, &|m| found.borrow_mut()(m));
         m.temporary.reset();
         if let Some(sorter) = sorter {
@@ -187,13 +184,7 @@ impl Model for System {
             true,
             |worker| {
                 let m = &mut worker.machine;
-                m.load(0, state);
-                m.load(program.stride, state);
-                m.fingerprint = Hash::default();
-                for (at, (term, value)) in m.terms.iter_mut().zip(state).enumerate() {
-                    *term = value.hash().term(at);
-                    m.fingerprint += *term;
-                }
+                m.depart_from(state);
                 core::mem::swap(&mut m.out, out);
                 let result = program.act(m, next, Site::Next, &|_| Ok(true));
                 core::mem::swap(&mut m.out, out);
@@ -208,11 +199,12 @@ impl Model for System {
         if self.constrains_steps || self.program.constraints.is_empty() {
             return Ok(true);
         }
+        self.program.attach()?;
         worker.machine.load(0, state);
         self.program.all_true(&mut worker.machine, &self.program.constraints, Site::Constraint)
     }
 
-    fn check(&self, worker: &mut Box<Worker>, state: &[Value], initial: bool) -> Result<(), Failure> {
+    fn check(&self, worker: &mut Box<Worker>, state: &[Value], changes: Option<Changes>) -> Result<(), Failure> {
         self.with_effects(
             worker,
             || hash_of(state).term(0),
@@ -220,8 +212,13 @@ impl Model for System {
             |worker| {
                 let (program, m) = (&self.program, &mut worker.machine);
                 m.load(0, state);
+                m.changes = changes.map_or(u32::MAX, |changes| changes.0.into());
                 program.demand(m, &program.invariants, Site::Invariant)?;
-                if initial { program.demand(m, &program.initial_properties, Site::InitialProperty) } else { Ok(()) }
+                if changes.is_none() {
+                    program.demand(m, &program.initial_properties, Site::InitialProperty)
+                } else {
+                    Ok(())
+                }
             },
         )
     }

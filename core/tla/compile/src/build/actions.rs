@@ -5,13 +5,12 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_explicit::{Fingerprint, Successor};
 use ravel_tla_resolve::Builtin as B;
 
 use super::calls::{Caller, declare};
 use super::operators::{MOST_WAYS, ways};
 use super::{Builder, Get, run};
-use crate::ir::{Act as A, NodeId, Op};
+use crate::ir::{Act as A, NodeId, Op, Slot};
 use crate::runtime::{Frame, Machine, Place, Res, Trouble};
 use crate::value::{Elements, Facts, Value};
 
@@ -26,7 +25,7 @@ pub(crate) enum Ending {
     Return,
 }
 
-fn act(code: impl Fn(&mut Machine, Then) -> Res<bool> + Send + Sync + 'static) -> Act {
+pub(super) fn act(code: impl Fn(&mut Machine, Then) -> Res<bool> + Send + Sync + 'static) -> Act {
     Arc::new(code)
 }
 
@@ -36,56 +35,14 @@ struct Switch {
     arms: Box<[(Value, Act)]>,
 }
 
-/// A register to assign, and the variable of the next state that it stands for, if any.
-#[derive(Clone, Copy)]
-struct Target {
-    register: usize,
-    variable: Option<usize>,
-}
-
-impl Target {
-    #[inline(always)]
-    fn assign(self, m: &mut Machine, value: Value, next: &Act, then: Then) -> Res<bool> {
-        let place = Place::register(self.register);
-        let (old, fingerprint, missing) = (m.read(place), m.fingerprint, m.missing);
-        if value.facts().flags & Facts::SYMBOLIC != 0 {
-            return m.too_large();
-        }
-        m.write(place, value);
-        m.flip_known(self.register);
-        if let Some(variable) = self.variable {
-            m.missing -= 1;
-            m.fingerprint = fingerprint - m.terms[variable] + value.hash().term(variable);
-        }
-        let result = next(m, then);
-        (m.fingerprint, m.missing) = (fingerprint, missing);
-        m.flip_known(self.register);
-        m.write(place, old);
-        result
-    }
-}
-
-fn emit(first: usize, width: usize, label: usize) -> Act {
-    act(move |m, _| {
-        if m.missing > 0 {
-            return m.error();
-        }
-        m.taken[label] += m.ways;
-        let successor = Successor {
-            fingerprint: Fingerprint(m.fingerprint.0, m.fingerprint.1),
-            ways: m.ways,
-            cut: false,
-            action: label as u32,
-        };
-        m.emit(successor, first, width)?;
-        Ok(true)
-    })
+pub(super) fn emit(label: usize) -> Act {
+    act(move |m, _| m.emit(label).map(|()| true))
 }
 
 impl Builder<'_> {
     pub(super) fn whole_action(&mut self, id: NodeId, ending: Ending) -> Act {
         let last = match ending {
-            Ending::Emit => emit(self.ir.stride, self.ir.variables.max(1), 0),
+            Ending::Emit => emit(0),
             Ending::Return => act(|m, then| then(m)),
         };
         self.link(id, &last)
@@ -96,7 +53,7 @@ impl Builder<'_> {
         run(move |m| Ok(Value::bool(!action(m, &|_| Ok(false))?)))
     }
 
-    fn link_all(&mut self, steps: &[NodeId], next: &Act) -> Act {
+    pub(super) fn link_all(&mut self, steps: &[NodeId], next: &Act) -> Act {
         let is_guard = |step: &NodeId| self.ir[*step].op == Op::Act(A::Guard);
         let runs: Vec<_> = steps.chunk_by(|a, b| is_guard(a) && is_guard(b)).collect();
         runs.iter().rfold(next.clone(), |next, &steps| match steps {
@@ -115,35 +72,26 @@ impl Builder<'_> {
         })
     }
 
-    fn link(&mut self, id: NodeId, next: &Act) -> Act {
+    pub(super) fn link(&mut self, id: NodeId, next: &Act) -> Act {
         let (args, next) = (&self.ir[id].args[..], next.clone());
         match self.ir[id].op {
             Op::Act(A::Seq) => self.link_all(args, &next),
             Op::Act(A::Branch) => self.branch(&args.iter().map(|&arm| self.ir.steps(arm)).collect::<Vec<_>>(), &next),
             // Nothing follows an action that has a name.
-            Op::Act(A::Label(label)) => self.link(args[0], &emit(self.ir.stride, self.ir.variables.max(1), label + 1)),
+            Op::Act(A::Label(label)) => self.link(args[0], &emit(label + 1)),
             Op::Act(A::Guard) => {
                 let test = self.value(args[0]);
                 act(move |m, then| if test.get(m)? == Value::TRUE { next(m, then) } else { Ok(true) })
             }
             Op::Act(A::Weigh) => weigh(self.value(args[0]), next),
-            Op::Act(A::Assign(register)) => self.assign(register, args[0], next),
-            Op::Act(A::AssignFrom(register)) => self.assign_from(register, args[0], next),
+            Op::Act(A::Assign(register)) => assign(register, self.value(args[0]), next),
+            Op::Act(A::AssignFrom(register)) => assign_from(register, self.value(args[0]), next),
             Op::Act(A::Keep(ref variables)) => self.keep(variables, next),
             Op::Act(A::Run(_) | A::Every(_) | A::Between(_) | A::Finally) => self.link_nested(id, next),
-            Op::Act(A::Each(slot)) => {
-                let (set, body) = (self.value(args[0]), self.repeated(|this| this.link(args[1], &next)));
-                act(move |m, then| {
-                    let set = set.get(m)?;
-                    m.each(set, |m, element| {
-                        m.write(Place::slot(slot.index), element);
-                        body(m, then)
-                    })
-                })
-            }
+            Op::Act(A::Each(slot)) => each(slot, self.value(args[0]), self.repeated(|this| this.link(args[1], &next))),
             Op::Act(A::IfComplete) => {
                 let (complete, otherwise) = (self.link(args[0], &next), self.link(args[1], &next));
-                act(move |m, then| if m.missing == 0 { complete(m, then) } else { otherwise(m, then) })
+                act(move |m, then| if m.is_complete() { complete(m, then) } else { otherwise(m, then) })
             }
             Op::If => {
                 let (condition, yes, no) = (self.value(args[0]), self.link(args[1], &next), self.link(args[2], &next));
@@ -170,7 +118,7 @@ impl Builder<'_> {
     }
 
     /// The expression that an arm tests first, and the value that lets it go on.
-    fn first_test(&self, steps: &[NodeId]) -> Option<(NodeId, Value)> {
+    pub(super) fn first_test(&self, steps: &[NodeId]) -> Option<(NodeId, Value)> {
         let guard = &self.ir[*steps.first()?];
         let test = *guard.args.first().filter(|_| guard.op == Op::Act(A::Guard) && !guard.facts.effects)?;
         match (&self.ir[test].op, &self.ir[test].args[..]) {
@@ -212,35 +160,6 @@ impl Builder<'_> {
         })
     }
 
-    fn assign(&mut self, register: usize, value: NodeId, next: Act) -> Act {
-        let (target, value) = (Target { register, variable: self.ir.next_variable(register) }, self.value(value));
-        act(move |m, then| {
-            let value = value.get(m)?;
-            let value = m.settle(value)?;
-            if !m.is_known(register) {
-                target.assign(m, value, &next, then)
-            } else if m.equal(m.read(Place::register(register)), value)? {
-                next(m, then)
-            } else {
-                Ok(true)
-            }
-        })
-    }
-
-    fn assign_from(&mut self, register: usize, set: NodeId, next: Act) -> Act {
-        let (target, set) = (Target { register, variable: self.ir.next_variable(register) }, self.value(set));
-        act(move |m, then| {
-            let set = set.get(m)?;
-            if !m.is_known(register) {
-                m.each(set, |m, value| target.assign(m, value, &next, then))
-            } else if m.member(m.read(Place::register(register)), set)? {
-                next(m, then)
-            } else {
-                Ok(true)
-            }
-        })
-    }
-
     /// The next state starts as a copy of the current one, so keeping variables only marks them as assigned.
     fn keep(&mut self, variables: &[usize], next: Act) -> Act {
         let stride = self.ir.stride;
@@ -248,19 +167,12 @@ impl Builder<'_> {
             let word = (stride + variables[0]) / 64;
             let all = variables.iter().fold(0u64, |bits, variable| bits | 1 << ((stride + variable) % 64));
             act(move |m, then| {
-                let mut assigned = m.known[word] & all;
-                let bits = all ^ assigned;
-                while assigned != 0 {
-                    let register = word * 64 + assigned.trailing_zeros() as usize;
-                    if !m.equal(m.read(Place::register(register)), m.read(Place::register(register - stride)))? {
-                        return Ok(true);
-                    }
-                    assigned &= assigned - 1;
+                let (assigned, bits) = (m.known[word] & all, !m.known[word] & all);
+                if assigned != 0 && !m.are_kept(word, assigned)? {
+                    return Ok(true);
                 }
                 m.known[word] ^= bits;
-                m.missing -= bits.count_ones() as usize;
                 let result = next(m, then);
-                m.missing += bits.count_ones() as usize;
                 m.known[word] ^= bits;
                 result
             })
@@ -311,6 +223,58 @@ impl Builder<'_> {
             _ => next,
         }
     }
+}
+
+pub(super) fn each(slot: Slot, set: Get, body: Act) -> Act {
+    act(move |m, then| {
+        let set = set.get(m)?;
+        m.each(set, |m, element| {
+            m.write(Place::slot(slot.index), element);
+            body(m, then)
+        })
+    })
+}
+
+#[inline(always)]
+fn assigned(m: &mut Machine, register: usize, value: Value, next: &Act, then: Then) -> Res<bool> {
+    let place = Place::register(register);
+    let old = m.read(place);
+    if value.facts().flags & Facts::SYMBOLIC != 0 {
+        return m.too_large();
+    }
+    m.write(place, value);
+    m.flip_known(register);
+    let result = next(m, then);
+    m.flip_known(register);
+    m.write(place, old);
+    result
+}
+
+fn assign(register: usize, value: Get, next: Act) -> Act {
+    act(move |m, then| {
+        let value = value.get(m)?;
+        let value = m.settle(value)?;
+        if !m.is_known(register) {
+            assigned(m, register, value, &next, then)
+        } else if m.equal(m.read(Place::register(register)), value)? {
+            next(m, then)
+        } else {
+            Ok(true)
+        }
+    })
+}
+
+pub(super) fn assign_from(register: usize, set: Get, next: Act) -> Act {
+    act(move |m, then| {
+        let set = set.get(m)?;
+        if !m.is_known(register) {
+            m.each(set, |m, value| assigned(m, register, value, &next, then))
+        } else if m.member(m.read(Place::register(register)), set)? {
+            next(m, then)
+        } else {
+            Ok(true)
+        }
+    })
 }
 
 fn weigh(count: Get, next: Act) -> Act {

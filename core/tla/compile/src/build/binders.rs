@@ -58,9 +58,10 @@ impl Closer {
 }
 
 impl Builder<'_> {
-    pub(super) fn binder(&mut self, id: NodeId) -> Get {
+    /// `operand` gives the code for each argument before the body.
+    pub(super) fn binder(&mut self, id: NodeId, operand: fn(&mut Self, usize, NodeId) -> Get) -> Get {
         let args = &self.ir[id].args[..];
-        let first = self.value(args[0]);
+        let first = operand(self, 0, args[0]);
         match self.ir[id].op {
             Op::Bind(slot) => {
                 let body = Body { slot: Place::slot(slot.index), code: self.value(args[1]) };
@@ -71,14 +72,14 @@ impl Builder<'_> {
             }
             Op::Except(slot) => {
                 let (key, body) =
-                    (self.value(args[1]), Body { slot: Place::slot(slot.index), code: self.value(args[2]) });
+                    (operand(self, 1, args[1]), Body { slot: Place::slot(slot.index), code: self.value(args[2]) });
                 run(move |m| {
                     let (function, key) = (first.get(m)?, key.get(m)?);
                     m.except(function, key, |m, old| body.get(m, old))
                 })
             }
             Op::Fold(slot, so_far) => {
-                let (set, so_far) = (self.value(args[1]), Place::slot(so_far.index));
+                let (set, so_far) = (operand(self, 1, args[1]), Place::slot(so_far.index));
                 let body = Body { slot: Place::slot(slot.index), code: self.repeated(|this| this.value(args[2])) };
                 run(move |m| {
                     let (mut result, set, age) = (first.get(m)?, set.get(m)?, m.temporary.used());

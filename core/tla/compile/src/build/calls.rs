@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 
 use super::{Builder, Ending, Get, run};
-use crate::ir::{NodeId, Op};
+use crate::ir::{Ir, Node, NodeId, Op, Procedure};
 use crate::runtime::{Frame, Machine, Res};
 use crate::value::Value;
 
@@ -19,6 +19,17 @@ enum Pass {
         index: usize,
         routine: usize,
     },
+}
+
+/// Whether an argument is evaluated before the call.
+pub(super) fn is_eager(procedure: &Procedure, at: usize, arg: &Node) -> bool {
+    let is_strict = at < 64 && procedure.strict >> at & 1 != 0 && !arg.facts.effects;
+    is_strict || matches!(arg.op, Op::Const(_) | Op::Var(_) | Op::Slot(_))
+}
+
+/// How many levels of the stack a call takes.
+pub(super) fn levels(ir: &Ir, procedure: &Procedure) -> usize {
+    procedure.body.map_or(0, |body| ir[body].facts.levels) + if procedure.is_action { 4 } else { 2 }
 }
 
 /// Makes the frame of a call.
@@ -113,16 +124,16 @@ impl Builder<'_> {
     }
 
     pub(super) fn caller(&mut self, id: usize, args: &[NodeId]) -> Caller {
-        if self.shop.built.insert(id) {
+        if self.generating {
+            self.generated_procedure(id);
+        } else if self.shop.built.insert(id) {
             self.wanted.push(id);
         }
         let procedure = &self.ir.procedures[id];
         let pass = |(at, &arg): (usize, &NodeId)| {
             let (code, node) = (self.value(arg), &self.ir[arg]);
-            let is_strict = at < 64 && procedure.strict >> at & 1 != 0 && !node.facts.effects;
             match node.op {
-                _ if is_strict => Pass::Now(code),
-                Op::Const(_) | Op::Var(_) | Op::Slot(_) => Pass::Now(code),
+                _ if is_eager(procedure, at, node) => Pass::Now(code),
                 Op::Param(slot) => {
                     Pass::On { hops: self.hops(slot.frame), index: slot.index, routine: self.later(code, arg, 0) }
                 }
@@ -130,13 +141,12 @@ impl Builder<'_> {
             }
         };
         let (passes, shape) = (args.iter().enumerate().map(pass).collect(), &self.ir.frames[procedure.frame]);
-        let levels = procedure.body.map_or(0, |body| self.ir[body].facts.levels) + 4;
         Caller {
             passes,
             size: shape.size,
             hops: shape.parent.map(|parent| self.hops(parent)),
             routine: procedure.routine,
-            levels,
+            levels: levels(self.ir, procedure),
         }
     }
 

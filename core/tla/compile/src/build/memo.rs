@@ -18,6 +18,11 @@ pub(super) fn whole_state(ir: &Ir) -> Vec<Input> {
     (0..ir.variables).map(Input::Var).collect()
 }
 
+/// The outermost node is evaluated once for each state, or just once.
+pub(super) fn outermost(ir: &Ir, node: NodeId) -> Vec<Input> {
+    if ir[node].facts.inputs.is_empty() { Vec::new() } else { whole_state(ir) }
+}
+
 enum Key {
     Place(Place),
     /// A slot of another frame, or a parameter, which may not have its value yet.
@@ -49,9 +54,12 @@ impl Builder<'_> {
         };
         let keys: Box<[Key]> = inputs.iter().filter_map(key).collect();
         let count = self.shop.sites.len();
-        let site = *self.shop.sites.entry(id).or_insert(count);
+        let site = match self.shop.forge {
+            None => *self.shop.sites.entry(id).or_insert(count),
+            Some(_) => *self.shop.sites.get(&id)?,
+        };
         let enclosing = self.enclosing.replace(inputs);
-        let code = self.plain(id);
+        let code = self.unremembered(id);
         self.enclosing = enclosing;
 
         if keys.is_empty() {

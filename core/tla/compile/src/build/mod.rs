@@ -3,8 +3,11 @@
 mod actions;
 mod binders;
 mod calls;
+mod foreign;
+mod generate;
 mod memo;
 mod natives;
+mod operations;
 mod operators;
 
 use alloc::boxed::Box;
@@ -12,8 +15,11 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use hashbrown::{HashMap, HashSet};
+use ravel_explicit::Changes;
 
 pub(crate) use self::actions::{Act, Ending, Then};
+use self::generate::Forge;
+pub(crate) use self::generate::Generated;
 use crate::facts::Input;
 use crate::ir::{Ir, NodeId, Op, Slot};
 use crate::runtime::{Machine, Place, Res, Routine, Routines, Trouble};
@@ -55,6 +61,11 @@ fn run(code: impl Fn(&mut Machine) -> Res + Send + Sync + 'static) -> Get {
     Get { place: Place::slot(0), run: Some(Box::new(code)) }
 }
 
+/// The bits of [`Machine::changes`] that call for evaluating a conjunct. An initial state has them all.
+fn relevant(reads: Changes) -> u32 {
+    u32::from(reads.0) | 1 << u16::BITS
+}
+
 /// What lasts from one piece of code to the next.
 pub(crate) struct Workshop {
     /// It folds constants, and owns them.
@@ -64,6 +75,8 @@ pub(crate) struct Workshop {
     places: HashMap<Value, Place>,
     /// The number of each node that is remembered.
     sites: HashMap<NodeId, usize>,
+    /// Present once code is generated. Workers have their tables by then, so there are no more sites.
+    forge: Option<Forge>,
 }
 
 impl Workshop {
@@ -74,6 +87,7 @@ impl Workshop {
             built: HashSet::new(),
             places: HashMap::new(),
             sites: HashMap::new(),
+            forge: None,
         }
     }
 
@@ -93,9 +107,7 @@ impl Workshop {
     }
 
     pub fn code(&mut self, ir: &Ir, node: NodeId, frame: usize) -> Get {
-        // The outermost node is evaluated once for each state, or just once.
-        let inputs = if ir[node].facts.inputs.is_empty() { Vec::new() } else { memo::whole_state(ir) };
-        self.with_builder(ir, frame, inputs, |builder| builder.value(node))
+        self.with_builder(ir, frame, memo::outermost(ir, node), |builder| builder.value(node))
     }
 
     pub fn action(&mut self, ir: &Ir, node: NodeId, frame: usize, ending: Ending) -> Act {
@@ -109,8 +121,7 @@ impl Workshop {
         known: Vec<Input>,
         build: impl FnOnce(&mut Builder) -> T,
     ) -> T {
-        let mut builder =
-            Builder { ir, shop: self, frame, enclosing: Some(known), lazies: HashMap::new(), wanted: Vec::new() };
+        let mut builder = Builder::new(ir, self, frame, Some(known));
         let code = build(&mut builder);
         while let Some(procedure) = builder.wanted.pop() {
             builder.procedure(procedure);
@@ -129,11 +140,21 @@ struct Builder<'a> {
     lazies: HashMap<usize, Arc<Get>>,
     /// Procedures that are called but not built yet.
     wanted: Vec<usize>,
+    /// Whether a closure calls generated code for its operands.
+    generating: bool,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn new(ir: &'a Ir, shop: &'a mut Workshop, frame: usize, enclosing: Option<Vec<Input>>) -> Self {
+        Builder { ir, shop, frame, enclosing, lazies: HashMap::new(), wanted: Vec::new(), generating: false }
+    }
+
     fn value(&mut self, id: NodeId) -> Get {
-        self.remembered(id).unwrap_or_else(|| self.plain(id))
+        self.remembered(id).unwrap_or_else(|| self.unremembered(id))
+    }
+
+    fn unremembered(&mut self, id: NodeId) -> Get {
+        if self.generating && !self.ir.is_atomic(id) { self.generated_value(id) } else { self.plain(id) }
     }
 
     fn values(&mut self, ids: &[NodeId]) -> Box<[Get]> {
@@ -188,13 +209,19 @@ impl Builder<'_> {
             Op::Call(procedure) => self.call(procedure, args),
             Op::Possible(_) => self.possible(args[0]),
             Op::Fail(limit) => run(move |m| m.fail(limit.map_or(Trouble::Error, Trouble::Limit))),
-            Op::Bind(_) | Op::Except(_) | Op::Loop(..) | Op::Fold(..) => self.binder(id),
+            Op::Bind(_) | Op::Except(_) | Op::Loop(..) | Op::Fold(..) => {
+                self.binder(id, |this, _, operand| this.value(operand))
+            }
             Op::Count(counter) => {
                 let code = self.value(args[0]);
                 run(move |m| {
                     m.evaluated[counter] += u64::from(!m.quiet);
                     code.get(m)
                 })
+            }
+            Op::IfChanged(reads) => {
+                let code = self.value(args[0]);
+                run(move |m| if m.changes & relevant(reads) == 0 { Ok(Value::TRUE) } else { code.get(m) })
             }
             Op::Ahead => {
                 let code = self.value(args[0]);

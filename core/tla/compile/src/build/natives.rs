@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use ravel_tla_resolve::Native;
 
 use super::{Get, run};
-use crate::runtime::{Machine, Res};
+use crate::runtime::Res;
 use crate::value::{Class, Value};
 
 pub(super) fn native(native: Native, args: Box<[Get]>) -> Get {
@@ -19,9 +19,6 @@ pub(super) fn native(native: Native, args: Box<[Get]>) -> Get {
             m.context.end_fixed(outer);
             value
         }),
-        Native::BitAnd => bitwise(args, |a, b| a & b),
-        Native::BitOr => bitwise(args, |a, b| a | b),
-        Native::BitXor => bitwise(args, |a, b| a ^ b),
         Native::IsString => run(move |m| Ok(Value::bool(args[0].get(m)?.class() == Class::String))),
         Native::IsABag => run(move |m| {
             let value = args[0].get(m)?;
@@ -45,11 +42,4 @@ pub(super) fn native(native: Native, args: Box<[Get]>) -> Get {
             m.call_native(native, &values)
         }),
     }
-}
-
-fn bitwise(args: Box<[Get]>, operation: impl Fn(i64, i64) -> i64 + Send + Sync + 'static) -> Get {
-    run(move |m: &mut Machine| {
-        let (a, b) = (args[0].get(m)?, args[1].get(m)?);
-        m.arithmetic(a, b, |a, b| Some(operation(a, b)))
-    })
 }

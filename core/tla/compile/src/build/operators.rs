@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 
 use ravel_tla_resolve::Builtin as B;
 
-use super::{Builder, Get, run};
+use super::{Builder, Get, operations, run};
 use crate::ir::{NodeId, Op};
 use crate::runtime::{Machine, Res, kind_for};
 use crate::value::{Kind, Value};
@@ -40,10 +40,6 @@ fn hot_binary(a: Get, b: Get, op: impl Fn(&mut Machine, Value, Value) -> Res + S
     }
 }
 
-fn compare(a: Get, b: Get, test: impl Fn(i64, i64) -> bool + Send + Sync + 'static) -> Get {
-    hot_binary(a, b, move |m, a, b| Ok(Value::bool(test(m.number(a)?, m.number(b)?))))
-}
-
 /// Evaluates `args` onto the stack, and gives `op` the place where they begin.
 fn stacked(args: Box<[Get]>, op: impl Fn(&mut Machine, usize) -> Res + Send + Sync + 'static) -> Get {
     run(move |m| {
@@ -61,15 +57,21 @@ impl Builder<'_> {
         let args = &self.ir[id].args[..];
         match (&self.ir[id].op, args) {
             (Op::Builtin(join @ (B::And | B::Or)), _) => junction(self.values(args), *join == B::And),
-            (Op::Builtin(B::Set), &[only]) => unary(self.value(only), Machine::singleton),
-            (Op::Builtin(B::Set), _) => stacked(self.values(args), Machine::pop_set),
+            (Op::Builtin(B::Set), [] | [_, _, ..]) => stacked(self.values(args), Machine::pop_set),
             (Op::Builtin(builtin @ (B::Equal | B::NotEqual)), &[a, b]) => self.equality(a, b, *builtin == B::Equal),
+            (Op::Builtin(B::Not), &[a]) => unary(self.value(a), |m, a| Ok(Value::bool(!m.truth(a)?))),
+            (Op::Builtin(B::Equivalent), &[a, b]) => {
+                let (a, b) = (self.value(a), self.value(b));
+                run(move |m| Ok(Value::bool(a.test(m)? == b.test(m)?)))
+            }
+            (Op::Builtin(B::Apply), &[a, b]) => hot_binary(self.value(a), self.value(b), Machine::apply),
+            (op, &[a]) if let Some(operation) = operations::unary(op) => {
+                unary(self.value(a), move |m, a| operation.call(m, a))
+            }
+            (op, &[a, b]) if let Some(operation) = operations::binary(op) => {
+                hot_binary(self.value(a), self.value(b), move |m, a, b| operation.call(m, a, b))
+            }
             (&Op::Builtin(B::Native(native)), _) => super::natives::native(native, self.values(args)),
-            (Op::Builtin(builtin), &[a]) => unary_builtin(*builtin, self.value(a)),
-            (Op::Builtin(builtin), &[a, b]) => binary_builtin(*builtin, self.value(a), self.value(b)),
-            (Op::Insert, &[set, element]) => binary(self.value(set), self.value(element), Machine::insert),
-            (Op::Remove, &[set, element]) => binary(self.value(set), self.value(element), Machine::remove),
-            (Op::Settle, &[value]) => unary(self.value(value), Machine::settle),
             (&Op::Component { at, count }, &[tuple]) => {
                 unary(self.value(tuple), move |m, tuple| m.component(tuple, at, count))
             }
@@ -110,12 +112,17 @@ fn junction(parts: Box<[Get]>, all: bool) -> Get {
     })
 }
 
+/// The kind and the first item of a function with this listed domain.
+pub(super) fn table_form(domain: Value, count: usize) -> (Kind, Value) {
+    let kind = kind_for(domain, count);
+    (kind, if kind == Kind::Sequence && !domain.is_inline() { Value::EMPTY } else { domain })
+}
+
 #[inline(never)]
 fn with_many(op: &Op, args: Box<[Get]>) -> Get {
     match *op {
         Op::Table(domain) => {
-            let kind = kind_for(domain, args.len());
-            let domain = if kind == Kind::Sequence && !domain.is_inline() { Value::EMPTY } else { domain };
+            let (kind, domain) = table_form(domain, args.len());
             run(move |m| {
                 let mut draft = m.draft(args.len() + 1)?;
                 draft.push(domain);
@@ -162,59 +169,6 @@ fn with_many(op: &Op, args: Box<[Get]>) -> Get {
             let (sequence, from, to) = (args[0].get(m)?, args[1].get(m)?, args[2].get(m)?);
             m.sub_sequence(sequence, from, to)
         }),
-        _ => run(Machine::error),
-    }
-}
-
-#[inline(never)]
-fn unary_builtin(builtin: B, a: Get) -> Get {
-    match builtin {
-        B::Not => run(move |m| Ok(Value::bool(!a.test(m)?))),
-        B::Negate => unary(a, |m, a| m.arithmetic(Value::count(0), a, i64::checked_sub)),
-        B::Powerset => unary(a, |m, a| m.compound(Kind::Subsets, &[a])),
-        B::Seq => unary(a, |m, a| m.compound(Kind::Sequences, &[a])),
-        B::Flatten => unary(a, Machine::flatten),
-        B::Domain => unary(a, Machine::domain),
-        B::Len => unary(a, Machine::len),
-        B::Head => unary(a, Machine::head),
-        B::Tail => unary(a, Machine::tail),
-        B::Cardinality => unary(a, Machine::cardinality),
-        B::IsFiniteSet => unary(a, |m, a| m.is_finite(a).map(Value::bool)),
-        B::ToString => unary(a, |m, a| {
-            let text = m.show(a)?;
-            m.string(&text)
-        }),
-        _ => run(Machine::error),
-    }
-}
-
-#[inline(never)]
-fn binary_builtin(builtin: B, a: Get, b: Get) -> Get {
-    match builtin {
-        B::Apply => hot_binary(a, b, Machine::apply),
-        B::In => hot_binary(a, b, |m, a, b| m.member(a, b).map(Value::bool)),
-        B::Equivalent => run(move |m| Ok(Value::bool(a.test(m)? == b.test(m)?))),
-        B::Less => compare(a, b, |a, b| a < b),
-        B::LessEq => compare(a, b, |a, b| a <= b),
-        B::Greater => compare(a, b, |a, b| a > b),
-        B::GreaterEq => compare(a, b, |a, b| a >= b),
-        B::Add => hot_binary(a, b, |m, a, b| m.arithmetic(a, b, i64::checked_add)),
-        B::Subtract => hot_binary(a, b, |m, a, b| m.arithmetic(a, b, i64::checked_sub)),
-        B::Multiply => binary(a, b, |m, a, b| m.arithmetic(a, b, i64::checked_mul)),
-        B::Divide => binary(a, b, |m, a, b| m.arithmetic(a, b, Machine::divide)),
-        B::Modulo => binary(a, b, |m, a, b| m.arithmetic(a, b, Machine::modulo)),
-        B::Power => binary(a, b, |m, a, b| m.arithmetic(a, b, Machine::power)),
-        B::Range => binary(a, b, Machine::range),
-        B::SubsetEq => binary(a, b, |m, a, b| m.subset(a, b).map(Value::bool)),
-        B::Union => binary(a, b, Machine::union),
-        B::Intersection => binary(a, b, Machine::intersection),
-        B::Difference => binary(a, b, Machine::difference),
-        B::FunctionSet => binary(a, b, |m, a, b| m.compound(Kind::Functions, &[a, b])),
-        B::Concat => binary(a, b, Machine::concat),
-        B::Append => binary(a, b, Machine::append),
-        B::MapsTo => binary(a, b, Machine::maps_to),
-        B::Merge => binary(a, b, Machine::merge),
-        B::Print => binary(a, b, Machine::print),
         _ => run(Machine::error),
     }
 }

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use ravel_explicit::Changes;
 use ravel_tla_resolve::Builtin as B;
 
 use super::Lowerer;
@@ -60,6 +61,24 @@ impl Lowerer<'_> {
         let node = self.ir.add(op, args);
         let node = self.within_stack(node);
         self.fold(node)
+    }
+
+    /// An invariant, whose conjuncts are skipped where a step has not touched them.
+    pub(crate) fn skip_unchanged(&mut self, node: NodeId) -> NodeId {
+        let (op, facts) = (self.ir[node].op.clone(), &self.ir[node].facts);
+        if facts.effects {
+            return node;
+        }
+        let reads = Changes::of(facts.inputs.iter().filter_map(|input| match *input {
+            Input::Var(register) => Some(register),
+            _ => None,
+        }));
+        let mut node = node;
+        if let Op::Builtin(B::And) | Op::Let(_) = op {
+            let parts: Vec<_> = self.ir[node].args.clone().iter().map(|&part| self.skip_unchanged(part)).collect();
+            node = self.ir.add(op, &parts);
+        }
+        self.ir.add(Op::IfChanged(reads), &[node])
     }
 
     pub(super) fn within_stack(&mut self, node: NodeId) -> NodeId {

@@ -27,10 +27,13 @@ struct Links {
 }
 
 const LINK_WORDS: usize = size_of::<Links>() / 8;
+/// How far before a frame's first slot its parent is.
+pub(super) const PARENT_BEFORE: usize = size_of::<Links>() - core::mem::offset_of!(Links, parent);
 
 /// The address of a frame's first slot, or zero for no frame.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Frame(usize);
+#[repr(transparent)]
+pub(crate) struct Frame(pub usize);
 
 impl Frame {
     pub const NONE: Frame = Frame(0);
@@ -80,10 +83,11 @@ pub(crate) struct Place {
 }
 
 #[derive(Clone, Copy)]
-enum Base {
+pub(super) enum Base {
     Nothing,
     Registers,
     Frame,
+    Known,
 }
 
 impl Place {
@@ -151,6 +155,7 @@ impl Machine {
         self.registers.resize(count, Value::FALSE);
         self.known.resize(count / 64 + 1, 0);
         self.bases[Base::Registers as usize] = self.registers.as_mut_ptr().expose_provenance();
+        self.bases[Base::Known as usize] = self.known.as_mut_ptr().expose_provenance();
     }
 
     /// Puts a state in the registers from `first` on.

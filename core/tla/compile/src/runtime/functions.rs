@@ -1,7 +1,7 @@
 //! Making, applying and changing functions.
 
 use super::{Machine, Res};
-use crate::value::{Kind, Object, Value, order};
+use crate::value::{Hash, Kind, Object, Value, order};
 
 /// The kind of a function on a listed domain with this many keys.
 #[inline(always)]
@@ -24,6 +24,15 @@ impl Machine {
             draft.push(value);
         }
         self.seal_function(draft, kind)
+    }
+
+    /// The function whose values are the first operands. `hash` is that of its domain.
+    #[inline(always)]
+    pub(crate) fn table(&mut self, kind: Kind, domain: Value, hash: Hash, count: usize) -> Res {
+        let mut draft = self.draft(count + 1)?;
+        draft.push(domain);
+        draft.extend(&self.operands[..count]);
+        self.seal_values(draft, kind, hash)
     }
 
     /// The place of `key` among the function's values.
@@ -81,12 +90,15 @@ impl Machine {
     ) -> Res {
         let Some(table) = function.as_function() else { return self.except_rule(function, key, &mut change) };
         let Some(at) = self.place(table, key) else { return Ok(function) };
-        let old = table.values()[at];
-        let new = change(self, old)?;
-        if new.same(old) { Ok(function) } else { self.replace(table, at, new) }
+        let new = change(self, table.values()[at])?;
+        self.replace(function, at, new)
     }
 
-    fn replace(&mut self, function: Object, at: usize, new: Value) -> Res {
+    /// A tabulated function with another value at this place.
+    pub(crate) fn replace(&mut self, table: Value, at: usize, new: Value) -> Res {
+        let Some(function) = table.object().filter(|function| !new.same(function.values()[at])) else {
+            return Ok(table);
+        };
         let mut draft = self.draft(function.items().len())?;
         draft.extend(function.items());
         let old = core::mem::replace(&mut draft.items()[at + 1], new);

@@ -38,11 +38,21 @@ impl Machine {
     /// Finishes a draft of a function, with the domain first.
     #[inline(always)]
     pub(crate) fn seal_function(&mut self, mut draft: Draft, kind: Kind) -> Res {
+        let hash = Machine::domain_hash(kind, draft.items()[0]);
+        self.seal_values(draft, kind, hash)
+    }
+
+    /// The hash of a function before its values are added.
+    #[inline(always)]
+    pub(crate) fn domain_hash(kind: Kind, domain: Value) -> Hash {
+        let seed = Hash::seed(Kind::Function as u64);
+        if kind == Kind::Function { seed + domain.hash().term(1) } else { seed }
+    }
+
+    #[inline(always)]
+    pub(super) fn seal_values(&mut self, mut draft: Draft, kind: Kind, mut hash: Hash) -> Res {
         let items = draft.items();
-        let (mut facts, mut hash) = (items[0].facts(), Hash::seed(Kind::Function as u64));
-        if kind == Kind::Function {
-            hash += items[0].hash().term(1);
-        }
+        let mut facts = items[0].facts();
         for (at, &value) in items[1..].iter().enumerate() {
             facts.add(value);
             hash += value.hash().term(at + 2);

@@ -6,12 +6,14 @@ mod cache;
 mod export;
 mod frame;
 mod functions;
+pub(crate) mod layout;
 mod make;
 mod members;
 mod numbers;
 mod sequences;
 mod sets;
 mod stepping;
+mod successors;
 
 use alloc::string::String;
 use alloc::sync::Arc;
@@ -20,19 +22,20 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 use ravel_base::{Lease, Meter, Stop};
-use ravel_explicit::{Successor, Successors};
+use ravel_explicit::Successors;
 use ravel_tla_reference::Context;
 use ravel_tla_resolve::Spec;
 
 pub(crate) use cache::{Cache, Tally};
 pub(crate) use frame::{Frame, Place, Routine, Routines};
 pub(crate) use functions::kind_for;
+pub(crate) use stepping::Sweep;
 
 use crate::value::{Arena, Hash, Space, Value};
 
 /// How many steps pass between two looks at the clock.
 const POLL_STEPS: i64 = 1 << 15;
-const LEASED_SUCCESSORS: usize = 1 << 14;
+pub(crate) const OPERANDS: usize = 16;
 /// A generous estimate of the machine stack that one level of nested code takes.
 const LEVEL_BYTES: usize = 192;
 /// Endless recursion is refused at this depth even where the stack has more room, so that it is refused quickly.
@@ -78,18 +81,23 @@ impl Names {
 
 pub struct Machine {
     pub(crate) temporary: Arena,
-    /// What a [`Place`] is relative to: nothing, the registers, the current frame.
-    bases: [usize; 3],
+    /// What a [`Place`] is relative to: nothing, the registers, the current frame. Last, the address of `known`.
+    bases: [usize; 4],
     /// The variables, in banks. The current state is the first bank and the next state the second.
     registers: Vec<Value>,
     /// One bit for each register that is being assigned: whether it has its value.
     pub(crate) known: Vec<u64>,
-    /// How many variables of the next state have no value yet.
-    pub(crate) missing: usize,
-    /// The fingerprint of the next state, as far as it has been assigned.
-    pub(crate) fingerprint: Hash,
-    /// What each variable of the current state adds to its fingerprint.
-    pub(crate) terms: Vec<Hash>,
+    /// Those bits of the next state's variables, from the first word on.
+    whole: Vec<u64>,
+    /// The first register of the next state.
+    stride: usize,
+    /// The fingerprint of the current state, and what each variable adds to it.
+    fingerprint: Hash,
+    terms: Vec<Hash>,
+    /// How the state that is being checked differs from its parent.
+    pub(crate) changes: u32,
+    /// Where generated code puts the values that a call has no room for.
+    pub(crate) operands: [Value; OPERANDS],
     /// In how many ways the guards so far have been true.
     pub(crate) ways: u64,
     pub(crate) out: Successors<Value>,
@@ -103,6 +111,8 @@ pub struct Machine {
     pub(crate) stack: Vec<Value>,
     /// The oldest block of temporaries from which something newer has been made reachable.
     oldest: usize,
+    /// The blocks to which long loops may still rewind, ascending.
+    marks: Vec<usize>,
     steps: i64,
     /// How many more times `steps` may run out. Only constant folding limits this.
     fuel: u64,
@@ -134,10 +144,13 @@ impl Machine {
     pub(crate) fn new(names: &Arc<Names>, meter: &Arc<Meter>, space: Space) -> Machine {
         Machine {
             temporary: Arena::new(meter),
-            bases: [0; 3],
+            bases: [0; 4],
             registers: Vec::new(),
             known: Vec::new(),
-            missing: 0,
+            whole: Vec::new(),
+            stride: 0,
+            changes: 0,
+            operands: [Value::FALSE; OPERANDS],
             fingerprint: Hash::default(),
             terms: Vec::new(),
             ways: 1,
@@ -147,6 +160,7 @@ impl Machine {
             evaluated: Vec::new(),
             stack: Vec::new(),
             oldest: usize::MAX,
+            marks: Vec::new(),
             steps: POLL_STEPS,
             fuel: u64::MAX,
             levels: (meter.host().stack_bytes() / LEVEL_BYTES).min(MOST_LEVELS),
@@ -202,26 +216,12 @@ impl Machine {
     }
 
     #[cold]
-    fn poll(&mut self) -> Res<()> {
+    pub(crate) fn poll(&mut self) -> Res<()> {
         let rounds = 1 + (-self.steps / POLL_STEPS) as u64;
         self.steps = POLL_STEPS;
         self.fuel = self.fuel.saturating_sub(rounds);
         let result = if self.fuel == 0 { Err(Stop::Time) } else { self.meter.poll() };
         self.go_on(result)
-    }
-
-    /// Adds the state in the `width` registers from `first` on to the successors.
-    #[inline(always)]
-    pub(crate) fn emit(&mut self, successor: Successor, first: usize, width: usize) -> Res<()> {
-        self.out.push(successor, &self.registers[first..first + width]);
-        self.pin(0);
-        if self.out.list.len().is_multiple_of(LEASED_SUCCESSORS) {
-            // The search makes a few more lists of the same length.
-            let lease = self.meter.lease(LEASED_SUCCESSORS * 4 * (size_of::<Successor>() + 8 * width));
-            let lease = self.go_on(lease)?;
-            self.out_leases.push(lease);
-        }
-        Ok(())
     }
 
     /// Allows about this many more steps.

@@ -69,41 +69,41 @@ impl Value {
 /// Takes back the temporaries of a long loop as it goes, if none of them can be reached from outside the loop.
 ///
 /// Whatever makes a new temporary reachable from an older place lowers [`Machine::oldest`] to that place's age.
-struct Sweep {
-    due: usize,
-    /// How many blocks to keep, once the loop has proved long.
-    mark: Option<usize>,
-    oldest_outside: usize,
-}
+/// A sweep is one word, so that generated code can hold it: the clock at which it is due, and below that a bit that says
+/// whether it has set a mark.
+#[derive(Clone, Copy)]
+pub(crate) struct Sweep(pub usize);
 
 impl Sweep {
+    /// How many blocks a loop may open before its first sweep, and from its mark before a later one.
+    pub const FIRST: usize = 2;
+    const LATER: usize = 3;
+
     #[inline(always)]
     fn new(m: &Machine) -> Sweep {
-        Sweep { due: m.temporary.used() + 2, mark: None, oldest_outside: usize::MAX }
+        Sweep((m.temporary.used() + Sweep::FIRST) << 1)
     }
 
     #[inline(always)]
     fn step(&mut self, m: &mut Machine) {
-        if m.temporary.used() >= self.due {
-            self.take_back(m);
+        if m.temporary.used() >= self.0 >> 1 {
+            *self = self.take_back(m);
         }
     }
 
     #[cold]
-    fn take_back(&mut self, m: &mut Machine) {
-        let mark = self.mark.filter(|&mark| m.oldest > mark).unwrap_or(m.temporary.used());
-        self.oldest_outside = self.oldest_outside.min(m.oldest);
+    pub fn take_back(self, m: &mut Machine) -> Sweep {
+        let pinned = core::mem::replace(&mut m.oldest, usize::MAX);
+        m.marks.retain(|&mark| mark < pinned);
+        let mark = (self.0 & 1 != 0).then(|| (self.0 >> 1) - Sweep::LATER).filter(|mark| m.marks.contains(mark));
+        let mark = mark.unwrap_or(m.temporary.used());
+        m.marks.retain(|&outer| outer < mark);
+        m.marks.push(mark);
         m.temporary.rewind(mark);
         // Opening a block moves the clock, so that what the loop declares from now on is younger than the mark.
         // If there is no memory for it, the next allocation says so.
         let _ = m.temporary.take(1);
-        m.oldest = usize::MAX;
-        (self.mark, self.due) = (Some(mark), mark + 3);
-    }
-
-    #[inline(always)]
-    fn end(self, m: &mut Machine) {
-        m.oldest = m.oldest.min(self.oldest_outside);
+        Sweep((mark + Sweep::LATER) << 1 | 1)
     }
 }
 
@@ -114,16 +114,14 @@ impl Machine {
     pub(crate) fn each(&mut self, set: Value, mut visit: impl FnMut(&mut Machine, Value) -> Res<bool>) -> Res<bool> {
         let Some(elements) = set.elements() else { return self.each_symbolic(set, &mut visit) };
         self.spend(elements.len())?;
-        let (mut sweep, mut result) = (Sweep::new(self), Ok(true));
+        let mut sweep = Sweep::new(self);
         for element in elements {
-            result = visit(self, element);
-            if !matches!(result, Ok(true)) {
-                break;
+            if !visit(self, element)? {
+                return Ok(false);
             }
             sweep.step(self);
         }
-        sweep.end(self);
-        result
+        Ok(true)
     }
 
     /// Keeps the temporaries made so far from being taken back by any loop that began at `age` or later.
@@ -208,17 +206,14 @@ impl Machine {
 
     fn stream(&mut self, visit: &mut Visit, next: &mut dyn FnMut(&mut Machine) -> Res<Option<Value>>) -> Res<bool> {
         let mut sweep = Sweep::new(self);
-        let mut run = || loop {
+        loop {
             self.spend(1)?;
             let Some(element) = next(self)? else { return Ok(true) };
             if !visit(self, element)? {
                 return Ok(false);
             }
             sweep.step(self);
-        };
-        let result = run();
-        sweep.end(self);
-        result
+        }
     }
 
     /// Smaller subsets first, and those of one size in the order of a dictionary.

@@ -36,6 +36,8 @@ unsafe impl Send for Arena {}
 unsafe impl Sync for Arena {}
 
 impl Arena {
+    pub const USED_OFFSET: usize = core::mem::offset_of!(Arena, used);
+
     pub fn new(meter: &Arc<Meter>) -> Arena {
         Arena { next: NonNull::dangling(), left: 0, used: 0, blocks: Vec::new(), words: 0, meter: meter.clone() }
     }

@@ -18,19 +18,19 @@ use core::num::NonZeroU64;
 
 pub(crate) use arena::Arena;
 pub(crate) use hash::Hash;
-pub(crate) use object::{Draft, Facts, Kind, Object, Space, copy_values};
+pub(crate) use object::{Draft, Facts, Kind, Object, Space, copy_values, offsets};
 pub(crate) use order::{distinct, order};
 
-const INT: u64 = 1;
+pub(crate) const INT: u64 = 1;
 const STRING: u64 = 2;
 const MODEL: u64 = 3;
 const SPECIAL: u64 = 4;
 /// A mask's tag is that of its elements plus this.
-const MASK: u64 = 4;
+pub(crate) const MASK: u64 = 4;
 pub(crate) const MASK_BITS: u64 = 61;
 
 const BOOL: u64 = SPECIAL;
-const PENDING: u64 = SPECIAL | 8;
+pub(crate) const PENDING: u64 = SPECIAL | 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, core::hash::Hash)]
 #[repr(transparent)]
@@ -56,7 +56,7 @@ impl Value {
 
     /// Every tag but that of an address has a bit set, so the fallback is never taken and compiles to nothing.
     #[inline(always)]
-    const fn from_bits(bits: u64) -> Value {
+    pub(crate) const fn from_bits(bits: u64) -> Value {
         match NonZeroU64::new(bits) {
             Some(bits) => Value(bits),
             None => Value(NonZeroU64::MIN),
@@ -64,7 +64,7 @@ impl Value {
     }
 
     #[inline(always)]
-    pub(crate) fn bits(self) -> u64 {
+    pub(crate) const fn bits(self) -> u64 {
         self.0.get()
     }
 

@@ -99,6 +99,18 @@ struct Header {
 
 const HEADER_WORDS: usize = size_of::<Header>() / 8;
 
+/// Where the parts of an object are, for generated code.
+pub(crate) mod offsets {
+    use core::mem::offset_of;
+
+    use super::{Facts, Header};
+
+    pub const KIND: usize = offset_of!(Header, kind);
+    pub const FLAGS: usize = offset_of!(Header, facts) + offset_of!(Facts, flags);
+    pub const LEN: usize = offset_of!(Header, len);
+    pub const ITEMS: usize = size_of::<Header>();
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Object(NonNull<Header>);
 

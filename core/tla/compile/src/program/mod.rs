@@ -1,21 +1,26 @@
 //! All the code of one model.
 
+mod upgrade;
+
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use ravel_base::{Span, Stop};
+use ravel_code::Code;
 use ravel_tla_reference::Context;
 use ravel_tla_resolve::{DefId, ExprId, Model, Named};
 
+pub use self::upgrade::Codegen;
+pub(crate) use self::upgrade::Upgrade;
 use crate::State;
 use crate::build::{Act, Ending, Get, Then, Workshop};
-use crate::ir::NodeId;
+use crate::ir::{Ir, NodeId};
 use crate::liveness::Liveness;
 use crate::lower::{Lowerer, Role};
 use crate::runtime::{Machine, Res, Trouble};
 use crate::seeds::{Halves, halve};
-use crate::value::{Hash, Space};
+use crate::value::Space;
 
 /// A formula of the model. The numbers are places in the model's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +78,8 @@ impl Failure {
 pub(crate) struct Entry<T> {
     code: T,
     slots: usize,
+    node: NodeId,
+    frame: usize,
 }
 
 pub(crate) struct Behavior {
@@ -102,8 +109,11 @@ pub(crate) struct Program {
     /// The first register of the next state.
     pub stride: usize,
     registers: usize,
+    ir: Ir,
     /// It holds the routines and the constants.
     workshop: Workshop,
+    /// The generated code that is in use.
+    code: Option<Box<dyn Code>>,
 }
 
 impl Lowerer<'_> {
@@ -118,15 +128,26 @@ impl Lowerer<'_> {
     }
 
     pub(crate) fn build(&mut self, node: NodeId, frame: usize) -> Entry<Get> {
-        Entry { code: self.workshop.code(&self.ir, node, frame), slots: self.ir.frames[frame].size }
+        Entry { code: self.workshop.code(&self.ir, node, frame), slots: self.ir.frames[frame].size, node, frame }
     }
 
     fn entries(&mut self, formulas: &[Named], role: Role) -> Vec<Entry<Get>> {
         formulas.iter().map(|formula| self.entry(formula.expr, role)).collect()
     }
 
+    fn invariant(&mut self, formula: &Named) -> Entry<Get> {
+        let (node, frame) = self.formula(formula.expr, Role::State);
+        let node = self.skip_unchanged(node);
+        self.build(node, frame)
+    }
+
     fn build_action(&mut self, node: NodeId, frame: usize, ending: Ending) -> Entry<Act> {
-        Entry { code: self.workshop.action(&self.ir, node, frame, ending), slots: self.ir.frames[frame].size }
+        Entry {
+            code: self.workshop.action(&self.ir, node, frame, ending),
+            slots: self.ir.frames[frame].size,
+            node,
+            frame,
+        }
     }
 
     fn behavior(&mut self, init: ExprId, next: ExprId) -> Behavior {
@@ -148,7 +169,7 @@ impl Program {
         Program {
             assumptions: lowerer.entries(&model.assumptions, Role::Constant),
             behavior: model.behavior.as_ref().map(|behavior| lowerer.behavior(behavior.init.expr, behavior.next.expr)),
-            invariants: lowerer.entries(&model.invariants, Role::State),
+            invariants: model.invariants.iter().map(|formula| lowerer.invariant(formula)).collect(),
             initial_properties: lowerer.entries(&model.initial_properties, Role::State),
             action_properties: lowerer.entries(&model.action_properties, Role::Transition),
             constraints: lowerer.entries(&model.constraints, Role::State),
@@ -162,7 +183,9 @@ impl Program {
             stride: lowerer.ir.stride,
             registers: lowerer.registers,
             labels: lowerer.labels,
+            ir: lowerer.ir,
             workshop: lowerer.workshop,
+            code: None,
         }
     }
 
@@ -171,7 +194,7 @@ impl Program {
         let mut machine = Machine::new(&folder.names, &folder.meter, Space::Even);
         machine.set_register_count(self.registers);
         machine.make_room_for_sites(self.workshop.site_count());
-        machine.terms.resize(self.variables, Hash::default());
+        machine.set_state_shape(self.variables, self.stride);
         machine.taken.resize(self.labels.len() + 1, 0);
         machine.evaluated.resize(self.counters.len(), 0);
         machine
@@ -200,9 +223,11 @@ impl Program {
 
     #[inline]
     pub fn act(&self, m: &mut Machine, entry: &Entry<Act>, site: Site, then: Then) -> Result<(), Failure> {
-        (m.missing, m.ways) = (self.variables, 1);
+        m.ways = 1;
         self.attempt(m, site, |m| {
-            m.enter(&self.workshop.routines, entry.slots, |m| (entry.code)(m, then)).map(|_| Some(()))
+            let result = m.enter(&self.workshop.routines, entry.slots, |m| (entry.code)(m, then));
+            // Generated code for a next-state relation does not tidy up after a fault.
+            result.map(|_| Some(())).inspect_err(|_| m.known.fill(0))
         })
     }
 

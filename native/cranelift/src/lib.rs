@@ -1,0 +1,110 @@
+//! Compiles generated code for this processor, on a thread of its own, so that the search goes on meanwhile.
+
+mod translate;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::{self, JoinHandle};
+
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::FunctionBuilderContext;
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module as _, default_libcall_names};
+use ravel_code::{Code, Compiler, Module, PARAMETERS, Readiness};
+
+pub struct Cranelift;
+
+impl Compiler for Cranelift {
+    fn compile(&self, module: Module) -> Box<dyn Code> {
+        let abandoned = Arc::new(AtomicBool::new(false));
+        let flag = abandoned.clone();
+        let work = thread::Builder::new().name("compiler".into()).spawn(move || compile(&module, &flag));
+        Box::new(Compilation { work: work.ok(), abandoned, result: None })
+    }
+}
+
+struct Compilation {
+    work: Option<JoinHandle<Option<Compiled>>>,
+    abandoned: Arc<AtomicBool>,
+    result: Option<Compiled>,
+}
+
+impl Code for Compilation {
+    fn readiness(&mut self, wait: bool) -> Readiness {
+        if let Some(work) = self.work.take_if(|work| wait || work.is_finished()) {
+            self.result = work.join().ok().flatten();
+        }
+        match (&self.work, &self.result) {
+            (Some(_), _) => Readiness::Pending,
+            (None, Some(_)) => Readiness::Ready,
+            (None, None) => Readiness::Failed,
+        }
+    }
+
+    fn address(&self, function: u32) -> usize {
+        self.result.as_ref().map_or(0, |compiled| compiled.addresses[function as usize])
+    }
+
+    fn attach(&self) -> bool {
+        true
+    }
+}
+
+impl Drop for Compilation {
+    fn drop(&mut self) {
+        self.abandoned.store(true, Relaxed);
+    }
+}
+
+struct Compiled {
+    addresses: Vec<usize>,
+    /// It is taken when it is freed.
+    memory: Option<JITModule>,
+}
+
+#[expect(unsafe_code)]
+// SAFETY: the module is used only through exclusive references.
+unsafe impl Sync for Compiled {}
+
+impl Drop for Compiled {
+    #[expect(unsafe_code)]
+    fn drop(&mut self) {
+        if let Some(memory) = self.memory.take() {
+            // SAFETY: `Code` promises its addresses only while it lasts.
+            unsafe { memory.free_memory() };
+        }
+    }
+}
+
+/// Fails on a processor that Cranelift does not know, and where the system forbids executable memory.
+fn compile(module: &Module, abandoned: &AtomicBool) -> Option<Compiled> {
+    let mut flags = settings::builder();
+    let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
+    // The code comes simplified, so the optimiser would take more time than it saves.
+    for (name, value) in [("opt_level", "none"), ("enable_verifier", verifies), ("unwind_info", "false")] {
+        flags.set(name, value).ok()?;
+    }
+    let processor = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+    if processor.pointer_bits() != 64 {
+        return None;
+    }
+    let mut compiled = Compiled { addresses: Vec::new(), memory: None };
+    let jit = compiled.memory.insert(JITModule::new(JITBuilder::with_isa(processor, default_libcall_names())));
+
+    let signature = translate::signature(jit, PARAMETERS);
+    let declare = |_| jit.declare_anonymous_function(&signature).ok();
+    let ids = module.functions.iter().map(declare).collect::<Option<Vec<_>>>()?;
+    let (mut context, mut scratch) = (jit.make_context(), FunctionBuilderContext::new());
+    for (function, &id) in module.functions.iter().zip(&ids) {
+        if abandoned.load(Relaxed) {
+            return None;
+        }
+        context.func.signature = signature.clone();
+        translate::function(function, jit, &ids, &mut context.func, &mut scratch);
+        jit.define_function(id, &mut context).ok()?;
+        jit.clear_context(&mut context);
+    }
+    jit.finalize_definitions().ok()?;
+    compiled.addresses = ids.iter().map(|&id| jit.get_finalized_function(id).expose_provenance()).collect();
+    Some(compiled)
+}
