@@ -2,12 +2,16 @@
 //!
 //! An allocator and a panic hook belong to the whole process, so this state does too.
 
-use std::alloc::{GlobalAlloc, Layout, System};
+#[cfg(not(target_os = "linux"))]
+use std::alloc::System as Heap;
+use std::alloc::{GlobalAlloc, Layout};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ravel_report::{Progress, Report};
 
 use crate::console;
+#[cfg(target_os = "linux")]
+use crate::heap::Heap;
 use crate::presenter::{Exit, Presenter};
 
 /// The thread that writes the report holds this lock until the process ends. Nothing allocates under it.
@@ -64,7 +68,7 @@ impl Ending {
     }
 }
 
-/// The system's allocator, which reports a refusal before Rust's own handler would abort.
+/// The allocator, which reports a refusal before Rust's own handler would abort.
 struct Reporting;
 
 #[global_allocator]
@@ -86,26 +90,26 @@ fn refused() {
 }
 
 #[expect(unsafe_code)]
-// SAFETY: each method passes its arguments on to `System` and returns its result. `checked` does not unwind.
+// SAFETY: each method passes its arguments on to `Heap` and returns its result. `checked` does not unwind.
 unsafe impl GlobalAlloc for Reporting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        checked(unsafe { System.alloc(layout) })
+        checked(unsafe { Heap.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        checked(unsafe { System.alloc_zeroed(layout) })
+        checked(unsafe { Heap.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        checked(unsafe { System.realloc(block, layout, size) })
+        checked(unsafe { Heap.realloc(block, layout, size) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: the caller keeps the same contract.
-        unsafe { System.dealloc(block, layout) }
+        unsafe { Heap.dealloc(block, layout) }
     }
 }
 

@@ -6,6 +6,8 @@ mod competition;
 mod console;
 mod ending;
 mod graph;
+#[cfg(target_os = "linux")]
+mod heap;
 mod host;
 mod machine;
 mod pcal;

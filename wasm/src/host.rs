@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ravel_api::{Execution, Host, ReadError, most_bytes};
+use ravel_api::{Compiler, Execution, Host, ReadError, most_bytes};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../../src/worker/host.ts")]
@@ -94,6 +94,10 @@ impl Host for WorkerHost {
         }
         file.extend(bytes);
         Ok(())
+    }
+
+    fn compiler(&self) -> Option<&dyn Compiler> {
+        Some(&crate::compiler::WebAssembly)
     }
 
     fn environment(&self) -> Result<Vec<(String, String)>, String> {

@@ -4,6 +4,7 @@
 
 #![cfg(target_arch = "wasm32")]
 
+mod compiler;
 mod heap;
 mod host;
 

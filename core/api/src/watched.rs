@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Execution, Host, ReadError};
+use ravel_base::{Compiler, Execution, Host, ReadError};
 
 pub trait Watcher: Send + Sync {
     /// Learns what came of reading a file.
@@ -43,6 +43,10 @@ impl<W: Watcher> Host for Watched<W> {
 
     fn stack_bytes(&self) -> usize {
         self.host.stack_bytes()
+    }
+
+    fn compiler(&self) -> Option<&dyn Compiler> {
+        self.host.compiler()
     }
 
     fn environment(&self) -> Result<Vec<(String, String)>, String> {

@@ -1,4 +1,6 @@
 //! Writing a function. Constants are folded, and what cannot be reached is left out.
+//!
+//! These methods are called in hundreds of places, none of them hot. Inlined, they would be much of a browser's download.
 
 use alloc::vec::Vec;
 use core::ops::Not;
@@ -82,6 +84,7 @@ impl Function {
         self.variables as usize
     }
 
+    #[inline(never)]
     fn push(&mut self, instruction: Instruction) {
         if self.reachable {
             self.instructions.push(instruction);
@@ -99,11 +102,13 @@ impl Function {
         target.into()
     }
 
+    #[inline(never)]
     pub fn set(&mut self, variable: Variable, word: Word) {
         self.push(Instruction::Set(variable, word));
     }
 
     /// A new variable with this first value.
+    #[inline(never)]
     pub fn local(&mut self, word: Word) -> Variable {
         let variable = self.variable();
         self.set(variable, word);
@@ -111,6 +116,7 @@ impl Function {
     }
 
     /// The result may be `a` itself, and then changes when that does.
+    #[inline(never)]
     pub fn compute(&mut self, a: Word, operation: Operation, b: Word) -> Word {
         match (a, b) {
             (Word::Constant(a), Word::Constant(b)) => Word::Constant(operation.apply(a, b)),
@@ -130,6 +136,7 @@ impl Function {
         self.assign(|target| Instruction::TrailingZeros(target, word))
     }
 
+    #[inline(never)]
     pub fn select(&mut self, test: Test, then: Word, otherwise: Word) -> Word {
         match test.constant() {
             Some(true) => then,
@@ -138,18 +145,22 @@ impl Function {
         }
     }
 
+    #[inline(never)]
     pub fn load(&mut self, address: Address) -> Word {
         self.assign(|target| Instruction::Load(target, address))
     }
 
+    #[inline(never)]
     pub fn store(&mut self, address: Address, word: Word) {
         self.push(Instruction::Store(address, word));
     }
 
+    #[inline(never)]
     pub fn call(&mut self, callee: Callee, arguments: &[Word]) -> Word {
         self.assign(|target| Instruction::Call(target, callee, arguments.into()))
     }
 
+    #[inline(never)]
     fn open(&mut self, is_loop: bool) -> Label {
         self.push(if is_loop { Instruction::Loop } else { Instruction::Block });
         self.open.push(Open { written: self.reachable, is_loop, jumped_to: false });
@@ -165,6 +176,7 @@ impl Function {
     }
 
     /// Ends the innermost block or loop, which must be this one.
+    #[inline(never)]
     pub fn end(&mut self, label: Label) {
         debug_assert_eq!(label.0 as usize + 1, self.open.len());
         if let Some(Open { written: true, is_loop, jumped_to }) = self.open.pop() {
@@ -173,16 +185,19 @@ impl Function {
         }
     }
 
+    #[inline(never)]
     pub fn cold(&mut self) {
         self.push(Instruction::Cold);
     }
 
+    #[inline(never)]
     pub fn jump(&mut self, label: Label) {
         self.open[label.0 as usize].jumped_to |= self.reachable;
         self.push(Instruction::Jump(label));
         self.reachable = false;
     }
 
+    #[inline(never)]
     pub fn jump_if(&mut self, test: Test, label: Label) {
         match test.constant() {
             Some(true) => self.jump(label),
@@ -195,6 +210,7 @@ impl Function {
     }
 
     /// Every path through a function must end with this.
+    #[inline(never)]
     pub fn give(&mut self, word: Word) {
         self.push(Instruction::Return(word));
         self.reachable = false;

@@ -20,7 +20,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Budget, Diagnostic, Host, Meter, Sources, Step};
+use ravel_base::{Budget, Diagnostic, Host, Meter, Phase, Sources, Step};
 use ravel_explicit::{enter_pool, pool_size};
 use ravel_report::{CheckRequest, Progress, Report, Stats, Verdict, ViolationKind};
 use ravel_tla_compile::{Checker, Conclusion};
@@ -142,6 +142,11 @@ impl Check {
         #[cfg(not(feature = "certificates"))]
         let keeper = None;
         let Step::Done(conclusion) = checker.run(budget, keeper) else { return Step::Paused };
+        if self.request.codegen == Some(true) && model.behavior.is_some() && !checker.runs_generated_code() {
+            let message = "there was no generated code, so the check ran on the portable evaluator";
+            let warning = Diagnostic::warning(Phase::Evaluation, "no-codegen", None, message);
+            self.diagnostics.push(warning.hint("the spec is too large for it, or this system or build cannot run any"));
+        }
         let mut judge = judge();
         let answer = match conclusion {
             Conclusion::Complete => judge.completion(checker, self.answers.is_empty()),

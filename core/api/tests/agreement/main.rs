@@ -1,12 +1,14 @@
-//! Seeded property tests: the fast evaluator against the reference, and one worker against several.
+//! Seeded property tests: the fast evaluator and its generated code against the reference, and one worker against several.
 
 mod generate;
+#[path = "../support/generating.rs"]
+mod generating;
 
 use std::sync::Arc;
 
 use generate::{Generator, PRELUDE, TYPES, Type};
+use ravel_api::MemoryHost;
 use ravel_api::report::{CheckRequest, Report, Verdict, ViolationKind};
-use ravel_api::{Check, MemoryHost};
 use ravel_base::{Meter, Sources};
 use ravel_tla_reference::{ErrorKind, Evaluator, Outcome, explore};
 use ravel_tla_resolve::{Input, Model};
@@ -42,7 +44,7 @@ impl Case {
     fn check(&self, workers: u32) -> Report {
         let mut request = CheckRequest::default();
         (request.spec, request.workers) = ("T.tla".into(), Some(workers));
-        Check::new(request, self.host.clone()).finish()
+        generating::check_both_ways(request, &self.host)
     }
 
     /// Compares a check with the reference evaluator's own search, and gives the verdict.

@@ -1,6 +1,8 @@
 //! Whole checks, through the API that the shells use.
 
 mod configuration;
+#[path = "../support/generating.rs"]
+mod generating;
 mod language;
 mod limits;
 mod symmetry;
@@ -9,8 +11,8 @@ mod verdicts;
 
 use std::sync::Arc;
 
+use ravel_api::MemoryHost;
 use ravel_api::report::{CheckRequest, Report, Verdict};
-use ravel_api::{Check, MemoryHost};
 
 const EXTENDS: &str = "EXTENDS Integers, Sequences, FiniteSets, TLC";
 
@@ -20,7 +22,7 @@ fn check_with(body: &str, config: &str, adjust: impl FnOnce(&mut CheckRequest)) 
     let mut request = CheckRequest::default();
     (request.spec, request.workers) = ("T.tla".into(), Some(1));
     adjust(&mut request);
-    Check::new(request, Arc::new(MemoryHost::new(&[("T.tla", &spec), ("T.cfg", config)]))).finish()
+    generating::check_both_ways(request, &Arc::new(MemoryHost::new(&[("T.tla", &spec), ("T.cfg", config)])))
 }
 
 fn check(body: &str, config: &str) -> Report {

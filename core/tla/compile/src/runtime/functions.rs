@@ -44,7 +44,7 @@ impl Machine {
     fn place_slowly(&mut self, function: Object, key: Value) -> Option<usize> {
         let (domain, values) = function.split();
         match domain.object() {
-            Some(keys) => self.find(keys, key),
+            Some(keys) => self.finder.find(keys, key),
             None if function.kind() == Kind::Sequence => {
                 usize::try_from(key.as_small()? - 1).ok().filter(|&at| at < values.len())
             }

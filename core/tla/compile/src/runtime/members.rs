@@ -6,29 +6,7 @@ use super::sets::masks;
 use super::{Machine, Res, Trouble};
 use crate::value::{Class, Facts, Hash, Kind, Object, Value, distinct, order};
 
-pub(super) const GUESSES: usize = 1 << 12;
-/// Up to this length, looking at every hash is quicker than a few comparisons of whole values.
-const SCANNED: usize = 64;
-
 impl Machine {
-    /// The place of `value` in a listed set. Where it was last time is tried first.
-    #[inline(always)]
-    pub(crate) fn find(&mut self, list: Object, value: Value) -> Option<usize> {
-        let (items, hash) = (list.items(), value.hash());
-        let guess =
-            &mut self.guesses[((list.hash().0 ^ hash.0).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % GUESSES];
-        if items.get(*guess as usize).is_some_and(|held| held.same(value)) {
-            return Some(*guess as usize);
-        }
-        let at = match items.len() {
-            ..=SCANNED if value.is_inline() => items.iter().position(|&held| held == value),
-            ..=SCANNED => items.iter().position(|held| held.object().is_some_and(|held| held.hash() == hash)),
-            _ => bisect(items, value).0.ok(),
-        }?;
-        *guess = at as u32;
-        Some(at)
-    }
-
     /// `element` has been through [`Machine::settle`].
     #[inline(always)]
     pub(crate) fn member(&mut self, element: Value, set: Value) -> Res<bool> {
@@ -47,7 +25,7 @@ impl Machine {
             };
         };
         match object.kind() {
-            Kind::Set if self.find(object, element).is_some() => Ok(true),
+            Kind::Set if self.finder.find(object, element).is_some() => Ok(true),
             Kind::Set => match object.items().last() {
                 _ if (object.facts().flags | element.facts().flags) != 0 => self.apart(object.items(), element),
                 Some(&last) if !last.alike(element) && !distinct(last, element) => self.absent(object, element),

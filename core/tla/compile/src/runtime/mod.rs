@@ -6,6 +6,7 @@ mod cache;
 mod export;
 mod frame;
 mod functions;
+mod index;
 pub(crate) mod layout;
 mod make;
 mod members;
@@ -17,7 +18,6 @@ mod successors;
 
 use alloc::string::String;
 use alloc::sync::Arc;
-use alloc::vec;
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
@@ -129,8 +129,7 @@ pub struct Machine {
     pub(crate) tallies: Vec<Tally>,
     /// Constants that took too long to fold.
     pub(crate) once: Vec<Option<Value>>,
-    /// Where a value was last found in a set. A guess is always checked.
-    guesses: Vec<u32>,
+    finder: index::Finder,
 
     pub(crate) context: Context,
     pub(crate) trouble: Trouble,
@@ -173,7 +172,7 @@ impl Machine {
             memo: Cache::default(),
             tallies: Vec::new(),
             once: Vec::new(),
-            guesses: vec![0; members::GUESSES],
+            finder: index::Finder::new(),
             context: Context::default(),
             trouble: Trouble::Error,
             quiet: false,

@@ -92,7 +92,7 @@ impl Machine {
 
     fn insert_in_list(&mut self, set: Value, element: Value) -> Res {
         if let Some(list) = set.of_kind(Kind::Set) {
-            match self.find(list, element).map_or_else(|| bisect(list.items(), element), |at| (Ok(at), false)) {
+            match self.finder.find(list, element).map_or_else(|| bisect(list.items(), element), |at| (Ok(at), false)) {
                 (Ok(_), _) => return Ok(set),
                 (Err(at), false) => {
                     let (before, after) = list.items().split_at(at);
@@ -122,7 +122,7 @@ impl Machine {
 
     fn remove_from_list(&mut self, set: Value, element: Value) -> Res {
         let list = set.of_kind(Kind::Set).filter(|list| list.facts().flags == 0);
-        let Some((list, at)) = list.and_then(|list| Some((list, self.find(list, element)?))) else {
+        let Some((list, at)) = list.and_then(|list| Some((list, self.finder.find(list, element)?))) else {
             let singleton = self.singleton(element)?;
             return self.difference(set, singleton);
         };

@@ -38,7 +38,7 @@ fn order_deeply(a: Value, b: Value) -> Order {
             return f_values.len().cmp(&g_values.len()).into();
         }
         if !f_domain.same(g_domain) {
-            return order_each(f.keys(), g.keys());
+            return order_masks(f_domain, g_domain).unwrap_or_else(|| order_each(f.keys(), g.keys()));
         }
         return order_each(f_values.iter().copied(), g_values.iter().copied());
     }
@@ -46,10 +46,19 @@ fn order_deeply(a: Value, b: Value) -> Order {
         return Ordering::Equal.into();
     }
     match (a.elements(), b.elements()) {
+        _ if let Some(order) = order_masks(a, b) => order,
         (Some(a), Some(b)) if a.len() != b.len() => a.len().cmp(&b.len()).into(),
         (Some(a), Some(b)) => order_each(a, b),
         _ => order_rare(a, b),
     }
+}
+
+/// The order of two masks with one kind of element, if neither is empty. The least element that only one has decides.
+#[inline(always)]
+fn order_masks(a: Value, b: Value) -> Option<Order> {
+    let (x, y) = (a.as_mask()?, b.as_mask()?);
+    let first = (x ^ y) & (x ^ y).wrapping_neg();
+    (a.alike(b) && x != 0 && y != 0).then(|| (x.count_ones(), y & first).cmp(&(y.count_ones(), x & first)).into())
 }
 
 #[inline(always)]
@@ -79,11 +88,15 @@ fn order_rare(a: Value, b: Value) -> Order {
 }
 
 /// Whether TLA+ says that the two differ.
+#[inline(always)]
 pub(crate) fn distinct(a: Value, b: Value) -> bool {
     let order = order(a, b);
-    if !order.doubtful {
-        return order.ordering.is_ne();
-    }
+    if order.doubtful { distinct_elsewhere(a, b) } else { order.ordering.is_ne() }
+}
+
+/// For values whose first difference does not show it.
+#[cold]
+fn distinct_elsewhere(a: Value, b: Value) -> bool {
     if let (Some(f), Some(g)) = (a.as_function(), b.as_function()) {
         return match f.split().0.same(g.split().0) {
             true => f.values().iter().zip(g.values()).any(|(&x, &y)| distinct(x, y)),
