@@ -31,6 +31,7 @@ const LINES = [
   [0, "check examples/Transfers.tla --no-deadlock --require-exhaustive"],
   [0, "check examples/Resend.tla --workers 3 --output json"],
   [1, "check examples/TicketLock.tla --constant Numbers=2"],
+  [1, "check examples/Transfers.tla --reduce --output json"],
   [0, "check examples/DieHard.tla --config specs/Endless.cfg"],
   [0, "check specs/Borrower.tla --library specs/lib"],
   [1, "check specs/Hostile.tla"],
@@ -113,6 +114,11 @@ test("certify names its file, and fails if it cannot write it", () => {
   const failed = outcome(packaged, `certify examples/Peterson.tla --out ${path}.none/a.cert --output json`);
   assert.deepEqual([failed.status, failed.output.diagnostics[0].code], [2, "unwritable-file"]);
   assert.equal(outcome(packaged, `cert-check ${path}.none`).status, 2);
+});
+
+test("compare is left to the native binary", () => {
+  const { status, output } = outcome(packaged, "compare examples/DieHard.tla --tlc tlc --output json");
+  assert.deepEqual([status, output.diagnostics[0].message], [2, "`compare` needs the native ravel binary"]);
 });
 
 test("the package has the version of the engine", () => {

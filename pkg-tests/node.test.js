@@ -56,6 +56,11 @@ test("translate reads any encoding, and leaves the file alone", async () => {
   }
 });
 
+test("reduce is passed on, and reported", async () => {
+  const [reduced, full] = [await check({ ...example("Transfers"), reduce: true }), await check(example("Transfers"))];
+  assert.deepEqual([reduced.verdict, reduced.reduction.applied, full.reduction], [full.verdict, true, undefined]);
+});
+
 test("checks can run at the same time", async () => {
   const reports = await Promise.all(["DieHard", "TicketLock", "Transfers"].map((name) => check(example(name))));
   assert.deepEqual(

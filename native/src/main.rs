@@ -2,6 +2,7 @@
 
 mod certificate;
 mod check;
+mod compare;
 mod competition;
 mod console;
 mod ending;
@@ -26,6 +27,9 @@ fn main() {
         tlc::run(&arguments[1..], fresh_seed);
     }
     let colors = console::automatic_colors();
+    if let Some((options, output)) = command_line::comparison(&arguments, colors) {
+        compare::run(&options, &output);
+    }
     if let Some((options, colors)) = command_line::tutorial(&arguments, colors) {
         tutorial::run(&options, colors);
     }

@@ -106,6 +106,7 @@ pub fn misplaced_option(request: &CheckRequest) -> Option<Report> {
         ("--allow-exec", request.allow_exec),
         ("--max-states", request.max_states.is_some()),
         ("--coverage", request.coverage),
+        ("--reduce", request.reduce),
         ("--unsound-symmetry", request.unsound_symmetry),
     ];
     let for_designs = [

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use crate::model::append;
 use crate::path::Link;
+use crate::prune::Pruner;
 use crate::record::Steps;
 use crate::{Changes, Fingerprint, Model, Seen, Successors};
 
@@ -57,6 +58,7 @@ impl<M: Model> Default for Harvest<M> {
 #[repr(align(128))]
 pub(crate) struct Hand<M: Model> {
     pub worker: M::Worker,
+    pub pruner: Option<Pruner>,
     out: Successors<M::Word>,
     /// For each parent in `out`, where its successors end.
     ends: Vec<u32>,
@@ -69,7 +71,15 @@ pub(crate) struct Hand<M: Model> {
 impl<M: Model> Hand<M> {
     pub fn new(model: &M) -> Self {
         let (out, recent) = (Successors::default(), vec![[0; 2]; RECENT]);
-        Self { worker: model.worker(), out, ends: Vec::new(), fingerprints: Vec::new(), places: Vec::new(), recent }
+        Self {
+            worker: model.worker(),
+            pruner: model.prunes().then(Pruner::default),
+            out,
+            ends: Vec::new(),
+            fingerprints: Vec::new(),
+            places: Vec::new(),
+            recent,
+        }
     }
 
     /// Expands `states`, of which the first has rank `first`.
@@ -79,6 +89,9 @@ impl<M: Model> Hand<M> {
         for (at, state) in states.chunks_exact(model.width()).enumerate() {
             let (parent, before) = (first + at as u32, self.out.list.len());
             let result = model.expand(&mut self.worker, state, &mut self.out);
+            if let (Some(pruner), Ok(())) = (&mut self.pruner, &result) {
+                pruner.prune(model, &mut self.worker, seen, state, &mut self.out.list[before..]);
+            }
             self.ends.push(self.out.list.len() as u32);
             harvest.ending = match result {
                 Err(fault) => Some(Ending::Fault { fault, parent }),

@@ -143,6 +143,24 @@ pub trait Model: Sync {
         out: &mut Successors<Self::Word>,
     ) -> Result<(), Self::Fault>;
 
+    /// Whether a search should ask [`Model::prune`] about each state.
+    fn prunes(&self) -> bool {
+        false
+    }
+
+    /// Lists the places of those successors of a state that the search may leave out. Of the others, one at least must be
+    /// `is_deeper`: in neither the state's own level nor an earlier one.
+    fn prune(
+        &self,
+        worker: &mut Self::Worker,
+        state: &[Self::Word],
+        successors: &[Successor],
+        is_deeper: &dyn Fn(Fingerprint) -> bool,
+        dropped: &mut Vec<usize>,
+    ) {
+        let _ = (worker, state, successors, is_deeper, dropped);
+    }
+
     /// Whether a new state belongs to the model, or is cut off.
     fn admits(&self, worker: &mut Self::Worker, state: &[Self::Word]) -> Result<bool, Self::Fault>;
 

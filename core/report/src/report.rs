@@ -30,6 +30,10 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub design: Option<crate::DesignReport>,
+    /// Present if partial-order reduction was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub reduction: Option<crate::Reduction>,
 }
 
 impl Report {
@@ -67,6 +71,7 @@ impl Report {
             further: Vec::new(),
             coverage: None,
             design: None,
+            reduction: None,
         }
     }
 }

@@ -37,6 +37,8 @@ pub struct CheckRequest {
     pub deny_warnings: bool,
     /// Count the steps of each action and the evaluations of each expression.
     pub coverage: bool,
+    /// Leave out interleavings that cannot change whether an invariant holds or a deadlock exists.
+    pub reduce: bool,
     /// Keep SYMMETRY on beside a temporal property, although the verdict may then be wrong.
     pub unsound_symmetry: bool,
     /// Let the spec write files.

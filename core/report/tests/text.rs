@@ -1,7 +1,7 @@
 //! Whole reports as people see them.
 
 use ravel_report::text::{self, Terminal};
-use ravel_report::{Graph, Progress, Report, Stats};
+use ravel_report::{Graph, Progress, Reduction, Report, Stats};
 use serde_json::{Value, json};
 
 const PLAIN: Terminal = Terminal { color: false, columns: None };
@@ -52,6 +52,21 @@ holds: TypeOK, Safe, no deadlock; for N = 3, Nodes = {a, b}; constraints cut off
   collision 2e-12 chance that two states were taken for one
 ";
     assert_eq!(text::report(&report, PLAIN), expected);
+}
+
+#[test]
+fn a_reduced_search_says_what_its_counts_are_about() {
+    let mut report = report(json!({ "/verdict": "holds" }));
+    assert!(json!(report).get("reduction").is_none());
+    let reduction = Reduction { applied: true, refused: Vec::new(), reduced_states: 1, skipped_successors: 1500 };
+    report.reduction = Some(reduction.clone());
+    let expected =
+        "  reduction left out 1,500 successors of 1 state\n            the counts are those of the reduced graph";
+    assert!(text::report(&report, PLAIN).contains(&format!("{expected}\n")));
+    report.trace = serde_json::from_value(json!({ "vars": [], "states": [] })).unwrap();
+    assert!(text::report(&report, PLAIN).contains(&format!("{expected}, and a trace need not be the shortest\n")));
+    report.reduction = Some(Reduction { applied: false, ..reduction });
+    assert!(text::report(&report, PLAIN).contains("  reduction not applied\n  time"));
 }
 
 #[test]

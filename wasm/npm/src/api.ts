@@ -100,6 +100,8 @@ export interface CheckOptions extends Options {
   coverage?: boolean | undefined;
   /** Whether to run generated code: never, or from the first state. The default is to do so once the run proves long. */
   codegen?: boolean | undefined;
+  /** Leave out interleavings that cannot change the verdict. The report's `reduction` says what came of it. */
+  reduce?: boolean | undefined;
   /** Keep SYMMETRY on beside a temporal property, although the verdict may then be wrong. */
   unsoundSymmetry?: boolean | undefined;
   /** Let the spec write files: to disk, or with `files` to a copy of those that lasts as long as the check. */

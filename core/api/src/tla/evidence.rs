@@ -35,6 +35,9 @@ impl Check {
     /// Call it before the first `run`.
     pub fn keep_states(&mut self) {
         self.kept = Some(Kept(self.no_evidence()));
+        if let Some(model) = &self.model {
+            self.diagnostics.extend(super::reduction::refuse(model, &mut self.request, true));
+        }
     }
 
     pub fn built_in_sources(&self) -> impl Iterator<Item = Source> {

@@ -11,6 +11,7 @@ mod explain;
 mod graph;
 mod pcal;
 mod plan;
+mod reduction;
 mod stepping;
 mod summary;
 mod trace;
@@ -68,12 +69,13 @@ pub struct Check {
 
 impl Check {
     /// Reads and resolves the files, on the calling thread.
-    pub fn new(request: CheckRequest, host: Arc<dyn Host>) -> Check {
+    pub fn new(mut request: CheckRequest, host: Arc<dyn Host>) -> Check {
         let meter = meter(&request, host, request.timeout);
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
         let mut model = ravel_tla_resolve::load(meter.host(), &mut sources, &input(&request), &mut diagnostics);
         if let Some(model) = &mut model {
             diagnostics.extend(plan::adjust(model, &request));
+            diagnostics.extend(reduction::refuse(model, &mut request, false));
         }
         let checked = model.as_ref().map(summary::checked).unwrap_or_default();
         let deadlock = model.as_ref().is_some_and(|model| model.check_deadlock && model.behavior.is_some());

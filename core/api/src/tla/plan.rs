@@ -92,6 +92,7 @@ impl Judge<'_> {
             walks: walks(request),
             symmetry: model.symmetry.as_ref().map(|symmetry| self.symmetry(symmetry)).transpose()?,
             coverage: request.coverage,
+            reduce: request.reduce,
             context: context(model, request),
             codegen: match request.codegen {
                 None => Codegen::WhenLong,

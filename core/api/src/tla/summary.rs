@@ -30,6 +30,7 @@ impl Check {
     pub(super) fn summarize(&mut self) -> Report {
         let (mut answers, mut diagnostics) =
             (core::mem::take(&mut self.answers), core::mem::take(&mut self.diagnostics));
+        let reduction = self.reduction(&mut diagnostics);
         // A run that found nothing gives way to a postcondition.
         let deciding = answers.iter().position(|answer| !answer.finished || answer.violation.is_some()).unwrap_or(0);
         for (at, answer) in answers.iter_mut().enumerate() {
@@ -71,6 +72,7 @@ impl Check {
             further: answers.into_iter().filter_map(finding).collect(),
             coverage: run.filter(|_| self.request.coverage).map(|(model, checker)| self.coverage(model, checker)),
             design: None,
+            reduction,
         }
     }
 

@@ -17,6 +17,7 @@ use crate::expand::{Candidate, Ending, Hand, Harvest};
 use crate::model::append;
 use crate::outcome::stopped;
 use crate::path::{Link, NO_PARENT};
+use crate::prune::{Pruned, Pruner};
 use crate::record::{self, Record};
 use crate::temporal::Question;
 use crate::{
@@ -42,6 +43,8 @@ pub struct Search<M: Model> {
     links: Log<Link>,
     record: Option<Record>,
     counts: Counts,
+    /// If the model prunes, what the finished levels have left out.
+    pruned: Option<Pruned>,
     /// For each action, how many distinct states it reached first.
     discoveries: Vec<u64>,
     /// The level that is being expanded, counted from 1, and the rank at which the next one starts.
@@ -73,6 +76,7 @@ impl<M: Model<Word: 'static>> Search<M> {
             links: Log::new(meter),
             record: model.atoms().map(|atoms| Record::new(atoms, questions, meter)),
             counts: Counts::default(),
+            pruned: model.prunes().then(Pruned::default),
             discoveries: Vec::new(),
             level: 0,
             level_end: 0,
@@ -82,6 +86,14 @@ impl<M: Model<Word: 'static>> Search<M> {
 
     pub fn counts(&self) -> Counts {
         self.counts
+    }
+
+    pub fn pruned(&self) -> Option<Pruned> {
+        self.pruned
+    }
+
+    fn pruners(&mut self) -> impl Iterator<Item = &mut Pruner> {
+        self.hands.iter_mut().flat_map(|hand| &mut hand.pruner)
     }
 
     /// The chance that two of the states found so far share a fingerprint.
@@ -125,6 +137,10 @@ impl<M: Model<Word: 'static>> Search<M> {
         let mut states = Vec::new();
         loop {
             let between_levels = self.counts.distinct - self.counts.queued == self.level_end;
+            if between_levels && self.pruned.is_some() {
+                let (level, end) = (self.level + 1, self.counts.distinct);
+                self.pruned = Some(Pruner::start_level(self.pruners(), level, end));
+            }
             if self.counts.queued == 0
                 || between_levels && self.record.as_mut().is_some_and(|record| record.is_due(&self.counts))
             {
@@ -196,6 +212,7 @@ impl<M: Model<Word: 'static>> Search<M> {
         let new = stopped(self.seen.insert(&fingerprints, self.hands.len()))?;
 
         let (width, initial) = (model.width(), self.level == 0);
+        let ranked = self.record.is_some() || self.pruned.is_some();
         let checked = team::share(&mut self.hands, tasks.len(), |hand, task| {
             let (start, candidates, words) = tasks[task];
             model.locate(&mut hand.worker, self.level + 1, &self.counts);
@@ -221,7 +238,7 @@ impl<M: Model<Word: 'static>> Search<M> {
                 model.release(&mut hand.worker);
                 if !cut {
                     append(&mut checked.words, state);
-                    checked.fingerprints.extend(self.record.is_some().then(|| fingerprints[start + at]));
+                    checked.fingerprints.extend(ranked.then(|| fingerprints[start + at]));
                 }
                 if checked.fault.is_some() {
                     return Break(checked);
@@ -249,6 +266,9 @@ impl<M: Model<Word: 'static>> Search<M> {
 
     fn commit(&mut self, checked: Checked<M>, generated: u64) -> Flow<M> {
         stopped(self.seen.number(&checked.fingerprints, self.counts.distinct as u32))?;
+        if let (0, Some(&first)) = (self.counts.distinct, checked.fingerprints.first()) {
+            self.pruners().for_each(|pruner| pruner.known = first);
+        }
         let most = self.settings.max_states.unwrap_or(u64::MAX).min(u64::from(NO_PARENT));
         for state in &checked.states {
             if state.cut {
@@ -317,7 +337,7 @@ struct Checked<M: Model> {
     states: Vec<Candidate>,
     /// Those that are not cut.
     words: Vec<M::Word>,
-    /// Theirs, if the graph is recorded.
+    /// Theirs, if the graph is recorded or pruned.
     fingerprints: Vec<Fingerprint>,
     fault: Option<M::Fault>,
 }

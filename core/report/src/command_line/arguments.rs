@@ -3,9 +3,8 @@
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
-use super::certificate;
 use super::design::{self, DesignFlags};
-use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat};
+use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat, certificate, compare};
 use crate::{CheckRequest, Simulation};
 
 const EXIT_CODES: &str = "\
@@ -75,6 +74,10 @@ pub(super) enum Command {
         words: Vec<String>,
     },
 
+    /// Check a spec with TLC and with Ravel, and show verdicts, counts, time and memory side by side
+    #[command(after_help = compare::EXIT_CODES)]
+    Compare(compare::Compare),
+
     /// Check an AIGER design as the Hardware Model Checking Competition does
     #[command(after_help = design::EXIT_CODES)]
     Aiger(design::Aiger),
@@ -111,6 +114,10 @@ pub(super) struct Check {
     /// Treat a warning as an error
     #[arg(long, help_heading = None)]
     deny_warnings: bool,
+
+    /// Leave out interleavings that cannot change the verdict (partial-order reduction)
+    #[arg(long, help_heading = None)]
+    reduce: bool,
 
     /// Keep SYMMETRY on beside a temporal property, although the verdict may then be wrong
     #[arg(long, help_heading = None)]
@@ -281,6 +288,7 @@ impl Check {
             keep_going: self.keep_going,
             deny_warnings: self.deny_warnings,
             coverage: self.coverage,
+            reduce: self.reduce,
             unsound_symmetry: self.unsound_symmetry,
             property: self.design.property,
             solver: self.design.solver,

@@ -4,6 +4,7 @@
 
 mod arguments;
 mod certificate;
+mod compare;
 mod design;
 mod output;
 
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::{CheckRequest, Report, Verdict, VerifyRequest};
 pub use arguments::Tutorial;
 use arguments::{Arguments, Command};
+pub use compare::{Compare, comparison};
 pub use output::{Dump, Exit, Format, GraphFormat, Output, TraceFormat};
 
 /// Whether to colour each stream.
@@ -120,6 +122,11 @@ pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invo
             let stderr =
                 "error: `tutorial` needs the native ravel binary; the playground has the same lessons\n".into();
             Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
+        }
+        Command::Compare(_) => {
+            let message = "`compare` needs the native ravel binary";
+            let format = find_choice(arguments, "--output").filter(|&format| format == Format::Json);
+            Invocation::Reply(Output::new(format, colors).report(&Report::error("usage", message, None), None))
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

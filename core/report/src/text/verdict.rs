@@ -10,7 +10,7 @@ use anstyle::{AnsiColor, Style};
 use super::escape::escape;
 use super::{Terminal, design, snippet};
 use crate::numbers::{counted, duration, grouped};
-use crate::{Note, Report, Scope, Severity, Stats, Trace, Verdict, Violation, ViolationKind};
+use crate::{Note, Reduction, Report, Scope, Severity, Stats, Trace, Verdict, Violation, ViolationKind};
 
 const GUARDS_SHOWN: usize = 20;
 
@@ -154,6 +154,7 @@ fn details(report: &Report) -> Vec<(&'static str, String)> {
             }
             false => ("states", counts(stats)),
         });
+        details.extend(report.reduction.iter().flat_map(|it| reduction(it, report.trace.is_some())));
         details.push(("time", duration(stats.seconds)));
     }
     // A collision can hide a violation, but never make one up.
@@ -164,6 +165,20 @@ fn details(report: &Report) -> Vec<(&'static str, String)> {
         ));
     }
     details
+}
+
+fn reduction(reduction: &Reduction, has_trace: bool) -> Vec<(&'static str, String)> {
+    if !reduction.applied {
+        return Vec::from([("reduction", "not applied".into())]);
+    }
+    let (successors, states) =
+        (counted(reduction.skipped_successors, "successor"), counted(reduction.reduced_states, "state"));
+    let trace = if has_trace { ", and a trace need not be the shortest" } else { "" };
+    let left_out = if reduction.reduced_states == 0 { "nothing".into() } else { format!("{successors} of {states}") };
+    Vec::from([
+        ("reduction", format!("left out {left_out}")),
+        ("", format!("the counts are those of the reduced graph{trace}")),
+    ])
 }
 
 fn constants(scope: &Scope) -> String {

@@ -6,7 +6,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use ravel_base::{Budget, Meter, Span, Step, Stop};
-use ravel_explicit::{Counts, Model as _, Outcome, Path, Search, Settings, Simulation, Successors, Walks};
+use ravel_explicit::{Counts, Model as _, Outcome, Path, Pruned, Search, Settings, Simulation, Successors, Walks};
 use ravel_tla_reference::{Context, Value as Plain, needs};
 use ravel_tla_resolve::{DefId, DefKind, ExprId, ExprKind, Model, Spec};
 
@@ -15,6 +15,7 @@ use crate::handover::{Handover, Keeper};
 use crate::liveness::Liveness;
 use crate::lower::{Lowerer, Role};
 use crate::program::{Codegen, Failure, Program, Site, Upgrade};
+use crate::reduce::{Reduction, Unreduced};
 use crate::runtime::Trouble;
 use crate::symmetry::Symmetry;
 use crate::system::{System, Worker};
@@ -38,6 +39,8 @@ pub struct Plan {
     pub symmetry: Option<Symmetry>,
     /// Count the evaluations of each expression.
     pub coverage: bool,
+    /// Leave out interleavings. Sound only for a search for invariants and deadlock, with nothing else configured.
+    pub reduce: bool,
     pub context: Context,
     pub codegen: Codegen,
 }
@@ -101,6 +104,7 @@ impl Checker {
         };
         lowerer.counters = plan.coverage.then(Default::default);
         let effects = Effects::new(needs(model), liveness.is_some(), plan.context);
+        let reduction = plan.reduce.then(|| Reduction::new(&mut lowerer, model, effects.any)).flatten();
         let mut program = Program::new(lowerer, model, liveness);
 
         meter.poll()?;
@@ -111,7 +115,8 @@ impl Checker {
         effects.store(&m);
 
         let settings = Settings { in_order: effects.in_order, ..plan.settings };
-        let system = System::new(program, effects, plan.symmetry, meter.memory_limit());
+        let mut system = System::new(program, effects, plan.symmetry, meter.memory_limit());
+        system.reduction = reduction;
         let engine = match plan.walks {
             Some(walks) => Engine::Simulation(Box::new(Simulation::new(&system, settings, walks, questions, meter))),
             None => Engine::Search(Box::new(Search::new(&system, settings, questions, meter)?)),
@@ -135,6 +140,15 @@ impl Checker {
         if let Engine::Search(search) = &self.engine { search.collision_probability() } else { 0.0 }
     }
 
+    /// If reduction was asked for, what it has left out or why it does not apply.
+    pub fn reduction(&self) -> Option<Result<Pruned, Unreduced>> {
+        match (&self.system.reduction, &self.engine) {
+            (Some(Err(why)), _) => Some(Err(*why)),
+            (_, Engine::Search(search)) => search.pruned().map(Ok),
+            _ => None,
+        }
+    }
+
     /// The context as the run has left it.
     pub fn context(&self) -> Context {
         let mut context = self.system.effects.context();
@@ -156,7 +170,7 @@ impl Checker {
         let mut ever = vec![0; workers[0].ever.len()];
         workers.iter().for_each(|worker| ever.iter_mut().zip(&worker.ever).for_each(|(ever, bits)| *ever |= bits));
         Totals {
-            actions: program.labels.iter().zip(1..).map(action).collect(),
+            actions: by_definition(program.labels.iter().zip(1..).map(action)),
             expressions: program
                 .counters
                 .iter()
@@ -225,6 +239,18 @@ impl Checker {
         }
         trace.ok_or(if let Trouble::Stopped(stop) = m.trouble { Some(stop) } else { None })
     }
+}
+
+/// Sums the counts of the labels that share a definition.
+fn by_definition(labels: impl Iterator<Item = (DefId, u64, u64)>) -> Vec<(DefId, u64, u64)> {
+    let mut sums: Vec<(DefId, u64, u64)> = Vec::new();
+    for (def, distinct, generated) in labels {
+        match sums.iter_mut().find(|sum| sum.0 == def) {
+            Some(sum) => *sum = (def, sum.1 + distinct, sum.2 + generated),
+            None => sums.push((def, distinct, generated)),
+        }
+    }
+    sums
 }
 
 /// The user's definition that an expression is nothing but a use of.

@@ -12,6 +12,7 @@ use ravel_tla_reference::Context;
 use crate::build::Act;
 use crate::effects::Effects;
 use crate::program::{Behavior, Entry, Failure, Program, Site};
+use crate::reduce::{Here, Reduction, Scratch, Unreduced};
 use crate::runtime::{Cache, Machine, Place, Res};
 use crate::seeds::Halves;
 use crate::symmetry::{Hasher, Symmetry};
@@ -24,6 +25,8 @@ pub(crate) struct System {
     pub program: Program,
     pub effects: Effects,
     pub symmetry: Option<Symmetry>,
+    /// Present if reduction is asked for.
+    pub reduction: Option<Result<Reduction, Unreduced>>,
     /// Whether constraints must be tested on every successor. Otherwise it is enough to test each new state.
     pub constrains_steps: bool,
     compact_at: AtomicUsize,
@@ -33,6 +36,7 @@ pub(crate) struct System {
 pub(crate) struct Worker {
     pub machine: Machine,
     pub hasher: Hasher,
+    scratch: Scratch,
     /// For each predicate of `_POSSIBLE`, how often it was true.
     pub witnessed: Vec<u64>,
     /// The atoms that are true of the present state, and those that have been true of any.
@@ -53,6 +57,7 @@ impl System {
             program,
             effects,
             symmetry,
+            reduction: None,
             constrains_steps,
             compact_at: AtomicUsize::new(least_compacted),
             least_compacted,
@@ -138,7 +143,15 @@ impl Model for System {
         let mut machine = self.program.machine();
         machine.context = self.effects.context();
         let (witnessed, ever) = (vec![0; self.program.possible.len()], vec![0; self.atoms().map_or(0, label_words)]);
-        Box::new(Worker { machine, hasher: Hasher::default(), witnessed, bits: Vec::new(), ever, contexts: Vec::new() })
+        Box::new(Worker {
+            machine,
+            hasher: Hasher::default(),
+            scratch: Scratch::default(),
+            witnessed,
+            bits: Vec::new(),
+            ever,
+            contexts: Vec::new(),
+        })
     }
 
     fn replayer(&self) -> Box<Worker> {
@@ -193,6 +206,24 @@ impl Model for System {
                 self.label(worker, state, out, first)
             },
         )
+    }
+
+    fn prunes(&self) -> bool {
+        matches!(self.reduction, Some(Ok(_)))
+    }
+
+    fn prune(
+        &self,
+        worker: &mut Box<Worker>,
+        state: &[Value],
+        successors: &[Successor],
+        is_deeper: &dyn Fn(Fingerprint) -> bool,
+        dropped: &mut Vec<usize>,
+    ) {
+        if let Some(Ok(reduction)) = &self.reduction {
+            let here = Here { program: &self.program, m: &mut worker.machine, state, scratch: &mut worker.scratch };
+            reduction.prune(here, successors, is_deeper, dropped);
+        }
     }
 
     fn admits(&self, worker: &mut Box<Worker>, state: &[Value]) -> Result<bool, Failure> {

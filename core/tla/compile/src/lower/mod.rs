@@ -88,7 +88,7 @@ impl Mode {
 }
 
 /// The part that a formula plays in a check.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     Constant,
     State,
@@ -102,13 +102,15 @@ pub(crate) struct Lowerer<'a> {
     spec: &'a Spec,
     pub ir: Ir,
     pub workshop: Workshop,
-    /// The named actions of the next-state relation.
+    /// The named actions of the next-state relation. Reduction adds each one again for each of its ground actions.
     pub labels: Vec<DefId>,
     pub registers: usize,
     /// The definition of the next-state relation.
     pub next: Option<DefId>,
     /// If evaluations are counted, the number of each place in the source.
     pub counters: Option<BTreeMap<Span, usize>>,
+    /// Formulas that have been lowered ahead of the program, with their frames.
+    pub ready: HashMap<(ExprId, Role), (NodeId, usize)>,
 
     frame: usize,
     /// How many loops lie around the present place, in its frame.
@@ -145,6 +147,7 @@ impl<'a> Lowerer<'a> {
             registers: 2 * stride,
             next: None,
             counters: None,
+            ready: HashMap::new(),
             frame: 0,
             loops: 0,
             scopes: Vec::new(),
@@ -164,6 +167,9 @@ impl<'a> Lowerer<'a> {
 
     /// Lowers a closed formula, and gives the frame in which it runs.
     pub fn formula(&mut self, expr: ExprId, role: Role) -> (NodeId, usize) {
+        if let Some(&ready) = self.ready.get(&(expr, role)) {
+            return ready;
+        }
         let bank = |at: usize, open| Some(Bank { first: at * self.ir.stride, open, own: None });
         let target = Some(self.ir.stride);
         let (view, mode) = match role {
