@@ -68,6 +68,16 @@ export function testBehaviour(run) {
     assert.equal((await check({ ...example("Elevator"), constants: { Sweeps: "TRUE" } })).verdict, "holds");
   });
 
+  test("generated code gives the report of the portable evaluator", async () => {
+    const timeless = ({ stats, ...report }) => ({ ...report, stats: { ...stats, seconds: 0 } });
+    // If no code could be generated, the report has a warning more.
+    for (const name of ["DieHard", "Resend", "Elevator", "Transfers", "TwoPhaseCommit"]) {
+      const generated = await check({ ...example(name), codegen: true });
+      assert.deepEqual(timeless(generated), timeless(await check({ ...example(name), codegen: false })));
+    }
+    assertRefused(await check({ ...fixture("Recursion"), codegen: true }), /recurs/);
+  });
+
   test("a simulation that finds nothing is unknown", async () => {
     const report = await check({ ...example("DieHard"), call: "simulate", seed: 7, depth: 3, walks: 20 });
     assertUnknown(report, /20 random walks/);

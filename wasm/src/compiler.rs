@@ -34,7 +34,7 @@ thread_local! {
 }
 
 impl Compiler for WebAssembly {
-    fn compile(&self, module: Module) -> Box<dyn Code> {
+    fn compile(&self, module: Module, _workers: usize) -> Box<dyn Code> {
         static FIRST_SLOT: OnceLock<u32> = OnceLock::new();
         static NUMBER: AtomicU32 = AtomicU32::new(1);
         let first_slot = *FIRST_SLOT.get_or_init(|| table_length(wasm_bindgen::function_table()));

@@ -152,8 +152,8 @@ pub struct Module {
 
 /// What a shell has if it can run generated code.
 pub trait Compiler: Send + Sync {
-    /// It may return before the work is done.
-    fn compile(&self, module: Module) -> Box<dyn Code>;
+    /// It may return before the work is done. Meanwhile `workers` threads are busy with the search.
+    fn compile(&self, module: Module, workers: usize) -> Box<dyn Code>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use crate::model::append;
 use crate::path::Link;
 use crate::prune::Pruner;
 use crate::record::Steps;
-use crate::{Changes, Fingerprint, Model, Seen, Successors};
+use crate::{Changes, Fingerprint, Model, Seen, Successor, Successors};
 
 /// Successors are looked up this many at a time, so that their cache misses overlap.
 const GROUP: usize = 192;
@@ -120,11 +120,13 @@ impl<M: Model> Hand<M> {
         self.fingerprints.extend(list.iter().map(|successor| successor.fingerprint));
         self.places.resize(list.len(), 0);
         let mut count = 0;
-        for (place, fingerprint) in self.fingerprints.iter().enumerate() {
+        for (place, &Successor { fingerprint, changes, cut, .. }) in list.iter().enumerate() {
+            // A step that changes nothing leads to its parent, which has been seen.
+            let moves = changes != Changes(0) || cut;
             let key = [fingerprint.0 | 1, fingerprint.1];
             let old = core::mem::replace(&mut self.recent[fingerprint.1 as usize % RECENT], key);
             self.places[count] = place as u32;
-            count += usize::from((old[0] ^ key[0]) | (old[1] ^ key[1]) != 0);
+            count += usize::from(moves & ((old[0] ^ key[0]) | (old[1] ^ key[1]) != 0));
         }
         self.places.truncate(count);
         seen.sift(&self.fingerprints, &mut self.places);

@@ -5,6 +5,7 @@ mod translate;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
@@ -12,13 +13,22 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module as _, default_libcall_names};
 use ravel_code::{Code, Compiler, Module, PARAMETERS, Readiness};
 
+/// Where compiling takes a core from the search, the search must first run about four times as long as that will take.
+const PATIENCE_PER_INSTRUCTION: Duration = Duration::from_micros(16);
+
 pub struct Cranelift;
 
 impl Compiler for Cranelift {
-    fn compile(&self, module: Module) -> Box<dyn Code> {
+    fn compile(&self, module: Module, workers: usize) -> Box<dyn Code> {
+        let size: usize = module.functions.iter().map(|function| function.instructions().len()).sum();
+        let has_core = thread::available_parallelism().is_ok_and(|cores| cores.get() > workers);
+        let delay = if has_core { Duration::ZERO } else { PATIENCE_PER_INSTRUCTION * size as u32 };
         let abandoned = Arc::new(AtomicBool::new(false));
         let flag = abandoned.clone();
-        let work = thread::Builder::new().name("compiler".into()).spawn(move || compile(&module, &flag));
+        let work = thread::Builder::new().name("compiler".into()).spawn(move || {
+            thread::park_timeout(delay);
+            compile(&module, &flag)
+        });
         Box::new(Compilation { work: work.ok(), abandoned, result: None })
     }
 }
@@ -32,6 +42,7 @@ struct Compilation {
 impl Code for Compilation {
     fn readiness(&mut self, wait: bool) -> Readiness {
         if let Some(work) = self.work.take_if(|work| wait || work.is_finished()) {
+            work.thread().unpark();
             self.result = work.join().ok().flatten();
         }
         match (&self.work, &self.result) {
@@ -53,6 +64,7 @@ impl Code for Compilation {
 impl Drop for Compilation {
     fn drop(&mut self) {
         self.abandoned.store(true, Relaxed);
+        self.work.iter().for_each(|work| work.thread().unpark());
     }
 }
 

@@ -87,6 +87,7 @@ pub struct Checker {
     meter: Arc<Meter>,
     handover: Handover,
     upgrade: Upgrade,
+    workers: usize,
 }
 
 impl Checker {
@@ -115,6 +116,7 @@ impl Checker {
         effects.store(&m);
 
         let settings = Settings { in_order: effects.in_order, ..plan.settings };
+        let workers = if settings.in_order { 1 } else { settings.workers };
         let mut system = System::new(program, effects, plan.symmetry, meter.memory_limit());
         system.reduction = reduction;
         let engine = match plan.walks {
@@ -122,7 +124,7 @@ impl Checker {
             None => Engine::Search(Box::new(Search::new(&system, settings, questions, meter)?)),
         };
         let upgrade = Upgrade::new(plan.codegen, &system.program, meter);
-        Ok(Checker { engine, system, meter: meter.clone(), handover: Handover::default(), upgrade })
+        Ok(Checker { engine, system, meter: meter.clone(), handover: Handover::default(), upgrade, workers })
     }
 
     pub fn runs_generated_code(&self) -> bool {
@@ -183,7 +185,7 @@ impl Checker {
 
     /// A search hands the states that it explores to the `keeper`, which must be the same in every call.
     pub fn run(&mut self, budget: Budget, keeper: Option<&mut dyn Keeper>) -> Step<Conclusion> {
-        let budget = self.upgrade.advance(&mut self.system.program, &self.meter, budget);
+        let budget = self.upgrade.advance(&mut self.system.program, &self.meter, self.workers, budget);
         let step = match (&mut self.engine, keeper) {
             (Engine::Search(search), None) => search.run(&self.system, budget),
             (Engine::Search(search), Some(keeper)) => {

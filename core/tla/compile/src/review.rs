@@ -1,9 +1,10 @@
 //! What happens to each successor once the next-state relation has made it: constraints, view, symmetry, action
 //! properties and the labels for temporal properties.
 
-use ravel_explicit::{Fingerprint, Successor, Successors};
+use ravel_explicit::{Changes, Fingerprint, Successor, Successors};
 
 use crate::program::{Failure, Site};
+use crate::runtime::Machine;
 use crate::system::{System, Worker};
 use crate::value::{Facts, Hash, Value};
 
@@ -61,6 +62,10 @@ impl System {
                 .and_then(|value| if value.facts().flags & Facts::SYMBOLIC == 0 { Ok(value) } else { m.too_large() });
             let value = value.map_err(|_| Failure::of(Site::View, m))?;
             (hash, seen_as) = (value.hash().term(0), Some([value]));
+            // A view that reads the level or a register can tell a state from itself.
+            if self.effects.any {
+                successor.changes = Changes::ALL;
+            }
         }
         if let Some(symmetry) = &self.symmetry {
             hash = symmetry.fingerprint(&mut worker.hasher, seen_as.as_ref().map_or(state, |view| view), hash);
@@ -72,6 +77,13 @@ impl System {
 
     pub(crate) fn sorts(&self) -> bool {
         self.constrains_steps || self.program.view.is_some() || self.symmetry.is_some()
+    }
+
+    /// Makes the state that is being expanded the current one. If it still is, what is known of it stays valid.
+    fn return_to(&self, m: &mut Machine, parent: &[Value]) {
+        if self.sorts() {
+            m.load(0, parent);
+        }
     }
 
     /// Goes over the successors from `first` on. After a failure, only those that came before it are left, and with a
@@ -93,7 +105,7 @@ impl System {
                 if self.sorts() { self.sort(worker, Some(parent), state, &mut out.list[at]) } else { Ok(()) };
             let (m, kept) = (&mut worker.machine, at + usize::from(result.is_ok()));
             if result.is_ok() && !program.action_properties.is_empty() {
-                m.load(0, parent);
+                self.return_to(m, parent);
                 m.load(program.stride, state);
                 result = program.demand(m, &program.action_properties, Site::ActionProperty);
             }
@@ -117,7 +129,7 @@ impl System {
     ) -> Result<(), Failure> {
         let (program, m) = (&self.program, &mut worker.machine);
         let Some(liveness) = &program.liveness else { return Ok(()) };
-        m.load(0, parent);
+        self.return_to(m, parent);
         liveness.label_state(program, m, &mut worker.bits)?;
         worker.ever.iter_mut().zip(&worker.bits).for_each(|(ever, bits)| *ever |= bits);
         let steps = out

@@ -280,8 +280,8 @@ impl Model for System {
         for m in workers.iter_mut().map(|worker| &mut worker.machine) {
             m.former = Some(core::mem::replace(&mut m.lasting, Arena::new(&m.meter)));
             m.space = if m.space == Space::Even { Space::Odd } else { Space::Even };
-            m.kept = Cache::default();
-            m.memo.forget_objects();
+            m.kept = Cache::large();
+            m.memos.iter_mut().for_each(Cache::forget_objects);
             m.once.iter_mut().for_each(|value| *value = value.filter(|value| value.is_inline()));
         }
         true

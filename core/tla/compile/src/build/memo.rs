@@ -13,6 +13,8 @@ use crate::value::{Facts, Hash, Value};
 /// What a look-up costs, in the units of a node's cost: so much, and so much more for each input.
 const LOOK_UP: u32 = 30;
 const PER_INPUT: u32 = 5;
+/// From this cost on, a value goes in the large cache, where a look-up often waits for memory.
+const WORTH_A_MISS: u32 = 300;
 
 pub(super) fn whole_state(ir: &Ir) -> Vec<Input> {
     (0..ir.variables).map(Input::Var).collect()
@@ -73,6 +75,7 @@ impl Builder<'_> {
             }));
         }
         let (seed, worth) = (Hash::seed(1 << 32 | site as u64), (facts.cost / price).min(16) as i32);
+        let table = usize::from(facts.cost >= WORTH_A_MISS);
         Some(run(move |m| {
             if m.tallies[site].resting() {
                 return code.get(m);
@@ -88,14 +91,14 @@ impl Builder<'_> {
                 }
                 hash = hash.chain(input.hash());
             }
-            if let Some(value) = m.memo.get(hash) {
+            if let Some(value) = m.memos[table].get(hash) {
                 m.tallies[site].hit(worth);
                 return Ok(value);
             }
             m.tallies[site].miss();
             let value = code.get(m)?;
             let Some(value) = lasting(m, value)? else { return Ok(value) };
-            m.memo.put(hash, value);
+            m.memos[table].put(hash, value);
             Ok(value)
         }))
     }

@@ -51,10 +51,10 @@ impl Upgrade {
     }
 
     /// Does what is due, and cuts the budget short so that the next step comes on time.
-    pub fn advance(&mut self, program: &mut Program, meter: &Meter, budget: Budget) -> Budget {
+    pub fn advance(&mut self, program: &mut Program, meter: &Meter, workers: usize, budget: Budget) -> Budget {
         let (forced, now) = (matches!(self, Upgrade::Forced), meter.seconds());
         if forced || matches!(*self, Upgrade::Due { seconds } if seconds <= now) {
-            *self = program.generate(meter, forced).map_or(Upgrade::Over, Upgrade::Compiling);
+            *self = program.generate(meter, workers, forced).map_or(Upgrade::Over, Upgrade::Compiling);
         }
         if let Upgrade::Compiling(pending) = self
             && let readiness @ (Readiness::Ready | Readiness::Failed) = pending.code.readiness(forced)
@@ -91,7 +91,7 @@ macro_rules! formulas {
 
 impl Program {
     /// The initial states have been found by the time that a run proves long.
-    fn generate(&mut self, meter: &Meter, with_init: bool) -> Option<Box<Pending>> {
+    fn generate(&mut self, meter: &Meter, workers: usize, with_init: bool) -> Option<Box<Pending>> {
         let (compiler, behavior) = (meter.host().compiler()?, self.behavior.as_ref()?);
         let (ir, workshop) = (&self.ir, &mut self.workshop);
         let mut action = |entry: &Entry<Act>, ending| workshop.generate_action(ir, entry.node, entry.frame, ending);
@@ -99,7 +99,7 @@ impl Program {
         actions.extend(with_init.then(|| action(&behavior.init, Ending::Return)));
         let formulas = formulas!(self).map(|entry| workshop.generate_value(ir, entry.node, entry.frame)).collect();
         let (module, generated) = workshop.finish_generating(ir, meter)?;
-        Some(Box::new(Pending { code: compiler.compile(module), generated, formulas, actions }))
+        Some(Box::new(Pending { code: compiler.compile(module, workers), generated, formulas, actions }))
     }
 
     fn adopt(&mut self, Pending { code, generated, formulas, actions }: Pending) {

@@ -7,15 +7,23 @@ use crate::value::{Hash, Value};
 
 /// A cache starts small, so that small checks stay quick, and grows while it is written to a lot.
 const FEWEST: usize = 1 << 8;
-const MOST: usize = 1 << 16;
 
-#[derive(Default)]
 pub(crate) struct Cache {
     entries: Vec<(Hash, Option<Value>)>,
     written: usize,
+    most: usize,
 }
 
 impl Cache {
+    /// One that stays in the processor's nearer caches, so that it pays even for what is cheap to compute.
+    pub fn small() -> Cache {
+        Cache { entries: Vec::new(), written: 0, most: 1 << 13 }
+    }
+
+    pub fn large() -> Cache {
+        Cache { most: 1 << 16, ..Cache::small() }
+    }
+
     #[inline(always)]
     pub fn get(&self, key: Hash) -> Option<Value> {
         let &(held, value) = self.entries.get(key.0 as usize & self.entries.len().wrapping_sub(1))?;
@@ -24,17 +32,17 @@ impl Cache {
 
     #[inline]
     pub fn put(&mut self, key: Hash, value: Value) {
-        if self.written * 4 >= self.entries.len() && self.entries.len() < MOST {
+        if self.written * 4 >= self.entries.len() && self.entries.len() < self.most {
             self.grow();
         }
-        self.written = self.written.wrapping_add(1) % MOST;
+        self.written = (self.written + 1).min(self.most);
         let at = key.0 as usize & (self.entries.len() - 1);
         self.entries[at] = (key, Some(value));
     }
 
     #[cold]
     fn grow(&mut self) {
-        let size = (self.entries.len() * 4).max(FEWEST);
+        let size = (self.entries.len() * 4).clamp(FEWEST, self.most);
         for (key, value) in core::mem::replace(&mut self.entries, vec![(Hash::default(), None); size]) {
             if value.is_some() {
                 self.entries[key.0 as usize & (size - 1)] = (key, value);

@@ -162,6 +162,7 @@ impl Machine {
     #[inline(always)]
     pub(crate) fn load(&mut self, first: usize, state: &[Value]) {
         assert!(first + state.len() <= self.registers.len());
+        self.move_on(first);
         // SAFETY: they fit, as just checked, and the state is not borrowed from the machine.
         unsafe { copy_values(state, Frame(self.bases[Base::Registers as usize]).slot(first)) };
     }

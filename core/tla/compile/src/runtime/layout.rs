@@ -6,6 +6,7 @@ use ravel_code::Width;
 
 use super::Machine;
 use super::frame::{self, Base};
+use super::reuse::{Reused, Span};
 use crate::value::Arena;
 
 #[derive(Clone, Copy)]
@@ -36,3 +37,19 @@ pub(crate) const fn operand(at: usize) -> Field {
 
 /// How far before a frame's first slot its parent is.
 pub(crate) const PARENT_BEFORE: usize = frame::PARENT_BEFORE;
+
+pub(crate) const fn now(span: Span) -> Field {
+    Field { offset: offset_of!(Machine, now) + 8 * span as usize, width: Width::Whole }
+}
+
+const fn reused(place: usize, part: usize) -> Field {
+    Field { offset: offset_of!(Machine, reused) + place * size_of::<Reused>() + part, width: Width::Whole }
+}
+
+pub(crate) const fn reused_when(place: usize) -> Field {
+    reused(place, offset_of!(Reused, when))
+}
+
+pub(crate) const fn reused_value(place: usize) -> Field {
+    reused(place, offset_of!(Reused, value))
+}

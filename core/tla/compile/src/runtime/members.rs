@@ -16,7 +16,28 @@ impl Machine {
         }
     }
 
+    /// The commonest cases come first, in a function that has few registers to save.
+    #[inline(never)]
     fn member_slowly(&mut self, element: Value, set: Value) -> Res<bool> {
+        match set.of_kind(Kind::Set) {
+            Some(list) if self.finder.find(list, element).is_some() => Ok(true),
+            Some(list) => self.not_found(list, element),
+            None if set == Value::EMPTY => Ok(false),
+            None => self.member_of_unlisted(element, set),
+        }
+    }
+
+    #[inline(never)]
+    fn not_found(&mut self, list: Object, element: Value) -> Res<bool> {
+        match list.items().last() {
+            _ if (list.facts().flags | element.facts().flags) != 0 => self.apart(list.items(), element),
+            Some(&last) if !last.alike(element) && !distinct(last, element) => self.absent(list, element),
+            _ => Ok(false),
+        }
+    }
+
+    #[inline(never)]
+    fn member_of_unlisted(&mut self, element: Value, set: Value) -> Res<bool> {
         let Some(object) = set.object() else {
             let mut elements = self.need(set.elements())?;
             return match elements.next() {
@@ -25,12 +46,6 @@ impl Machine {
             };
         };
         match object.kind() {
-            Kind::Set if self.finder.find(object, element).is_some() => Ok(true),
-            Kind::Set => match object.items().last() {
-                _ if (object.facts().flags | element.facts().flags) != 0 => self.apart(object.items(), element),
-                Some(&last) if !last.alike(element) && !distinct(last, element) => self.absent(object, element),
-                _ => Ok(false),
-            },
             Kind::Nat | Kind::Int | Kind::Range => {
                 let Some(number) = element.as_int() else { return self.outsider(element) };
                 Ok(match object.items() {
@@ -39,13 +54,13 @@ impl Machine {
                 })
             }
             // A type invariant asks the same of most parts in one state after another.
-            _ if !element.is_inline() && object.facts().flags & Facts::FRAMED == 0 => {
+            _ if !is_plain(element, object) && object.facts().flags & Facts::FRAMED == 0 => {
                 let key = Hash::seed(u64::MAX).chain(object.hash()).chain(element.hash());
-                if let Some(known) = self.memo.get(key) {
+                if let Some(known) = self.memos[1].get(key) {
                     return Ok(known == Value::TRUE);
                 }
                 let member = self.member_by_structure(element, object)?;
-                self.memo.put(key, Value::bool(member));
+                self.memos[1].put(key, Value::bool(member));
                 Ok(member)
             }
             _ => self.member_by_structure(element, object),
@@ -85,6 +100,7 @@ impl Machine {
         Ok(true)
     }
 
+    #[inline(never)]
     fn member_by_structure(&mut self, element: Value, set: Object) -> Res<bool> {
         let (first, rest) = set.split();
         match (set.kind(), element.as_function()) {
@@ -170,6 +186,13 @@ impl Machine {
             None => self.each(a, |m, element| m.member(element, b)),
         }
     }
+}
+
+/// Whether looking at the element costs less than looking up the answer.
+#[inline(always)]
+fn is_plain(element: Value, set: Object) -> bool {
+    let has_masks = || set.kind() == Kind::Functions && set.items()[1].is_inline();
+    element.object().is_none_or(|element| element.items().len() <= 16 && has_masks())
 }
 
 /// Finds `value` in an ascending list, or the place for it. The flag says whether a comparison was doubtful.

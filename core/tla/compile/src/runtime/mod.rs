@@ -11,6 +11,7 @@ pub(crate) mod layout;
 mod make;
 mod members;
 mod numbers;
+mod reuse;
 mod sequences;
 mod sets;
 mod stepping;
@@ -29,6 +30,7 @@ use ravel_tla_resolve::Spec;
 pub(crate) use cache::{Cache, Tally};
 pub(crate) use frame::{Frame, Place, Routine, Routines};
 pub(crate) use functions::kind_for;
+pub(crate) use reuse::{REUSED, Span};
 pub(crate) use stepping::Sweep;
 
 use crate::value::{Arena, Hash, Space, Value};
@@ -125,11 +127,15 @@ pub struct Machine {
     /// The generation before, while a compaction copies from it.
     pub(crate) former: Option<Arena>,
     pub(crate) kept: Cache,
-    pub(crate) memo: Cache,
+    /// What cheap expressions gave, and what costly ones did.
+    pub(crate) memos: [Cache; 2],
     pub(crate) tallies: Vec<Tally>,
     /// Constants that took too long to fold.
     pub(crate) once: Vec<Option<Value>>,
     finder: index::Finder,
+    /// The number of the present span of each kind.
+    now: [u64; 2],
+    reused: [reuse::Reused; REUSED],
 
     pub(crate) context: Context,
     pub(crate) trouble: Trouble,
@@ -168,11 +174,13 @@ impl Machine {
             lasting: Arena::new(meter),
             space,
             former: None,
-            kept: Cache::default(),
-            memo: Cache::default(),
+            kept: Cache::large(),
+            memos: [Cache::small(), Cache::large()],
             tallies: Vec::new(),
             once: Vec::new(),
             finder: index::Finder::new(),
+            now: [1; 2],
+            reused: [reuse::Reused::NONE; REUSED],
             context: Context::default(),
             trouble: Trouble::Error,
             quiet: false,

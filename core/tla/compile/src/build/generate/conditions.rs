@@ -11,11 +11,12 @@ use crate::value::{Kind, Value};
 impl Writer<'_, '_> {
     /// Whether [`Writer::condition`] takes the node.
     pub fn is_condition(&self, id: NodeId) -> bool {
-        match self.ir[id].op {
-            Op::Builtin(B::And | B::Or | B::Not | B::Equal | B::NotEqual | B::In) | Op::IsUnset(_) => true,
-            Op::Builtin(B::Less | B::LessEq | B::Greater | B::GreaterEq) => true,
-            _ => false,
-        }
+        matches!(
+            self.ir[id].op,
+            Op::IsUnset(_)
+                | Op::Builtin(B::And | B::Or | B::Not | B::Equal | B::NotEqual | B::In)
+                | Op::Builtin(B::Less | B::LessEq | B::Greater | B::GreaterEq)
+        )
     }
 
     /// Tests any node. It is an error if that is no boolean.

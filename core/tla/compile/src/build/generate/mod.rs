@@ -11,6 +11,7 @@ mod actions;
 mod calls;
 mod conditions;
 mod loops;
+mod reuse;
 mod values;
 mod writer;
 
@@ -58,6 +59,7 @@ pub(super) struct Forge {
     /// The nodes that have been written inline.
     written: HashSet<NodeId>,
     procedures: HashMap<usize, u32>,
+    reuse: reuse::Reuse,
     generated: Generated,
     /// What generated code has the address of.
     kept: Vec<Box<dyn Any + Send + Sync>>,
@@ -98,13 +100,17 @@ impl Forge {
 impl Workshop {
     /// The code must not run before [`Workshop::adopt`].
     pub fn generate_value(&mut self, ir: &Ir, node: NodeId, frame: usize) -> Get {
-        let mut builder = Builder::new(ir, self, frame, Some(memo::outermost(ir, node)));
+        let mut inputs = memo::outermost(ir, node);
+        inputs.extend((ir.stride..ir.stride + ir.variables).map(Input::Var).filter(|_| ir.reads_next(node)));
+        let mut builder = Builder::new(ir, self, frame, Some(inputs));
+        builder.forge().reuse.count_uses(ir, node);
         let function = builder.value_function(node, false);
         builder.forge().value(function)
     }
 
     pub fn generate_action(&mut self, ir: &Ir, node: NodeId, frame: usize, ending: Ending) -> Act {
         let mut builder = Builder::new(ir, self, frame, Some(memo::whole_state(ir)));
+        builder.forge().reuse.count_uses(ir, node);
         let function = builder.declare(Task::Action(Rest::whole(node, ending)));
         builder.forge().action(function)
     }

@@ -29,6 +29,9 @@ impl Writer<'_, '_> {
 
     /// The node's value, unless its code should be written right here.
     pub fn elsewhere(&mut self, id: NodeId) -> Option<Word> {
+        if let Some(value) = self.reused(id) {
+            return Some(value);
+        }
         if let Some(closure) = self.builder.remembered(id) {
             return Some(self.run_closure(closure));
         }
