@@ -4,6 +4,8 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use ravel_base::CompactSort;
+
 /// How many threads the current pool has.
 pub fn pool_size() -> usize {
     #[cfg(feature = "parallel")]
@@ -57,6 +59,6 @@ pub(crate) fn share<W: Send, R: Send>(
     });
     let end = end.into_inner();
     let mut done: Vec<_> = done.into_iter().flatten().filter(|&(task, _)| task < end).collect();
-    done.sort_unstable_by_key(|&(task, _)| task);
+    done.compact_sort_by_key(|&(task, _)| task);
     done.into_iter().map(|(_, result)| result).collect()
 }

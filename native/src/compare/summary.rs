@@ -61,7 +61,7 @@ fn judge(ravel: &Run, tlc: &Run, merges_states: bool) -> (Outcome, String) {
                 let (ours, theirs) = (counted(ours, "distinct state"), grouped(theirs));
                 (Outcome::Disagree, format!("both say holds, but Ravel finds {ours} and TLC {theirs}"))
             }
-            None => (Outcome::Agree, "both say holds".into()),
+            None => (Outcome::Undecided, "both say holds, but TLC gave no count of states".into()),
         },
         _ => (Outcome::Disagree, format!("Ravel says {} and TLC says {}", verdict(ravel), verdict(tlc))),
     }

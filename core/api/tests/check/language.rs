@@ -74,3 +74,21 @@ fn more_than_sixty_four_variables_work() {
     );
     assert_eq!(expect(Verdict::Holds, &body, "INIT Init NEXT Next").stats.distinct, 5);
 }
+
+#[test]
+fn subsets_with_an_unfit_element_are_not_listed() {
+    // There are too many subsets to try, and the reference evaluator, which has no trace to replay, is not asked.
+    let body = "VARIABLE x\nInit == x = {}\nNext == \\E s \\in SUBSET (1..50) : (\\A e \\in s : e % 20 = 0 \\/ e \\in x) /\\ x' = s";
+    assert_eq!(expect(Verdict::Holds, body, "INIT Init NEXT Next").stats.distinct, 4);
+}
+
+#[test]
+fn an_error_in_the_test_of_an_element_is_met_only_with_that_element() {
+    let spec = |rest| {
+        format!(
+            "VARIABLE x\nInit == x = 1\nNext == x' = x\nInv == \\E s \\in SUBSET (x..9) : (\\A e \\in s : 9 \\div (e - 5) < 9) /\\ {rest}"
+        )
+    };
+    expect(Verdict::Holds, &spec("s = {2}"), "INIT Init NEXT Next INVARIANT Inv");
+    expect(Verdict::Error, &spec("s = {7}"), "INIT Init NEXT Next INVARIANT Inv");
+}

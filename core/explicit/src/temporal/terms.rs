@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Lease, Meter, Stop};
+use ravel_base::{CompactSort, Lease, Meter, Stop};
 
 pub(super) type Id = u32;
 
@@ -147,7 +147,7 @@ impl Terms {
                 _ => flat.push(part),
             }
         }
-        flat.sort_unstable();
+        flat.compact_sort();
         flat.dedup();
         if let [only] = flat[..] { only } else { self.intern(Term::Junction(mode, flat.into())) }
     }

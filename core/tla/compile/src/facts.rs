@@ -109,6 +109,7 @@ impl Facts {
             Op::Const(value) => value.as_bool().is_some(),
             Op::Builtin(builtin) => is_predicate(*builtin),
             Op::Loop(Loop::All | Loop::Any, _) | Op::InAny | Op::IsUnset(_) | Op::Possible(_) | Op::Fail(_) => true,
+            Op::Unrefuted => true,
             _ => !results.is_empty() && results.iter().all(|result| of(result).boolean),
         };
         facts.symbolic = match op {
@@ -237,7 +238,7 @@ impl Ir {
                 let strict = |&(at, _): &(usize, &NodeId)| at < 64 && self.procedures[callee].strict >> at & 1 != 0;
                 args.iter().enumerate().filter(strict).fold(0, |used, (_, &arg)| used | all(&[arg]))
             }
-            Op::Act(_) | Op::Possible(_) => 0,
+            Op::Act(_) | Op::Possible(_) | Op::Unrefuted => 0,
             _ => all(args),
         };
         done.insert(id, used);

@@ -68,6 +68,8 @@ pub(crate) enum Op {
     Count(usize),
     /// A conjunct of an invariant. It was true of the parent, so it is true unless one of these variables has changed.
     IfChanged(Changes),
+    /// Formula. True unless that is false, so also where it is an error.
+    Unrefuted,
     /// Set, element.
     Insert,
     Remove,

@@ -118,6 +118,7 @@ impl System {
         });
         let m = &mut worker.machine;
         let result = self.program.act(m, init, Site::Init, &|m| found.borrow_mut()(m));
+        m.move_on(0);
         m.temporary.reset();
         if let Some(sorter) = sorter {
             worker.witnessed.iter_mut().zip(sorter.witnessed).for_each(|(total, count)| *total += count);

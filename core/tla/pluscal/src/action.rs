@@ -6,7 +6,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::Span;
+use ravel_base::{CompactSort, Span};
 use ravel_tla_syntax::ast::Name;
 
 use crate::expr::Expr;
@@ -173,7 +173,7 @@ impl Action<'_> {
     /// All parts read the values from before the statement.
     fn assignment(&mut self, parts: &[Assignment], changed: &mut Set) -> Fallible<()> {
         let mut parts: Vec<_> = parts.iter().collect();
-        parts.sort_by_key(|part| &part.variable.text);
+        parts.compact_sort_by_key(|part| &part.variable.text);
         let groups: Vec<_> = parts.chunk_by(|a, b| a.variable.text == b.variable.text).collect();
         let (left, mut written) = (self.out.column, Set::new());
         for group in &groups {

@@ -8,7 +8,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::mem;
 
-use ravel_base::{Diagnostic, Phase, Sources, Span};
+use ravel_base::{CompactSort, Diagnostic, Phase, Sources, Span};
 use ravel_tla_syntax::ast::{Definition, DefinitionKind, Expr, ExprKind, Junction, Name, Unit, UnitKind};
 use ravel_tla_syntax::walk::Walker;
 
@@ -182,7 +182,7 @@ fn simplify(expr: &mut Expr) {
                     _ => items.push(item),
                 }
             }
-            items.sort_by(|a, b| kept(a).cmp(&kept(b)));
+            items.compact_sort_by(|a, b| kept(a).cmp(&kept(b)));
             if items.len() == 1 {
                 *expr = items.remove(0);
             }

@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use ravel_base::{Diagnostic, Phase};
+use ravel_base::{CompactSort, Diagnostic, Phase};
 use ravel_tla_syntax::ast::Name;
 
 use crate::options::Options;
@@ -47,7 +47,7 @@ pub fn complete(algorithm: &mut Algorithm, options: &Options) -> Result<Vec<Name
     if allowed || labeller.added.is_empty() {
         return Ok(labeller.added.into_iter().map(|(name, _)| name).collect());
     }
-    labeller.added.sort_by_key(|(name, _)| name.span);
+    labeller.added.compact_sort_by_key(|(name, _)| name.span);
     let error = |(name, reason): (Name, String)| {
         Diagnostic::error(Phase::Syntax, "missing-label", name.span, format!("this statement needs a label: {reason}"))
             .hint("put one such as `Step:` before it, or have labels added with the comment `PlusCal options (-label)`")

@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::{Sources, Span};
+use ravel_base::{CompactSort, Sources, Span};
 use ravel_tla_syntax::ast::Name;
 
 use crate::expr::Expr;
@@ -85,7 +85,7 @@ pub fn separate(algorithm: &mut Algorithm, sources: &Sources) -> Fallible<Vec<St
     }
 
     let mut report = Vec::new();
-    symbols.sort_by_key(|symbol| symbol.role);
+    symbols.compact_sort_by_key(|symbol| symbol.role);
     for Symbol { name, role, scope } in symbols {
         let Some(count) = uses.get_mut(&name.text).filter(|count| **count > 1) else { continue };
         *count -= 1;

@@ -4,6 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use ravel_base::CompactSort;
 use ravel_tla_resolve::{Builtin, ExprId, ExprKind};
 
 use crate::{Error, Evaluator, Value};
@@ -61,7 +62,7 @@ fn permutation(function: &Value, values: usize) -> Option<Permutation> {
         images[from.0 as usize] = to.0;
     }
     let mut sorted = images.clone();
-    sorted.sort_unstable();
+    sorted.compact_sort();
     sorted.into_iter().eq(0..values as u32).then_some(images)
 }
 

@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use ravel_base::CompactSort;
 use ravel_tla_resolve::{Bound, Builtin, ExprId, ExprKind};
 
 use crate::explain::explain;
@@ -171,7 +172,7 @@ impl<'a> Evaluator<'a> {
         if !open.is_empty() {
             found.extend(self.satisfying(other.ok_or(Problem::NoCase)?, scope, &open, lasso)?);
         }
-        found.sort_unstable();
+        found.compact_sort();
         Ok(found)
     }
 

@@ -10,7 +10,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
-use ravel_base::{Sources, Span};
+use ravel_base::{CompactSort, Sources, Span};
 use ravel_tla_syntax::ast::Name;
 
 use crate::files::Modules;
@@ -78,7 +78,7 @@ impl Atoms {
         let ranked = self.ranked.unwrap_or(self.strings.len());
         let mut strings = Ranking::new(&self.strings, ranked);
         let mut model_values = Ranking::new(&self.model_values, self.model_values.len());
-        self.configured.sort();
+        self.configured.compact_sort();
         for (_, text) in &self.configured {
             strings.meet(text);
             model_values.meet(text);
@@ -90,7 +90,7 @@ impl Atoms {
         modules.analysed.iter().enumerate().for_each(|(turn, &module)| turns[module] = turn);
         let mut literals: Vec<_> =
             self.literals.iter().map(|(&(module, id), &time)| (turns[module], time, id)).collect();
-        literals.sort_unstable();
+        literals.compact_sort();
         literals.into_iter().for_each(|(_, _, id)| strings.meet_id(id));
         for expr in &mut spec.exprs {
             match &mut expr.kind {
@@ -162,7 +162,7 @@ impl<'a> Ranking<'a> {
 
     fn texts(self) -> Vec<String> {
         let mut ranked: Vec<_> = self.ids.iter().map(|(text, &id)| (self.ranks[id as usize], text)).collect();
-        ranked.sort_unstable();
+        ranked.compact_sort();
         ranked.into_iter().map(|(_, text)| text.clone()).collect()
     }
 }

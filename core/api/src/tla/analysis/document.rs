@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::{Host, Sources, Span};
+use ravel_base::{CompactSort, Host, Sources, Span};
 use ravel_report::{Symbol, SymbolKind};
 use ravel_tla_pluscal::{self as pluscal, Declared, Outline};
 use ravel_tla_resolve::{Binding, Input, Role, Survey, survey};
@@ -74,7 +74,7 @@ impl Document {
         let mut bindings: Vec<_> = scopes.map(|scope| &index.bindings[scope.binding]).collect();
         let (mut names, spans): (BTreeSet<_>, BTreeSet<_>) = bindings.iter().map(|it| (&it.name, it.span)).unzip();
         bindings.extend(self.exported().filter(|it| !spans.contains(&it.span) && names.insert(&it.name)));
-        bindings.sort_by_key(|binding| binding.span);
+        bindings.compact_sort_by_key(|binding| binding.span);
         bindings
     }
 

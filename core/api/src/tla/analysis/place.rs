@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::limits::FILE_BYTES;
-use ravel_base::{Host, Sources, Span};
+use ravel_base::{CompactSort, Host, Sources, Span};
 use ravel_report::{CheckRequest, Cursor};
 use ravel_tla_resolve::{Binding, Input, Role};
 use ravel_tla_syntax::{Operator, tokens, whole_file};
@@ -129,7 +129,7 @@ impl Place {
             .filter(|it| it.extent.file == module.file && (later || it.from <= self.at))
             .filter(|it| it.extent == module || touches(it.extent, self.at) || touches(it.extent, anchor))
             .collect();
-        scopes.sort_by_key(|scope| scope.extent.end.saturating_sub(scope.extent.start));
+        scopes.compact_sort_by_key(|scope| scope.extent.end.saturating_sub(scope.extent.start));
         let bindings = scopes.into_iter().map(|scope| (scope.extent == module, &index.bindings[scope.binding]));
         let Some(algorithm) = document.algorithm.as_ref().filter(|_| self.language == Language::PlusCal) else {
             let exported = document.exported().filter(|binding| later || binding.span.start <= self.at);

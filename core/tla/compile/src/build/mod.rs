@@ -223,6 +223,18 @@ impl<'a> Builder<'a> {
                 let code = self.value(args[0]);
                 run(move |m| if m.changes & relevant(reads) == 0 { Ok(Value::TRUE) } else { code.get(m) })
             }
+            Op::Unrefuted => {
+                let code = self.value(args[0]);
+                run(move |m| {
+                    let base = m.stack.len();
+                    let value = code.get(m);
+                    m.stack.truncate(base);
+                    match value {
+                        Err(_) if m.trouble == Trouble::Error => Ok(Value::TRUE),
+                        value => Ok(Value::bool(value? != Value::FALSE)),
+                    }
+                })
+            }
             Op::Ahead => {
                 let code = self.value(args[0]);
                 run(move |m| {

@@ -186,7 +186,12 @@ impl<'a> Lowerer<'a> {
         mode: Mode,
     ) -> NodeId {
         let level = |this: &mut Self, _, set, body: Body<'a, '_>| {
-            match (this.bodies(set, if mode.is_action() { ACTION } else { EXPRESSION }, body), mode.is_action(), all) {
+            let bodies = this.bodies(set, if mode.is_action() { ACTION } else { EXPRESSION }, body);
+            let set = match bodies {
+                Bodies::Looped(slot, node) if !all => this.narrowed(set, slot, node).unwrap_or(set),
+                _ => set,
+            };
+            match (bodies, mode.is_action(), all) {
                 (Bodies::Unrolled(_, nodes), false, _) => this.builtin_node(if all { B::And } else { B::Or }, &nodes),
                 (Bodies::Looped(slot, node), false, _) => {
                     this.node(Op::Loop(if all { Loop::All } else { Loop::Any }, slot), &[set, node])

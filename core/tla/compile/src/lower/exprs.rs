@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use ravel_base::CompactSort;
 use ravel_tla_resolve::{Builtin as B, Effect, ExprId, ExprKind, StringId, Update};
 
 use super::env::Env;
@@ -79,7 +80,7 @@ impl Lowerer<'_> {
 
     fn record(&mut self, fields: &[(StringId, ExprId)], is_set: bool, env: &Env, view: View) -> NodeId {
         let mut fields = fields.to_vec();
-        fields.sort_unstable();
+        fields.compact_sort();
         let domain = self.made(|m| {
             m.stack.extend(fields.iter().map(|field| Value::string(field.0.0)));
             m.pop_sorted_set(m.stack.len() - fields.len())

@@ -9,6 +9,7 @@ mod env;
 mod exprs;
 mod functions;
 mod simplify;
+mod subsets;
 mod temporal;
 mod ways;
 

@@ -26,7 +26,7 @@ impl Reused {
 impl Machine {
     /// Ends the spans that a change of the registers from `first` on ends. Temporaries are released only before one.
     #[inline(always)]
-    pub(super) fn move_on(&mut self, first: usize) {
+    pub(crate) fn move_on(&mut self, first: usize) {
         self.now[Span::State as usize] += u64::from(first == 0);
         self.now[Span::Step as usize] += 1;
     }

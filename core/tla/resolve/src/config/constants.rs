@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use ravel_base::CompactSort;
 use ravel_tla_syntax::ast::{self, Assignment, AssignmentKind, Name};
 
 use super::{Configurer, error, lookup, warning};
@@ -41,7 +42,7 @@ impl<'a> Configurer<'a, '_> {
         let meanings: Vec<_> = assigned.iter().map(|it| self.meaning(it, &assigned)).collect();
         // What is said about a name in the root wins over what is said about it in a module.
         let mut pairs: Vec<_> = assigned.iter().zip(meanings).collect();
-        pairs.sort_by_key(|(it, _)| it.lines[0].module.is_none());
+        pairs.compact_sort_by_key(|(it, _)| it.lines[0].module.is_none());
         let mut copies = Vec::new();
         for (Assigned { lines, def }, meaning) in pairs {
             let Some(meaning) = meaning else { continue };

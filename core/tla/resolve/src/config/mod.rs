@@ -11,7 +11,7 @@ use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::{Diagnostic, Phase, Severity, Span};
+use ravel_base::{CompactSort, Diagnostic, Phase, Severity, Span};
 use ravel_tla_syntax::ast::{self, Name};
 
 use crate::levels::{self, Levels};
@@ -99,7 +99,7 @@ impl<'a> Configurer<'a, '_> {
         let parameters = self.resolver.contexts[ROOT].parameters.values();
         let mut defs: Vec<_> =
             parameters.filter_map(|it| if let Symbol::Constant(def) = it { Some(*def) } else { None }).collect();
-        defs.sort_unstable();
+        defs.compact_sort();
         defs
     }
 

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use hashbrown::{HashMap, HashSet};
-use ravel_base::{Diagnostic, Phase, Span};
+use ravel_base::{CompactSort, Diagnostic, Phase, Span};
 
 use super::{Fault, Levels};
 use crate::{Builtin, DefId, DefKind, ExprId, ExprKind, Level, LocalId, Spec};
@@ -107,7 +107,7 @@ pub fn check(spec: &Spec, obligations: Obligations) -> Vec<Diagnostic> {
             && (obligations.labelled.contains(&operand) || matches!(spec[operand].kind, ExprKind::Let(..)))
     };
     errors.extend(levels.errors.iter().filter(|fault| !escapes(fault)).map(|&fault| explain(spec, fault)));
-    errors.sort_by_key(|error| error.span);
+    errors.compact_sort_by_key(|error| error.span);
     errors
 }
 

@@ -5,6 +5,8 @@ mod check;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use ravel_base::CompactSort;
+
 use hashbrown::HashMap;
 
 use crate::{Builtin, DefId, DefKind, ExprId, ExprKind, Level, LocalId, Spec, graph, walk};
@@ -162,7 +164,7 @@ impl Levels {
     fn summarise(&mut self, spec: &Spec, def: DefId) -> bool {
         let level = self.visit(spec, spec[def].body);
         self.merge_uses(0);
-        self.handovers.sort_unstable();
+        self.handovers.compact_sort();
         self.handovers.dedup();
         let summary =
             Summary { level, uses: self.uses.drain(..).collect(), handovers: self.handovers.drain(..).collect() };
@@ -172,7 +174,7 @@ impl Levels {
     /// Leaves one use for each local among those from `start` on.
     #[inline(never)]
     fn merge_uses(&mut self, start: usize) {
-        self.uses[start..].sort_unstable_by_key(|it| it.local);
+        self.uses[start..].compact_sort_by_key(|it| it.local);
         let mut kept = start;
         for next in start..self.uses.len() {
             let new = self.uses[next];

@@ -11,7 +11,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use hashbrown::HashSet;
-use ravel_base::{Sources, Span};
+use ravel_base::{CompactSort, Sources, Span};
 use ravel_tla_syntax::ast::UnitKind;
 
 use crate::resolver::{Resolver, Symbol, Table};
@@ -55,7 +55,7 @@ pub fn propose(resolver: &Resolver, root: &Table) -> Proposal {
         .filter_map(|entry| if let Symbol::Def(def) | Symbol::Constant(def) = entry.symbol { Some(def) } else { None })
         .filter(|&def| !sources[spec[def].span.file].built_in && !statements.contains(&spec[def].span))
         .collect();
-    defs.sort_unstable();
+    defs.compact_sort();
 
     let (mut constants, mut definitions, mut lines) = (Vec::new(), Vec::new(), Vec::new());
     let has_default = resolver.modules.default_init_value(sources).is_some();

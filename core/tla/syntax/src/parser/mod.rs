@@ -20,7 +20,7 @@ use alloc::vec::Vec;
 use core::mem::take;
 
 use ravel_base::limits::NESTING;
-use ravel_base::{Diagnostic, FileId, Source, Span};
+use ravel_base::{CompactSort, Diagnostic, FileId, Source, Span};
 
 use crate::ast::{Expr, ExprKind};
 use crate::lexer::{Until, lex};
@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn finish(mut self) -> Vec<Diagnostic> {
-        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        self.diagnostics.compact_sort_by_key(|diagnostic| diagnostic.span);
         self.diagnostics
     }
 
