@@ -4,7 +4,12 @@ export function tableLength(table: WebAssembly.Table): number {
   return table.length;
 }
 
-export function install(bytes: Uint8Array, memory: WebAssembly.Memory, table: WebAssembly.Table, slots: number): boolean {
+export function install(
+  bytes: Uint8Array,
+  memory: WebAssembly.Memory,
+  table: WebAssembly.Table,
+  slots: number,
+): boolean {
   try {
     // A view of shared memory cannot be compiled.
     const module = new WebAssembly.Module(bytes.slice());
