@@ -162,11 +162,12 @@ test("it pans and zooms by drag, wheel, pinch, buttons and keys", async (t) => {
   const ways = [
     () => page.getByRole("button", { name: "Zoom in" }).click(),
     () => page.locator(".canvas").press("+"),
-    () => page.mouse.move(300, 300).then(() => page.mouse.wheel(0, -200)),
     () =>
       touch("touchStart", 250, 350)
         .then(() => touch("touchMove", 200, 400))
         .then(() => touch("touchEnd")),
+    // The wheel comes last: its gesture ends on a timer, which would also end a pinch that has just begun.
+    () => page.mouse.move(300, 300).then(() => page.mouse.wheel(0, -200)),
   ];
   for (const zoomIn of ways) {
     await zoomIn();
