@@ -92,3 +92,15 @@ fn an_error_in_the_test_of_an_element_is_met_only_with_that_element() {
     expect(Verdict::Holds, &spec("s = {2}"), "INIT Init NEXT Next INVARIANT Inv");
     expect(Verdict::Error, &spec("s = {7}"), "INIT Init NEXT Next INVARIANT Inv");
 }
+
+#[test]
+fn a_costly_test_of_the_next_state_follows_what_is_assigned() {
+    let spec = |next| {
+        let sums = "Sums == {a + b + y : a \\in 0..x, b \\in 0..x}";
+        format!("VARIABLES x, y\nInit == x = 0 /\\ y = 0\n{sums}\nNext == {next}")
+    };
+    let report = expect(Verdict::Holds, &spec("x' \\in 0..5 /\\ y' \\in 0..5 /\\ 4 \\in Sums'"), "INIT Init NEXT Next");
+    assert_eq!(report.stats.distinct, 25);
+    let unassigned = "x' = 2 /\\ (y' = 0 \\/ TRUE) /\\ 4 \\in Sums' /\\ y' = 0";
+    expect(Verdict::Error, &spec(unassigned), "INIT Init NEXT Next");
+}

@@ -27,6 +27,8 @@ pub(super) fn outermost(ir: &Ir, node: NodeId) -> Vec<Input> {
 
 enum Key {
     Place(Place),
+    /// A register that may have no value yet.
+    Open(usize),
     /// A slot of another frame, or a parameter, which may not have its value yet.
     Slot {
         hops: usize,
@@ -38,7 +40,7 @@ impl Builder<'_> {
     /// Code that remembers the node's values, if that may pay.
     pub(super) fn remembered(&mut self, id: NodeId) -> Option<Get> {
         let (op, facts) = (&self.ir[id].op, &self.ir[id].facts);
-        if facts.cost < LOOK_UP || facts.effects || facts.reads_open() || matches!(op, Op::Lazy(_)) {
+        if facts.cost < LOOK_UP || facts.effects || facts.provisional || matches!(op, Op::Lazy(_)) {
             return None;
         }
         let inputs: Vec<_> = facts.inputs.iter().copied().filter(|input| !matches!(input, Input::Lazy(_))).collect();
@@ -52,7 +54,8 @@ impl Builder<'_> {
                 Some(Key::Slot { hops: self.hops(slot.frame), index: slot.index })
             }
             Input::Var(register) => Some(Key::Place(Place::register(register))),
-            Input::Open(_) | Input::Lazy(_) => None,
+            Input::Open(register) => Some(Key::Open(register)),
+            Input::Lazy(_) => None,
         };
         let keys: Box<[Key]> = inputs.iter().filter_map(key).collect();
         let count = self.shop.sites.len();
@@ -84,6 +87,8 @@ impl Builder<'_> {
             for key in &keys {
                 let input = match *key {
                     Key::Place(place) => m.read(place),
+                    Key::Open(register) if m.is_known(register) => m.read(Place::register(register)),
+                    Key::Open(_) => return code.get(m),
                     Key::Slot { hops, index } => m.frame().up(hops).get(index),
                 };
                 if input.as_pending().is_some() {
