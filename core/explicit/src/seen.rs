@@ -15,6 +15,8 @@ const NO_RANK: u32 = u32::MAX;
 const SHARD_BITS: u32 = 6;
 /// Below this many insertions, waking a second thread costs more than it saves.
 const WORTH_SHARING: usize = 512;
+/// From this many entries on, memory matters more than the last bit of speed: a shard gets fuller, and grows by less.
+const THRIFTY_FROM: usize = 1 << 16;
 
 /// 95 bits of a fingerprint. The lowest bit of `first` is set in every entry that is in use.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -90,8 +92,9 @@ impl Shard {
 
     fn make_room(&mut self, meter: &Arc<Meter>) -> Result<(), Stop> {
         let capacity = self.entries.items.len();
-        if self.len >= capacity / 10 * 7 {
-            let mut grown = Shard::new(meter, capacity.saturating_mul(2))?;
+        let (tenths, growth) = if capacity < THRIFTY_FROM { (7, capacity) } else { (8, capacity / 2) };
+        if self.len >= capacity / 10 * tenths {
+            let mut grown = Shard::new(meter, capacity.saturating_add(growth))?;
             for (at, &entry) in self.entries.items.iter().enumerate().filter(|(_, entry)| entry.first != 0) {
                 grown.insert(entry);
                 if let Some(ranks) = &self.ranks {
@@ -111,7 +114,7 @@ pub struct MemorySeen {
 
 impl MemorySeen {
     pub fn new(meter: &Arc<Meter>) -> Result<Self, Stop> {
-        // Shards of different sizes do not all double at once, so memory grows smoothly.
+        // Shards of different sizes do not all grow at once, so memory grows smoothly.
         let count = 1 << SHARD_BITS;
         let shards = (0..count).map(|at| Shard::new(meter, count + at)).collect::<Result<_, _>>()?;
         Ok(Self { shards, meter: meter.clone() })
