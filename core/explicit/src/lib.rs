@@ -5,6 +5,7 @@
 extern crate alloc;
 
 mod blocks;
+pub mod branching;
 mod expand;
 mod model;
 mod outcome;

@@ -6,6 +6,7 @@
 //! a set of edges that meets such a demand, and [`cycle`] makes a short round trip of it. Fairness demands nothing of
 //! a prefix, so it only ever concerns the second half.
 
+mod automaton;
 mod components;
 mod condition;
 mod cycle;
@@ -22,6 +23,7 @@ use alloc::vec::Vec;
 
 use ravel_base::Stop;
 
+pub use automaton::{Automaton, Move};
 pub use graph::{Edge, Graph};
 pub use question::Question;
 

@@ -1,0 +1,3 @@
+//! What the state equation, invariants and traps say about a Petri net.
+
+#![no_std]

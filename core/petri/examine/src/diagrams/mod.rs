@@ -1,0 +1,1 @@
+//! Goals decided on the decision diagram of all reachable markings.

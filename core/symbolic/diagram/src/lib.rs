@@ -1,0 +1,3 @@
+//! Decision diagrams over counters, with saturation.
+
+#![no_std]
