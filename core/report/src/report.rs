@@ -30,6 +30,10 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub design: Option<crate::DesignReport>,
+    /// Present if a Petri net was checked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub net: Option<crate::NetReport>,
     /// Present if partial-order reduction was asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
@@ -71,6 +75,7 @@ impl Report {
             further: Vec::new(),
             coverage: None,
             design: None,
+            net: None,
             reduction: None,
         }
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CheckRequest {
-    /// The root module's file, or a design.
+    /// The root module's file, a design or a net.
     pub spec: String,
     /// A `.cfg` file, or a `.tla` file with a CONFIG block. The default is the spec's own.
     pub config: Option<String>,
@@ -65,6 +65,10 @@ pub struct CheckRequest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub export: Option<crate::Export>,
+    /// What to check of a net. The default is that it has no deadlock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub formula: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::command_line::{Exit, Invocation};
 use crate::{
-    Analysis, Cursor, Evaluation, Graph, Meaning, Move, Position, Progress, Report, Translation, VERSION, Verification,
-    Work,
+    Agenda, Analysis, Cursor, Evaluation, ExaminationReport, Graph, Meaning, Move, NetPosition, NetView, Position,
+    Progress, Report, Translation, VERSION, Verification, Work,
 };
 
 /// ITF's encoding of values, which the Rust types hold as plain JSON.
@@ -49,6 +49,10 @@ pub fn declarations() -> String {
     found.visit::<Translation>();
     found.visit::<Invocation>();
     found.visit::<Verification>();
+    found.visit::<Agenda>();
+    found.visit::<ExaminationReport>();
+    found.visit::<NetView>();
+    found.visit::<NetPosition>();
     found.visit::<Work>();
     found.visit::<Exit>();
     let types: String = found.by_name.into_values().collect();

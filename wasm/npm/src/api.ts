@@ -1,20 +1,36 @@
 // The package's public types. Those of reports are generated from the Rust crate ravel-report.
 
-import type { Cursor, Diagnostic, Export, Progress as Counts, Move, Report, SatSolver } from "../generated/types.js";
+import type {
+  Cursor,
+  Diagnostic,
+  Examination,
+  Export,
+  Progress as Counts,
+  Move,
+  NetAnswer,
+  Report,
+  SatSolver,
+} from "../generated/types.js";
 
 export type { Ravel } from "./ravel.js";
 export type { Session } from "./session.js";
 export type {
   ActionCoverage,
   Analysis,
+  Binding,
   CertifiedSource,
   Choice,
+  ColourTokens,
+  Completion,
   Coverage,
   Cursor,
   DesignReport,
   Diagnostic,
   Disabled,
+  EnabledTransition,
   Evaluation,
+  Examination,
+  ExaminationReport,
   Export,
   ExpressionCoverage,
   Finding,
@@ -24,8 +40,18 @@ export type {
   Location,
   Meaning,
   Move,
+  NetAnswer,
+  NetArc,
+  NetNode,
+  NetPoint,
+  NetPosition,
+  NetReport,
+  NetRun,
+  NetSize,
+  NetView,
   Note,
   Phase,
+  PlaceTokens,
   Position,
   PropertyReport,
   Proposal,
@@ -61,7 +87,7 @@ export interface Progress extends Counts {
 
 /** A spec, and where to find what it needs. */
 export interface Project {
-  /** The path of the root module, such as `"DieHard.tla"`. `check` and `certify` also take a design. */
+  /** The path of the root module, such as `"DieHard.tla"`. `check` and `certify` also take a design or a net. */
   spec: string;
   /** All the files that can be read. In Node, leave this out to read from disk. */
   files?: Files | undefined;
@@ -118,6 +144,8 @@ export interface CheckOptions extends Options {
   solver?: SatSolver | undefined;
   /** Also give the counterexample of a design in this form, as the trace's `export`. */
   export?: Export | undefined;
+  /** What to check of a net, such as `"AG (p + q <= 1)"`. The default is that it has no deadlock. */
+  formula?: string | undefined;
   /** Called about ten times a second. */
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Called with each line that the spec prints. */
@@ -137,6 +165,28 @@ export interface VerifyOptions extends Limits {
   files?: Files | undefined;
   /** How many threads work. The default is `threads()`. */
   workers?: number | undefined;
+}
+
+export interface NetOptions extends Limits {
+  /** The path of a PNML file. */
+  spec: string;
+  /** All the files that can be read. In Node, leave this out to read from disk. */
+  files?: Files | undefined;
+}
+
+export interface NetPositionOptions extends NetOptions {
+  /** The steps from the initial marking: each is the `firing` of a binding, or one of a run's `firings`. */
+  firings: readonly number[];
+}
+
+export interface ExamineOptions extends NetOptions, Pick<CheckOptions, "workers" | "onProgress"> {
+  examination: Examination;
+  /** The path of the formulas, if the examination has any. The default is its name with `.xml`, beside the net. */
+  properties?: string | undefined;
+  /** Let each answer that one run can show come with that run. It may then take longer. */
+  runs?: boolean | undefined;
+  /** Called once for each answer, as soon as it is known, with its position in the report's `answers`. */
+  onAnswer?: ((answer: NetAnswer, index: number) => void) | undefined;
 }
 
 export interface SimulateOptions extends CheckOptions {

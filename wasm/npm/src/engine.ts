@@ -3,7 +3,7 @@
 // A trap on a pool thread leaves the leader waiting for ever. So the calling thread starts every worker itself, hears
 // from each of them directly, and ends them all if one fails.
 
-import type { CheckOptions, Progress } from "./api.js";
+import type { CheckOptions, NetAnswer, Progress } from "./api.js";
 import { platform } from "./platform/current.js";
 import type { Thread } from "./platform/platform.js";
 import type { Job, Notice, Outcome, StopFlag, Task } from "./protocol.js";
@@ -23,6 +23,8 @@ const KEPT_BYTES = 256 << 20;
 export type Observers = Pick<CheckOptions, "signal" | "onProgress" | "onPrint"> & {
   /** Called with each file that is read from disk. */
   onRead?: (path: string) => void;
+  /** Called with all the questions of an examination: at first, and whenever one has been answered. */
+  onAnswers?: (answers: NetAnswer[]) => void;
 };
 
 export class Engine {
@@ -63,7 +65,8 @@ export class Engine {
   }
 
   /** Runs one job. The next may start when this one has ended, unless the engine has been discarded. */
-  async run<T extends Task>(job: Job<T>, { signal, onProgress, onPrint, onRead }: Observers): Promise<Outcome<T>> {
+  async run<T extends Task>(job: Job<T>, observers: Observers): Promise<Outcome<T>> {
+    const { signal, onProgress, onPrint, onRead, onAnswers } = observers;
     if (signal?.aborted) return unknown(INTERRUPTED);
     const timers: ReturnType<typeof setTimeout>[] = [];
     const giveUp = (reason: string) => {
@@ -96,6 +99,8 @@ export class Engine {
             onProgress?.(latest);
           } else if (notice.kind === "read") {
             onRead?.(notice.path);
+          } else if (notice.kind === "answers") {
+            onAnswers?.(notice.answers);
           } else if (notice.kind === "print") {
             for (const line of notice.lines) onPrint?.(line);
           } else if (notice.kind === "report") {

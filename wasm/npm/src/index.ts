@@ -26,12 +26,12 @@ async function alone<T>(search: (ravel: Ravel) => Promise<T>): Promise<T> {
   }
 }
 
-/** Explores every reachable state of a spec or a design, and checks its properties. */
+/** Explores every reachable state of a spec, a design or a net, and checks its properties. */
 export function check(options: api.CheckOptions): Promise<api.Report> {
   return alone((ravel) => ravel.check(options));
 }
 
-/** Checks a spec or a design, and gives a certificate for the verdict. */
+/** Checks a spec, a design or a net, and gives a certificate for the verdict. */
 export function certify(options: api.CheckOptions): Promise<api.Certified> {
   return alone((ravel) => ravel.certify(options));
 }
@@ -49,6 +49,21 @@ export function simulate(options: api.SimulateOptions): Promise<api.Report> {
 /** All states and steps of a small model. A report, which has a `verdict`, says why there is no graph. */
 export function graph(options: api.GraphOptions): Promise<api.Graph | api.Report> {
   return alone((ravel) => ravel.graph(options));
+}
+
+/** Runs one examination of the Model Checking Contest on a net. Answers that are known outlast a limit or an abort. */
+export function examine(options: api.ExamineOptions): Promise<api.ExaminationReport> {
+  return alone((ravel) => ravel.examine(options));
+}
+
+/** The places, transitions and arcs of a net. A report, which has a `verdict`, says why it cannot be read. */
+export function net(options: api.NetOptions): Promise<api.NetView | api.Report> {
+  return shared.net(options);
+}
+
+/** The tokens after some firings, and what can fire next. A report, which has a `verdict`, says what is wrong. */
+export function netPosition(options: api.NetPositionOptions): Promise<api.NetPosition | api.Report> {
+  return shared.netPosition(options);
 }
 
 /** Finds the mistakes and the names in a spec and its configuration, without checking it. */

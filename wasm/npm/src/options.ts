@@ -1,6 +1,6 @@
 // Checks a call's options, and turns them into the engine's request.
 
-import type { CheckRequest } from "../generated/types.js";
+import type { CheckRequest, Examination } from "../generated/types.js";
 import type { CheckOptions } from "./api.js";
 
 type Rule = [expected: string, isValid: (value: unknown) => boolean];
@@ -30,12 +30,29 @@ const COMMON: Record<keyof CheckOptions, Rule> = {
   property: ["a name", isString],
   solver: ['"ravel" or "varisat"', (value) => value === "ravel" || value === "varisat"],
   export: ['"vcd" or "witness"', (value) => value === "vcd" || value === "witness"],
+  formula: ["a string", isString],
   signal: ["an AbortSignal", (value) => typeof value === "object" && value !== null && "aborted" in value],
   onProgress: ["a function", (value) => typeof value === "function"],
   onPrint: ["a function", (value) => typeof value === "function"],
 };
 
 const STATE = "an object with the value of each variable as a string in TLA+ syntax";
+
+const EXAMINATIONS: Examination[] = [
+  "StateSpace",
+  "ReachabilityDeadlock",
+  "QuasiLiveness",
+  "StableMarking",
+  "Liveness",
+  "OneSafe",
+  "UpperBounds",
+  "ReachabilityCardinality",
+  "ReachabilityFireability",
+  "CTLCardinality",
+  "CTLFireability",
+  "LTLCardinality",
+  "LTLFireability",
+];
 
 const SPECIAL = {
   against: ["an array of paths", (value) => isList(value, isString)],
@@ -46,6 +63,11 @@ const SPECIAL = {
   next: [STATE, isState],
   states: [`an array of states, each ${STATE}`, (value) => isList(value, isState)],
   path: ["an array of moves, each with an `action` and a `state`", (value) => isList(value, isMove)],
+  examination: [`one of ${EXAMINATIONS.join(", ")}`, (value) => EXAMINATIONS.includes(value as Examination)],
+  properties: ["a path", isString],
+  runs: ["a boolean", isBoolean],
+  onAnswer: COMMON.onProgress,
+  firings: ["an array of integers of at least zero", (value) => isList(value, isIndex)],
 } satisfies Record<string, Rule>;
 
 type Name = keyof typeof COMMON | keyof typeof SPECIAL;
@@ -64,6 +86,13 @@ export function validateVerify(options: unknown): void {
   const call = "verifyCertificate";
   if (!isObject(options)) throw new TypeError(`${call}()'s second argument must be an object of options`);
   checkRules(call, options, [], new Set(["against", "files", "workers", "timeout", "memory", "signal"]));
+}
+
+/** The options for specs mean nothing to a net. */
+export function validateNet(call: string, options: unknown, required: Name[] = [], optional: Name[] = []): void {
+  if (!isObject(options)) throw new TypeError(`${call}() needs an object of options, such as { spec: "net.pnml" }`);
+  const known = ["spec", "files", ...required, ...optional, "timeout", "memory", "signal"];
+  checkRules(call, options, ["spec", ...required], new Set(known));
 }
 
 function checkRules(call: string, options: Record<string, unknown>, required: Name[], known: Set<string>): void {
@@ -103,6 +132,7 @@ export function request(options: CheckOptions): CheckRequest {
     property: options.property ?? undefined,
     solver: options.solver ?? undefined,
     export: options.export ?? undefined,
+    formula: options.formula ?? undefined,
   };
 }
 
@@ -116,6 +146,10 @@ function isBoolean(value: unknown): boolean {
 
 function isCount(value: unknown): boolean {
   return Number.isSafeInteger(value) && (value as number) > 0;
+}
+
+function isIndex(value: unknown): boolean {
+  return value === 0 || (isCount(value) && (value as number) < 2 ** 32);
 }
 
 function isContents(value: unknown): boolean {

@@ -1,13 +1,18 @@
 // The messages between an engine and its workers.
 
 import type {
+  Agenda,
   Analysis,
   CheckRequest,
   Cursor,
   Evaluation,
+  ExaminationReport,
   Graph,
   Meaning,
   Move,
+  NetAnswer,
+  NetPosition,
+  NetView,
   Position,
   Progress,
   Report,
@@ -34,7 +39,12 @@ export type Proof =
   | { kind: "circuit"; binary: boolean }
   | { kind: "verify"; certificate: Uint8Array; against: string[] };
 
-export type Task = { kind: "check" } | { kind: "graph" } | { kind: "pcal"; flags: string[] } | Proof | Query;
+export type Examine = { kind: "examine" } & Agenda;
+
+/** What only the module for nets can do. */
+export type NetTask = Examine | { kind: "net" } | { kind: "netPosition"; firings: Uint32Array };
+
+export type Task = { kind: "check" } | { kind: "graph" } | { kind: "pcal"; flags: string[] } | Proof | NetTask | Query;
 
 /** The twin of `WithFile` in `wasm/full/src/lib.rs`, with the bytes that come beside it. */
 export interface WithFile {
@@ -48,6 +58,9 @@ interface Products {
   certify: WithFile;
   circuit: WithFile;
   verify: Verification;
+  examine: ExaminationReport;
+  net: NetView;
+  netPosition: NetPosition;
   graph: Graph;
   pcal: Translation;
   analyse: Analysis;
@@ -83,5 +96,6 @@ export type Notice =
   | { kind: "progress"; progress: Progress }
   | { kind: "read"; path: string }
   | { kind: "print"; lines: string[] }
+  | { kind: "answers"; answers: NetAnswer[] }
   | { kind: "report"; json: string; file: Uint8Array | undefined; memoryBytes: number }
   | { kind: "crash"; reason: string };

@@ -8,9 +8,15 @@ import type {
   Evaluation,
   EvaluateAllOptions,
   EvaluateOptions,
+  ExaminationReport,
+  ExamineOptions,
   Graph,
   GraphOptions,
   Meaning,
+  NetOptions,
+  NetPosition,
+  NetPositionOptions,
+  NetView,
   Options,
   Position,
   PositionOptions,
@@ -24,7 +30,8 @@ import type {
   VerifyOptions,
 } from "./api.js";
 import type { CheckRequest } from "../generated/types.js";
-import { isList, isString, request, validate, validateVerify } from "./options.js";
+import { examine } from "./examine.js";
+import { isList, isString, request, validate, validateNet, validateVerify } from "./options.js";
 import type { Outcome, Task } from "./protocol.js";
 import { Runner } from "./runner.js";
 import { Session } from "./session.js";
@@ -42,13 +49,13 @@ const QUERY_SECONDS = 5;
 export class Ravel {
   readonly #runner = new Runner();
 
-  /** Explores every reachable state of a spec or a design, and checks its properties. */
+  /** Explores every reachable state of a spec, a design or a net, and checks its properties. */
   async check(options: CheckOptions): Promise<Report> {
     validate("check", options);
     return this.#run({ kind: "check" }, options);
   }
 
-  /** Checks a spec or a design, and gives a certificate for the verdict. */
+  /** Checks a spec, a design or a net, and gives a certificate for the verdict. */
   async certify(options: CheckOptions): Promise<Certified> {
     validate("certify", options);
     const outcome = await this.#run({ kind: "certify" }, options);
@@ -74,6 +81,26 @@ export class Ravel {
   async graph(options: GraphOptions): Promise<Graph | Report> {
     validate("graph", options);
     return this.#ask({ kind: "graph" }, options, null);
+  }
+
+  /** Runs one examination of the Model Checking Contest on a net. Answers that are known outlast a limit or an abort. */
+  async examine(options: ExamineOptions): Promise<ExaminationReport> {
+    validateNet("examine", options, ["examination"], ["properties", "runs", "workers", "onAnswer", "onProgress"]);
+    const { examination, properties, runs, files } = options;
+    const task = { kind: "examine" as const, examination, properties: properties ?? null, runs: runs ?? false };
+    return examine(this.#runner, { task, request: request(options), files: files ? { ...files } : undefined }, options);
+  }
+
+  /** The places, transitions and arcs of a net. A report, which has a `verdict`, says why it cannot be read. */
+  async net(options: NetOptions): Promise<NetView | Report> {
+    validateNet("net", options);
+    return this.#ask({ kind: "net" }, options);
+  }
+
+  /** The tokens after some firings, and what can fire next. A report, which has a `verdict`, says what is wrong. */
+  async netPosition(options: NetPositionOptions): Promise<NetPosition | Report> {
+    validateNet("netPosition", options, ["firings"]);
+    return this.#ask({ kind: "netPosition", firings: Uint32Array.from(options.firings) }, options);
   }
 
   /** Finds the mistakes and the names in a spec and its configuration, without checking it. */

@@ -72,6 +72,7 @@ impl Check {
             further: answers.into_iter().filter_map(finding).collect(),
             coverage: run.filter(|_| self.request.coverage).map(|(model, checker)| self.coverage(model, checker)),
             design: None,
+            net: None,
             reduction,
         }
     }
