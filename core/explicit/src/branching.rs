@@ -1,4 +1,4 @@
-//! Formulas of CTL, and a depth-first search that looks only at the states that it needs to decide one.
+//! Formulas of CTL.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -16,4 +16,19 @@ pub enum Ctl<A> {
     Until(Box<Ctl<A>>, Box<Ctl<A>>),
     /// On some path the first holds until the second does, or throughout.
     Unless(Box<Ctl<A>>, Box<Ctl<A>>),
+}
+
+impl<A> Ctl<A> {
+    pub fn map<B>(&self, replace: &mut impl FnMut(&A) -> B) -> Ctl<B> {
+        let mut inner = |inner: &Ctl<A>| Box::new(inner.map(replace));
+        match self {
+            Ctl::Atom(atom) => Ctl::Atom(replace(atom)),
+            Ctl::Not(body) => Ctl::Not(inner(body)),
+            Ctl::And(parts) => Ctl::And(parts.iter().map(|part| part.map(replace)).collect()),
+            Ctl::Or(parts) => Ctl::Or(parts.iter().map(|part| part.map(replace)).collect()),
+            Ctl::Next(body) => Ctl::Next(inner(body)),
+            Ctl::Until(hold, goal) => Ctl::Until(inner(hold), inner(goal)),
+            Ctl::Unless(hold, goal) => Ctl::Unless(inner(hold), inner(goal)),
+        }
+    }
 }

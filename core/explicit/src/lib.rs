@@ -6,7 +6,9 @@ extern crate alloc;
 
 mod blocks;
 pub mod branching;
+pub mod depth;
 mod expand;
+mod list;
 mod model;
 mod outcome;
 mod path;
@@ -28,4 +30,4 @@ pub use search::Search;
 pub use seen::MemorySeen;
 pub use simulation::{Simulation, Walks};
 pub use store::{Frontier, MemoryFrontier, Seen};
-pub use team::{enter_pool, pool_size};
+pub use team::{each, enter_pool, pool_size};

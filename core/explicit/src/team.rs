@@ -24,7 +24,7 @@ pub fn enter_pool<R: Send>(workers: usize, work: impl FnOnce() -> R + Send) -> R
 }
 
 /// Calls `work` on each item, all at once.
-pub(crate) fn each<T: Send, R: Send>(items: &mut [T], work: impl Fn(usize, &mut T) -> R + Sync) -> Vec<R> {
+pub fn each<T: Send, R: Send>(items: &mut [T], work: impl Fn(usize, &mut T) -> R + Sync) -> Vec<R> {
     #[cfg(feature = "parallel")]
     if items.len() > 1 {
         use rayon::prelude::*;

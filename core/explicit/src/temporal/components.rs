@@ -11,10 +11,10 @@ use core::ops::Range;
 use ravel_base::{Lease, Meter, Stop};
 
 use super::condition::{Attempt, Marks};
-use super::list::{List, Pace};
 use super::rows::{self, Rows};
 use super::terms::{Id, Terms};
 use super::{Edge, Graph, NONE};
+use crate::list::{List, Pace};
 
 /// Nodes that are strongly connected by the edges among them that have no other marks than `present`. Together these
 /// edges have all of those marks, and meet the condition.

@@ -10,9 +10,9 @@ use alloc::vec::Vec;
 use ravel_base::{Meter, Stop};
 
 use super::Graph;
-use super::list::List;
 use super::rows;
 use super::terms::{FALSE, Id, Mode, TRUE, Term, Terms};
+use crate::list::List;
 
 /// A search among some nodes, without the edges that bear a banned mark.
 pub(super) struct Attempt {

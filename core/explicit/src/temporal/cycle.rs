@@ -9,10 +9,10 @@ use ravel_base::{Meter, Stop};
 
 use super::components::Component;
 use super::condition::Marks;
-use super::list::{List, Pace};
 use super::rows;
 use super::terms::{Id, Terms};
 use super::{Edge, Graph, Hop, NONE};
+use crate::list::{List, Pace};
 
 /// How many hops may be looked at in order to shorten a cycle.
 const EFFORT: usize = 1 << 23;

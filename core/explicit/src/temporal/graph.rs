@@ -7,9 +7,9 @@ use alloc::vec::Vec;
 use ravel_base::{Meter, Stop};
 
 use super::NONE;
-use super::list::{List, Pace};
 use super::rows::{self, Rows};
 use crate::blocks::{Block, Log};
+use crate::list::{List, Pace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edge {

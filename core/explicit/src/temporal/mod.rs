@@ -5,13 +5,16 @@
 //! initial nodes and keeps track of what the formula still demands. [`components`] then looks in the plain graph for
 //! a set of edges that meets such a demand, and [`cycle`] makes a short round trip of it. Fairness demands nothing of
 //! a prefix, so it only ever concerns the second half.
+//!
+//! "Next" and "until" do not fit that scheme. A formula with them becomes an [`Automaton`], whose marks are asked of the
+//! graph of its product with the system as fairness is.
 
 mod automaton;
 mod components;
 mod condition;
 mod cycle;
 mod graph;
-mod list;
+mod linear;
 mod normal;
 mod prefix;
 mod question;
@@ -25,6 +28,7 @@ use ravel_base::Stop;
 
 pub use automaton::{Automaton, Move};
 pub use graph::{Edge, Graph};
+pub use linear::Ltl;
 pub use question::Question;
 
 /// A property of an infinite path of edges. An atom is a property of the path's first edge.

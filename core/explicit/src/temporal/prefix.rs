@@ -10,11 +10,11 @@ use alloc::vec::Vec;
 
 use ravel_base::{Meter, Stop};
 
-use super::list::{List, Pace};
 use super::rows::{self, Rows};
 use super::terms::{Id, Kind, Mode, Term, Terms};
 use super::{Graph, Hop, NONE};
 use crate::blocks::Log;
+use crate::list::{List, Pace};
 
 /// A pair that the search has reached. Visits are numbered in order, so a lower number is never deeper.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use ravel_base::{Meter, Stop};
 
 use super::NONE;
-use super::list::List;
+use crate::list::List;
 
 /// How many words a row of this many bits has.
 pub(super) fn width(bits: usize) -> usize {

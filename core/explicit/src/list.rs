@@ -7,7 +7,7 @@ use core::ops::{Deref, DerefMut};
 use ravel_base::{Lease, Meter, Stop};
 
 /// A contiguous vector whose growth fails cleanly.
-pub(super) struct List<T> {
+pub(crate) struct List<T> {
     items: Vec<T>,
     lease: Option<Lease>,
     meter: Arc<Meter>,
@@ -50,6 +50,11 @@ impl<T: Copy> List<T> {
     }
 
     #[inline]
+    pub fn pop_if(&mut self, wanted: impl FnOnce(&T) -> bool) -> Option<T> {
+        self.items.pop_if(|item| wanted(item))
+    }
+
+    #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.items.truncate(len);
     }
@@ -86,7 +91,7 @@ impl<T> DerefMut for List<T> {
 }
 
 /// Polls the meter once in some thousands of steps.
-pub(super) struct Pace<'a> {
+pub(crate) struct Pace<'a> {
     meter: &'a Meter,
     steps: usize,
 }
