@@ -9,6 +9,7 @@ pub mod limits;
 mod model;
 mod net;
 mod predicate;
+pub mod refutation;
 
 pub use formula::{Formula, Property, Query};
 pub use model::{Arc, Model, Node, Point};
