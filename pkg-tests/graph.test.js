@@ -226,15 +226,15 @@ test("a spec's text stays text, and is whole in the inspector", async (t) => {
 
 test("a layout that does not end is given up, and a worker that does not load is reported", async (t) => {
   const page = await show(t, project(RING), { expectProblems: true });
-  t.after(() => delete routes["/graph-worker.js"]);
+  t.after(() => delete routes["/ravel/layout-worker.js"]);
   const change = () =>
     page.evaluate(() => (window.element.graph = { ...window.element.graph, vars: [String(Math.random())] }));
-  routes["/graph-worker.js"] = "// It never answers.";
+  routes["/ravel/layout-worker.js"] = "// It never answers.";
   await page.clock.install();
   await change();
   await page.clock.runFor(60_000);
   await page.getByText("Laying out 4 states and 7 steps took too long").waitFor();
-  routes["/graph-worker.js"] = { status: 404 };
+  routes["/ravel/layout-worker.js"] = { status: 404 };
   await change();
   await page.getByText("The graph could not be laid out").waitFor();
 });

@@ -29,6 +29,7 @@ const packageBeside = {
   setup(bundler) {
     bundler.onResolve({ filter: /^ravel-check$/ }, () => ({ path: "./ravel/browser.js", external: true }));
     bundler.onResolve({ filter: /^ravel-check\/ui$/ }, () => ({ path: "./ravel/ui.js", external: true }));
+    bundler.onResolve({ filter: /^ravel-check\/ui\/net$/ }, () => ({ path: "./ravel/ui-net.js", external: true }));
   },
 };
 
@@ -43,7 +44,6 @@ const results = await Promise.all([
     loader: { ".css": "text" },
     plugins: [packageBeside],
   }),
-  build({ ...common, entryPoints: { "graph-worker": "js/graph/worker.ts" } }),
   build({
     ...common,
     entryPoints: [join(site, APP)],

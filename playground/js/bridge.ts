@@ -13,11 +13,13 @@ export async function loadGraph(): Promise<void> {
   await import("./graph/index.js");
 }
 
-export function loadElements() {
-  return import("./elements/index.js").catch((cause: unknown) => {
-    const advice = "Check the connection and reload the page.";
-    throw new Error(`The views for designs and certificates cannot be loaded. ${advice}`, { cause });
-  });
+export async function loadElements(net = false) {
+  try {
+    return (await Promise.all([import("./elements/index.js"), net && import("./net/index.js")]))[0];
+  } catch (cause) {
+    const views = net ? "nets" : "designs and certificates";
+    throw new Error(`The views for ${views} cannot be loaded. Check the connection and reload the page.`, { cause });
+  }
 }
 
 /** Whether there was a certificate among the files. It is compared with the other files, or else with the project's. */

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ravel_report::{Analysis, Work};
+use ravel_report::{Analysis, Work, is_net};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
@@ -26,6 +26,8 @@ pub struct Project {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub config: Option<String>,
     pub translate: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formula: Option<String>,
     #[serde(skip)]
     pub binary: bool,
 }
@@ -33,6 +35,14 @@ pub struct Project {
 impl Project {
     pub fn is_design(&self) -> bool {
         files::is_design(&self.spec)
+    }
+
+    pub fn is_net(&self) -> bool {
+        is_net(&self.spec)
+    }
+
+    pub fn is_spec(&self) -> bool {
+        !self.is_design() && !self.is_net()
     }
 
     /// The package's options, in which a binary file is bytes.
@@ -48,6 +58,7 @@ pub enum Pane {
     Explorer,
     Graph,
     Translation,
+    Examinations,
 }
 
 #[derive(Clone, PartialEq)]
@@ -109,6 +120,7 @@ impl App {
             files: work.files.clone(),
             config: work.config.clone(),
             translate: work.settings.translate == Some(true),
+            formula: work.formula.clone(),
             binary: work.binary,
         };
         let engines = Engines { editor: Ravel::new(), search: Ravel::new(), inspector: Ravel::new() };
@@ -146,14 +158,23 @@ impl App {
         self.project.read_untracked().is_design()
     }
 
+    pub fn has_net(self) -> bool {
+        self.project.read_untracked().is_net()
+    }
+
+    pub fn has_spec(self) -> bool {
+        self.project.read_untracked().is_spec()
+    }
+
     pub fn workers(self) -> u32 {
         self.preferences.read_untracked().workers.unwrap_or(u32::MAX).min(js::threads())
     }
 
-    /// Fetches the elements for designs and certificates. Those that are on the page come to life when they arrive.
+    /// Fetches the elements for designs, nets and certificates. Those on the page come to life when they arrive.
     pub fn load_elements(self) {
+        let net = self.has_net();
         spawn_local(async move {
-            if let Err(error) = js::load_elements().await {
+            if let Err(error) = js::load_elements(net).await {
                 self.fail(js::reason(&error));
             }
         });

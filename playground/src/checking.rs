@@ -85,10 +85,10 @@ pub fn watch(app: App) {
         Some(app.project.get()).filter(|project| !project.files.is_empty())
     };
     keep_up(changed, async move |project: Project| {
-        // The check itself finds the errors in a design.
-        let parsed = match project.is_design() {
-            true => Ok(Analysis::default()),
-            false => app.engines().editor.parse(js::to_js(&project)).await.and_then(js::from_js),
+        // The check itself finds the errors in a design or a net.
+        let parsed = match project.is_spec() {
+            false => Ok(Analysis::default()),
+            true => app.engines().editor.parse(js::to_js(&project)).await.and_then(js::from_js),
         };
         let Some(analysis) = app.expect(parsed) else { return };
         if project != *app.project.read_untracked() {
@@ -171,6 +171,7 @@ async fn perform(app: App, kind: Kind, workers: u32, stop: AbortController) {
         options.push(("export", "vcd".into()));
     }
     let own = match kind {
+        _ if project.is_net() => WorkSettings { timeout: settings.timeout, ..WorkSettings::default() },
         _ if project.is_design() => WorkSettings {
             keep_going: settings.keep_going.or(Some(true)),
             timeout: settings.timeout,

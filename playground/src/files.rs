@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ravel_report::{DesignFormat, Work};
+use ravel_report::{DesignFormat, Work, is_net};
 
 use crate::js;
 
@@ -23,6 +23,10 @@ pub fn is_config(name: &str) -> bool {
     name.ends_with(".cfg")
 }
 
+pub fn is_xml(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".xml")
+}
+
 pub fn is_design(name: &str) -> bool {
     DesignFormat::of(name).is_some()
 }
@@ -41,13 +45,16 @@ pub fn tabs(work: &Work) -> Vec<String> {
 
 /// The text of a file, under the name that the engine looks for.
 pub fn import(name: &str, bytes: &[u8]) -> (String, String) {
+    let text = ravel_base::decode(bytes).trim_start_matches('\u{feff}').to_owned();
     let name = match name.rsplit_once('.') {
-        Some((stem, extension)) if ["tla", "cfg"].contains(&&*extension.to_ascii_lowercase()) => {
+        // Some editors save a net under this extension.
+        Some((stem, _)) if is_xml(name) && text.contains("<pnml") => format!("{stem}.pnml"),
+        Some((stem, extension)) if ["tla", "cfg", "xml"].contains(&&*extension.to_ascii_lowercase()) => {
             format!("{stem}.{}", extension.to_ascii_lowercase())
         }
         _ => name.to_owned(),
     };
-    (name, ravel_base::decode(bytes).trim_start_matches('\u{feff}').to_owned())
+    (name, text)
 }
 
 /// The work that a design is, if the file is one. The engine knows binary AIGER by its header, whatever the extension.
@@ -60,6 +67,17 @@ pub fn design(name: &str, bytes: &[u8]) -> Option<Work> {
         work.files.insert(name.into(), text);
         work
     })
+}
+
+/// The first net among the files, with the XML files, which hold the formulas of its examinations.
+pub fn net(files: &Files) -> Option<Work> {
+    let mut work = Work { spec: files.keys().find(|name| is_net(name))?.clone(), ..Work::default() };
+    for (name, text) in files {
+        if *name == work.spec || is_xml(name) {
+            work.files.insert(name.clone(), text.clone());
+        }
+    }
+    Some(work)
 }
 
 /// The spec is a module with a configuration, or else one that no other mentions.

@@ -63,7 +63,7 @@ extern "C" {
     pub async fn load_graph() -> Result<(), JsValue>;
 
     #[wasm_bindgen(js_name = loadElements, catch)]
-    pub async fn load_elements() -> Result<JsValue, JsValue>;
+    pub async fn load_elements(net: bool) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(js_name = openCertificates, catch)]
     pub async fn open_certificates(files: &js_sys::Array, project: JsValue, workers: u32) -> Result<JsValue, JsValue>;

@@ -5,7 +5,7 @@
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ravel_report::{Analysis, Work};
+use ravel_report::{Analysis, Work, is_net};
 use ravel_tutorial::LESSONS;
 use serde::Deserialize;
 use wasm_bindgen::JsValue;
@@ -31,6 +31,7 @@ pub struct Example {
     pub group: String,
     pub summary: String,
     files: Vec<String>,
+    formula: Option<String>,
     pub verdict: String,
     pub animated: bool,
     pub pluscal: bool,
@@ -102,7 +103,8 @@ fn show(app: App, Found { work, saved_as, lesson }: Found) {
     checking::reset(app);
     app.notice.update(|notice| drop(notice.take_if(|notice| notice.undo.is_some())));
     app.analysis.set(Analysis::default());
-    app.pane.set(if work.path.is_empty() || files::is_design(&work.spec) { Pane::Result } else { Pane::Explorer });
+    let has_steps = if is_net(&work.spec) { !work.game.is_empty() } else { !work.path.is_empty() };
+    app.pane.set(if has_steps && !files::is_design(&work.spec) { Pane::Explorer } else { Pane::Result });
     app.file.set(work.spec.clone());
     app.library.set(None);
     app.work.set(work);
@@ -167,14 +169,14 @@ async fn example(name: Option<String>) -> Result<Work, JsValue> {
     let fits = |example: &Example| name.as_ref().is_none_or(|name| *name == example.name);
     let example = gallery().await?.into_iter().find(fits).ok_or("the gallery has none of that name")?;
     let spec = example.files.first().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
-    let mut work = Work { spec: spec.into(), ..Work::default() };
+    let mut work = Work { spec: spec.into(), formula: example.formula, ..Work::default() };
     for name in &example.files {
         work.files.extend([require(&format!("examples/{name}")).await?]);
     }
     Ok(work)
 }
 
-/// A design, or a spec with its configuration and the modules that it needs from the same folder.
+/// A design, a net, or a spec with its configuration and the modules that it needs from the same folder.
 async fn hosted(app: App, url: &str, config: Option<String>) -> Result<Work, JsValue> {
     let url = js::file_address(url, &address())?;
     let (name, bytes) = fetch(&url).await?.ok_or(NO_FILE)?;
@@ -182,8 +184,8 @@ async fn hosted(app: App, url: &str, config: Option<String>) -> Result<Work, JsV
         return Ok(design);
     }
     let (spec, text) = files::import(&name, &bytes);
-    if !files::is_module(&spec) {
-        return Err("its name does not end in .tla, .aag, .aig, .btor2 or .btor".into());
+    if !files::is_module(&spec) && !is_net(&spec) {
+        return Err("its name does not end in .tla, .aag, .aig, .btor2, .btor or .pnml".into());
     }
     let beside = async |name: &str| {
         let url = js::file_address(&String::from(js_sys::encode_uri_component(name)), &url).ok()?;
@@ -191,6 +193,9 @@ async fn hosted(app: App, url: &str, config: Option<String>) -> Result<Work, JsV
         require(&url).await.ok()
     };
     let mut work = Work { files: [(spec.clone(), text)].into(), spec, ..Work::default() };
+    if is_net(&work.spec) {
+        return Ok(work);
+    }
     let config = match config {
         Some(config) => Some(require(&js::file_address(&config, &url)?).await?),
         None => beside(&files::config_name(&work)).await,
@@ -245,17 +250,22 @@ pub fn open_files(app: App, list: Option<FileList>, add: bool) {
         let is_missed = missing_modules(&app.analysis.read_untracked()).any(|name| new.contains_key(&name));
         if !add
             && !is_missed
-            && let Some(work) = files::assemble(new.clone()).or(design)
+            && let Some(work) = files::assemble(new.clone()).or(design).or_else(|| files::net(&new))
         {
             if work.files.len() < new.len() {
-                app.fail(format!("A design is one file, so only {} was opened.", work.spec));
+                let (rule, more) = match is_net(&work.spec) {
+                    true => ("A net goes with formulas alone", ", with any .xml files"),
+                    false => ("A design is one file", ""),
+                };
+                app.fail(format!("{rule}, so only {} was opened{more}.", work.spec));
             }
             set_address("", true);
             show(app, work.into());
             store::save(app);
         } else if let Some(first) = new.keys().next().cloned() {
-            if app.has_design() {
-                return app.fail(format!("{first} is not a spec, a design or a certificate."));
+            let is_stray = |name: &&String| app.has_design() || app.has_net() && !files::is_xml(name);
+            if let Some(stray) = new.keys().find(is_stray) {
+                return app.fail(format!("{stray} is not a spec, a design, a net or a certificate."));
             }
             let names = new.keys().cloned().collect::<Vec<_>>().join(", ");
             app.change_undoably(format!("Added {names}."), |work| work.files.extend(new));

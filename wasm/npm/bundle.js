@@ -72,6 +72,21 @@ const results = await Promise.all([
     minify: true,
     loader: { ".css": "text" },
   }),
+  // Also apart, so that a page without nets loads no more files because of them.
+  build({
+    ...common,
+    entryPoints: { "ui-net": "src/ui/net/index.ts" },
+    outdir: "dist",
+    minify: true,
+    loader: { ".css": "text" },
+  }),
+  build({
+    ...common,
+    entryPoints: { "layout-worker": "src/ui/drawing/worker.ts" },
+    outdir: "dist",
+    format: "iife",
+    minify: true,
+  }),
   // A classic script without imports can also be started from a copy, as it must be if it comes from another origin.
   ...workers(
     { ...common, entryPoints: ["src/worker/browser.ts"], format: "iife", minify: true },

@@ -13,7 +13,7 @@ use crate::Move;
 pub struct Work {
     /// The text of each file, by path.
     pub files: BTreeMap<String, String>,
-    /// The root module's file, or a design.
+    /// The root module's file, a design or a net.
     pub spec: String,
     /// Whether the text of that file is its bytes in base64. Such work is stored as version 2.
     #[serde(default, skip_serializing_if = "core::ops::Not::not")]
@@ -34,6 +34,26 @@ pub struct Work {
     #[serde(default)]
     #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<String>>", optional))]
     pub watches: Vec<String>,
+    /// What is checked of a net. The default is that it has no deadlock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub formula: Option<String>,
+    /// The steps of a net's token game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Firing>>", optional))]
+    pub game: Vec<Firing>,
+}
+
+/// A step of the token game, in a form that outlasts edits elsewhere in the net.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Firing {
+    /// The transition's id.
+    pub transition: String,
+    /// Which of its bindings, counted from 0, which is the default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub binding: Option<u32>,
 }
 
 /// Each has the name and the meaning of an option of the npm package's `check` or `simulate`.

@@ -1,6 +1,7 @@
 // The lines of the links, as SVG paths.
 
-import { type Box, LABEL_HEIGHT, LOOP, type Layout, type Point, labelWidth } from "./layout.js";
+import { type Box, HEAD, type Point, arrowhead, at } from "../../../wasm/npm/src/ui/drawing/shapes.js";
+import { LABEL_HEIGHT, LOOP, type Layout, labelWidth } from "./layout.js";
 import type { Link } from "./model.js";
 import { labelOf } from "./text.js";
 
@@ -13,16 +14,7 @@ export interface Curve {
   extent: Point[];
 }
 
-const HEAD = 7;
 const ORIGIN = { x: 0, y: 0 };
-
-const at = ({ x, y }: Point) => `${x.toFixed(1)} ${y.toFixed(1)}`;
-
-/** An arrowhead with its tip at a point, that points along a unit vector. */
-export function arrowhead({ x, y }: Point, dx: number, dy: number): string {
-  const corner = (side: number) => at({ x: x - dx * HEAD + dy * side, y: y - dy * HEAD - dx * side });
-  return `M${at({ x, y })}L${corner(3.4)}L${corner(-3.4)}Z`;
-}
 
 /** Where a link meets the top or the bottom of a state. */
 interface Port extends Point {

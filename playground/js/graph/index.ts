@@ -2,24 +2,18 @@
 
 import type { Graph, Trace } from "ravel-check";
 import { define, emit, h, icon, shadow } from "../../../wasm/npm/src/ui/dom.js";
-import { Camera } from "./camera.js";
+import { ARROWS, Camera, zoomTools } from "../../../wasm/npm/src/ui/drawing/camera.js";
+import { s } from "../../../wasm/npm/src/ui/drawing/shapes.js";
 import { inspect } from "./inspector.js";
 import { layOut } from "./layout.js";
 import { type Marks, type Model, marksOf, modelOf, shortestPath } from "./model.js";
-import { Picture, type Shown, s } from "./picture.js";
+import { Picture, type Shown } from "./picture.js";
 import css from "./style.css";
 import { count } from "./text.js";
 
 const MOST_STATES = 500;
 const MOST_LINKS = 5000;
 const SMALLER = "Try smaller constants, or go through the model in the explorer.";
-
-const ARROWS: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 const KEYS =
   "Arrow keys pan, plus and minus zoom, and 0 fits the graph. Tab goes on to the states. " +
@@ -56,19 +50,7 @@ export class RavelGraph extends HTMLElement {
 
   /** The buttons, each with its key. */
   readonly #tools = [
-    { label: "Zoom out", keys: ["-"], outline: "M3.5 8h9", run: this.#camera.scale.bind(this.#camera, 1 / 1.3) },
-    {
-      label: "Zoom in",
-      keys: ["+", "="],
-      outline: "M3.5 8h9M8 3.5v9",
-      run: this.#camera.scale.bind(this.#camera, 1.3),
-    },
-    {
-      label: "Fit to view",
-      keys: ["0"],
-      outline: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
-      run: this.#camera.fit.bind(this.#camera),
-    },
+    ...zoomTools(this.#camera),
     {
       label: "Go to the initial state",
       keys: ["Home"],

@@ -1,39 +1,9 @@
 // Decides what goes where. States stand below those that they are reached from.
 
+import { type Problem, type Route, place } from "../../../wasm/npm/src/ui/drawing/placement.js";
+import type { Box } from "../../../wasm/npm/src/ui/drawing/shapes.js";
 import type { Link, Model } from "./model.js";
 import { type Line, labelOf, linesOf } from "./text.js";
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-export interface Size {
-  width: number;
-  height: number;
-}
-
-/** A box, by its centre. */
-export type Box = Point & Size;
-
-export interface Route {
-  /** From the top down, one on each row that it crosses. Rows of labels and rows of states alternate. */
-  bends: Point[];
-  /** The room for its label, if any was kept. */
-  label?: Point;
-}
-
-/** What the worker is asked, and what it answers. */
-export interface Problem {
-  nodes: Size[];
-  edges: (Size & { upper: number; lower: number; weight: number })[];
-  gap: number;
-}
-
-export interface Placement {
-  centres: Point[];
-  routes: Route[];
-}
 
 export interface Layout {
   nodes: (Box & { lines: Line[] })[];
@@ -55,8 +25,6 @@ export const labelWidth = (label: string): number => label.length * 10.5 * 0.61 
 const FEW = 8;
 /** Dagre's time grows faster than the number of links. */
 const MOST_ROUTED = 1500;
-/** In milliseconds, for each of the two attempts. */
-const TIME_LIMIT = 8000;
 
 /** Nothing if it takes too long or is called off. */
 export async function layOut(model: Model, signal: AbortSignal): Promise<Layout | undefined> {
@@ -92,7 +60,7 @@ export async function layOut(model: Model, signal: AbortSignal): Promise<Layout 
       })),
       gap: Math.min(190, 24 + Math.max(...Object.values(rowWidths(model))) ** 1.5),
     };
-    const placement = await place(problem, signal);
+    const placement = await place(problem, new URL("./ravel/layout-worker.js", import.meta.url), signal);
     if (!placement) continue;
     const nodes = placement.centres.map(({ x, y }, index) => {
       return { x: x - (margins[index] ?? 0) / 2, y, width: 0, height: 0, ...sizes[index], lines: lines[index] ?? [] };
@@ -107,30 +75,4 @@ function rowWidths({ states }: Model): Record<number, number> {
   const widths: Record<number, number> = {};
   for (const { depth } of states) widths[depth] = (widths[depth] ?? 0) + 1;
   return widths;
-}
-
-async function place(problem: Problem, signal: AbortSignal): Promise<Placement | null> {
-  if (signal.aborted) return null;
-  const worker = new Worker(new URL("./graph-worker.js", import.meta.url), { type: "module", name: "ravel-graph" });
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  try {
-    return await new Promise((resolve, reject) => {
-      const giveUp = () => {
-        resolve(null);
-      };
-      timer = setTimeout(giveUp, TIME_LIMIT);
-      signal.addEventListener("abort", giveUp);
-      worker.onmessage = ({ data }: MessageEvent<Placement | null>) => {
-        resolve(data);
-      };
-      worker.onerror = (event) => {
-        event.preventDefault();
-        reject(new Error(event.message || "its script did not load"));
-      };
-      worker.postMessage(problem);
-    });
-  } finally {
-    clearTimeout(timer);
-    worker.terminate();
-  }
 }

@@ -1,22 +1,11 @@
 // The states and links as SVG elements.
 
-import { SVG } from "../../../wasm/npm/src/ui/dom.js";
-import type { Scene } from "./camera.js";
-import { arrowhead, curvesOf } from "./curves.js";
-import { type Box, LINE, type Layout, PADDING, type Point, labelWidth } from "./layout.js";
+import type { Scene } from "../../../wasm/npm/src/ui/drawing/camera.js";
+import { type Box, type Point, around, arrowhead, corners, s } from "../../../wasm/npm/src/ui/drawing/shapes.js";
+import { curvesOf } from "./curves.js";
+import { LINE, type Layout, PADDING, labelWidth } from "./layout.js";
 import { type Link, type Marks, type Model, type State, nameOf } from "./model.js";
 import { clip, labelOf } from "./text.js";
-
-export function s<K extends keyof SVGElementTagNameMap>(
-  tag: K,
-  attributes: Record<string, string | number> = {},
-  ...children: (Node | string)[]
-): SVGElementTagNameMap[K] {
-  const element = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
-}
 
 export interface Shown {
   state: State;
@@ -138,15 +127,4 @@ function badge({ x, y, width, height }: Box, text: string): SVGGElement {
   const [left, top, wide] = [x - width / 2, y - height / 2, 10 + 6 * text.length];
   const pill = s("rect", { x: left - wide / 2, y: top - 8, width: wide, height: 16, rx: 8 });
   return s("g", {}, pill, s("text", { x: left, y: top }, text));
-}
-
-const corners = ({ x, y, width, height }: Box): Point[] =>
-  [-0.5, 0.5].map((side) => ({ x: x + side * width, y: y + side * height }));
-
-function around(points: Point[]): Box {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y } of points) {
-    [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
-  }
-  return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
 }

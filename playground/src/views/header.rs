@@ -23,11 +23,12 @@ pub fn Header(app: App) -> impl IntoView {
         js::by_id::<Element>("output").inspect(|output| output.scroll_into_view());
     };
     let is_running = Memo::new(move |_| app.run.read().as_ref().is_some_and(|run| run.kind != Kind::Quick));
-    let is_design = move || app.project.read().is_design();
-    let title = move || match (is_running.get(), is_design()) {
-        (true, _) => "Stop, and keep what is known so far",
-        (false, true) => "Decide the design's properties (Ctrl+Enter)",
-        (false, false) => "Explore every state (Ctrl+Enter)",
+    let is_other = move || !app.project.read().is_spec();
+    let title = move || match &*app.project.read() {
+        _ if is_running.get() => "Stop, and keep what is known so far",
+        project if project.is_design() => "Decide the design's properties (Ctrl+Enter)",
+        project if project.is_net() => "Check the formula, or else look for a deadlock (Ctrl+Enter)",
+        _ => "Explore every state (Ctrl+Enter)",
     };
     view! {
         <header>
@@ -49,7 +50,7 @@ pub fn Header(app: App) -> impl IntoView {
                     {move || icon(if is_running.get() { Icon::Stop } else { Icon::Play })}
                     {move || if is_running.get() { "Stop" } else { "Check" }}
                 </button>
-                <span class="contents" hidden=is_design>{button("", Icon::Dice, "Simulate", move || start(Kind::Simulation))}</span>
+                <span class="contents" hidden=is_other>{button("", Icon::Dice, "Simulate", move || start(Kind::Simulation))}</span>
                 {icon_button(Icon::Sliders, "Settings", show(Dialog::Settings))}
             </div>
             <div class="end">

@@ -6,6 +6,7 @@ mod file_name;
 mod gallery;
 mod graph;
 mod header;
+mod net;
 mod progress;
 mod repl;
 mod result;
@@ -47,17 +48,19 @@ pub fn Page() -> impl IntoView {
     // New work gets new elements, with no undo history or folds of the old.
     let panes = move || {
         app.opened.track();
-        if app.has_design() {
+        if !app.has_spec() {
             app.load_elements();
-            // A design has no use for the TLA+ engine, but the page has preloaded it, and browsers warn if it lies unused.
+            // Only a spec needs the TLA+ engine, but the page has preloaded it, and browsers warn if it lies unused.
             spawn_local(async move { drop(app.engines().editor.parse(js::to_js(&Project::default())).await) });
         }
         // A lesson takes some of the width, and the spec needs its share more than the result does. A waveform
-        // needs it more than the short lines of a design.
+        // needs it more than the short lines of a design, and the picture of a net more than its XML.
         let share = RwSignal::new(if app.lesson.get_untracked().is_some() {
             58.0
         } else if app.has_design() {
             38.0
+        } else if app.has_net() {
+            30.0
         } else {
             50.0
         });
@@ -116,16 +119,25 @@ fn Output(app: App) -> impl IntoView {
     };
     let content = move || match pane.get() {
         Pane::Result => view! { <result::Result app /> }.into_any(),
+        Pane::Examinations => ().into_any(),
+        _ if app.has_net() => ().into_any(),
         Pane::Explorer => view! { <explorer::Explorer app /> }.into_any(),
         Pane::Graph => view! { <graph::Graph app /> }.into_any(),
         Pane::Translation => view! { <sources::Translation app /> }.into_any(),
+    };
+    let (content, others): (_, &[_]) = if app.has_net() {
+        (net::around(app, content.into_any()), &[(Pane::Explorer, "Token game"), (Pane::Examinations, "Examinations")])
+    } else if app.has_design() {
+        (content.into_any(), &[])
+    } else {
+        (content.into_any(), &[(Pane::Explorer, "Explore"), (Pane::Graph, "Graph")])
     };
     view! {
         <section class="output" id="output" aria-label="Output">
             <div class="bar">
                 <div class="tabs" role="tablist" aria-label="Views" on:keydown=tab_keys>
                     {tab(Pane::Result, "Result")}
-                    {(!app.has_design()).then(|| [tab(Pane::Explorer, "Explore"), tab(Pane::Graph, "Graph")])}
+                    {others.iter().map(|&(pane, title)| tab(pane, title)).collect_view()}
                     <Show when=move || has_translation.get() || pane.get() == Pane::Translation>
                         {tab(Pane::Translation, "Translation")}
                     </Show>
@@ -216,7 +228,7 @@ fn DropZone(app: App) -> impl IntoView {
             on:dragleave=move |_| dragging.set(false)
             on:drop=drop
         >
-            <p>"Drop a spec, a design or a certificate to open it"</p>
+            <p>"Drop a spec, a design, a net or a certificate to open it"</p>
         </div>
     }
 }

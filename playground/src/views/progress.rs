@@ -21,7 +21,9 @@ pub fn Running(app: App) -> impl IntoView {
         let depth = || figure("Depth", |it| grouped(it.stats.depth));
         let speed =
             || figure("Steps a second", |it| grouped((it.stats.generated as f64 / it.stats.seconds.max(0.001)) as u64));
-        let (title, counts) = if app.has_design() {
+        let (title, counts) = if app.has_net() {
+            ("Checking the net", Vec::new())
+        } else if app.has_design() {
             ("Deciding the properties", Vec::from([depth()]))
         } else if simulates {
             let walks = figure("Walks", |it| grouped(it.stats.walks));
@@ -42,7 +44,7 @@ pub fn Running(app: App) -> impl IntoView {
                     {figure("Time", |it| duration(it.stats.seconds))}
                     {figure("Memory", |it| bytes(it.memory))}
                 </dl>
-                <div hidden=app.has_design()><Plot samples=samples.into() /></div>
+                <div hidden=!app.has_spec()><Plot samples=samples.into() /></div>
             </div>
         }
     }

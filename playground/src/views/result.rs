@@ -104,7 +104,9 @@ fn Finished(app: App) -> impl IntoView {
             window().match_media("(prefers-reduced-motion: reduce)").ok().flatten().is_some_and(|it| it.matches());
         js::by_id::<Widget>("counterexample").filter(|_| !calm && !super::is_typing()).inspect(|player| player.play());
     });
-    let evidence = if app.has_design() {
+    let evidence = if app.has_net() {
+        ().into_any()
+    } else if app.has_design() {
         let result = move || of(for_elements);
         view! { <ravel-design prop:ravel=JsValue::from(app.engines().inspector) prop:result=result /> }.into_any()
     } else {
@@ -145,7 +147,7 @@ fn Finished(app: App) -> impl IntoView {
 }
 
 /// The `Result` of `js/elements/result.ts`.
-fn for_elements(outcome: &Outcome) -> JsValue {
+pub fn for_elements(outcome: &Outcome) -> JsValue {
     let fields = [
         ("report", outcome.report.clone()),
         ("certificate", outcome.certificate.clone()),
@@ -173,7 +175,7 @@ fn extras(app: App, outcome: &Outcome) -> AnyView {
                 {button("", Icon::Play, "Run it in full", move || checking::start(app, Kind::Check))}
             </div>
         })}
-        {(log.samples.len() > 4 && !has_trace && !gave_up && !app.has_design()).then(|| {
+        {(log.samples.len() > 4 && !has_trace && !gave_up && app.has_spec()).then(|| {
             let samples = log.samples.clone();
             view! { <div class="past"><Plot samples=Signal::stored(samples) /></div> }
         })}

@@ -21,8 +21,11 @@ pub fn Settings(app: App) -> impl IntoView {
             &mut it.translate
         }),
     ]);
-    let is_design = app.has_design();
-    if is_design {
+    let mut legend = "Checking this spec";
+    if app.has_net() {
+        (legend, flags) = ("Checking and examining this net", Vec::new());
+    } else if app.has_design() {
+        legend = "Checking this design";
         let set = move |on: bool| app.change(|work| work.settings.keep_going = (!on).then_some(false));
         let on = now.keep_going != Some(false);
         flags = Vec::from([switch("Decide every property", "Go on after the first violation.", on, Box::new(set))]);
@@ -47,8 +50,8 @@ pub fn Settings(app: App) -> impl IntoView {
     let workers = number("Threads", "all", 1..=js::threads(), preferences.workers, set_workers);
     view! {
         <Modal app title="Settings" class="narrow">
-            <fieldset><legend>{if is_design { "Checking this design" } else { "Checking this spec" }}</legend> {flags} {timeout}</fieldset>
-            <fieldset hidden=is_design><legend>"Simulating this spec"</legend> {walks}</fieldset>
+            <fieldset><legend>{legend}</legend> {flags} {timeout}</fieldset>
+            <fieldset hidden=!app.has_spec()><legend>"Simulating this spec"</legend> {walks}</fieldset>
             <fieldset><legend>"In this browser"</legend> {typing} {workers}</fieldset>
         </Modal>
     }

@@ -36,6 +36,7 @@ pub fn Share(app: App) -> impl IntoView {
     };
     let holds = match app.has_design() {
         true => "It holds the design and the settings. Nothing is uploaded.",
+        false if app.has_net() => "It holds the files, the formula and the token game. Nothing is uploaded.",
         false => "It holds the files, the settings and the steps that you took by hand. Nothing is uploaded.",
     };
     view! {
@@ -43,7 +44,7 @@ pub fn Share(app: App) -> impl IntoView {
             <h3>"Link"</h3>
             <p class="muted">{holds}</p>
             {link_part}
-            {(!app.has_design()).then(|| view! {
+            {app.has_spec().then(|| view! {
                 <h3>"Embed"</h3>
                 <p class="muted">"Paste this into a page, and readers can edit and check the spec there."</p>
                 <Copyable name="Embed code" verb="Copy embed code" class="" rows=5 text=embed_code(&work) />

@@ -15,7 +15,14 @@ const MOST_LISTED: usize = 50;
 
 #[component]
 pub fn Sources(app: App) -> impl IntoView {
-    let (is_design, is_binary) = (app.has_design(), app.work.read_untracked().binary);
+    let (has_spec, is_binary) = (app.has_spec(), app.work.read_untracked().binary);
+    let subject = if app.has_net() {
+        "Net"
+    } else if has_spec {
+        "Spec"
+    } else {
+        "Design"
+    };
     let tabs = Memo::new(move |_| files::tabs(&app.work.read()));
     // The chosen file may have been renamed or removed since.
     let file = Memo::new(move |_| {
@@ -73,7 +80,7 @@ pub fn Sources(app: App) -> impl IntoView {
         false => view! {
             <ravel-editor
                 id="spec-editor"
-                prop:ravel=if is_design { JsValue::NULL } else { app.engines().editor.into() }
+                prop:ravel=if has_spec { app.engines().editor.into() } else { JsValue::NULL }
                 prop:project=project
                 prop:file=move || shown.get()
                 prop:label=move || shown.get()
@@ -86,16 +93,16 @@ pub fn Sources(app: App) -> impl IntoView {
         .into_any(),
     };
     view! {
-        <section class="sources" aria-label=if is_design { "Design" } else { "Spec" } on:ravel-edit=edit>
+        <section class="sources" aria-label=subject on:ravel-edit=edit>
             <div class="bar">
                 <div class="tabs" role="tablist" aria-label="Files" on:keydown=tab_keys>
                     <For each=names key=String::clone children=tab />
                 </div>
-                {(!is_design).then(|| icon_button(Icon::Plus, "Add a file", move || app.dialog.set(Some(Dialog::FileName(None)))))}
+                {has_spec.then(|| icon_button(Icon::Plus, "Add a file", move || app.dialog.set(Some(Dialog::FileName(None)))))}
                 <span class="spacer" />
                 <button
                     class="quiet"
-                    hidden=is_design
+                    hidden=!has_spec
                     title="Show in the margin how often each line was evaluated"
                     aria-pressed=move || has_coverage.get().to_string()
                     on:click=move |_| app.change(|work| work.settings.coverage = (!has_coverage.get_untracked()).then_some(true))
@@ -103,13 +110,13 @@ pub fn Sources(app: App) -> impl IntoView {
                     {icon(Icon::Coverage)}
                     <span class="label">"Coverage"</span>
                 </button>
-                {(!is_design).then(|| icon_button(Icon::Pencil, "Rename or remove this file", move || {
+                {has_spec.then(|| icon_button(Icon::Pencil, "Rename or remove this file", move || {
                     app.dialog.set(Some(Dialog::FileName(Some(file.get_untracked()))));
                 }))}
                 {icon_button(Icon::Download, "Download this file", download)}
             </div>
             {editor}
-            {(!is_design).then(|| view! { <Config app /> })}
+            {has_spec.then(|| view! { <Config app /> })}
             <Problems app />
         </section>
     }

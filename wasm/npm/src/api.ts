@@ -34,6 +34,7 @@ export type {
   Export,
   ExpressionCoverage,
   Finding,
+  Firing,
   Graph,
   GraphEdge,
   GraphState,

@@ -72,6 +72,7 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
 const isTexts: Test = (value) => isObject(value) && Object.values(value).every(isString);
 const isBase64 = (text: string) => text.length % 4 === 0 && !/[^A-Za-z\d+/]/.test(text.replace(/==?$/, ""));
 const isMove: Test = (value) => isObject(value) && isString(value.action) && isTexts(value.state);
+const isFiring: Test = (value) => isObject(value) && isString(value.transition) && isSeed(value.binding ?? 0);
 
 const SETTINGS: Record<keyof WorkSettings, Test> = {
   noDeadlock: isBoolean,
@@ -90,6 +91,8 @@ const OPTIONAL: Record<Exclude<keyof Work, "files" | "spec">, Test> = {
   settings: (value) => isObject(value) && misfit(value, SETTINGS) === undefined,
   path: (value) => Array.isArray(value) && value.every(isMove),
   watches: (value) => Array.isArray(value) && value.length <= MOST_WATCHES && value.every(isString),
+  formula: isString,
+  game: (value) => Array.isArray(value) && value.every(isFiring),
 };
 
 /** The first field that is present and fails its test. Unknown fields are a later release's, and are let through. */

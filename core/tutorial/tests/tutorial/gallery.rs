@@ -12,10 +12,10 @@ fn read(name: &str) -> String {
     fs::read_to_string(format!("{EXAMPLES}/{name}")).unwrap()
 }
 
-/// The specs. The playground's tests check the designs.
+/// The specs. The playground's tests check the designs and the nets.
 fn gallery() -> Vec<Value> {
     let all: Vec<Value> = serde_json::from_str(&read("gallery.json")).unwrap();
-    all.into_iter().filter(|entry| entry["group"] != "Hardware").collect()
+    all.into_iter().filter(|entry| entry["files"][0].as_str().unwrap().ends_with(".tla")).collect()
 }
 
 /// The root module's name, and the files.

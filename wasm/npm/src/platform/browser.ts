@@ -1,33 +1,7 @@
 import type { Notice } from "../protocol.js";
 import { locate } from "./locate.js";
 import type { Platform } from "./platform.js";
-
-async function download(url: URL): Promise<Response> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url.href} gave status ${String(response.status)}`);
-  return response;
-}
-
-const copies = new Map<string, Promise<string>>();
-
-/** A worker's script must have the page's origin. One from elsewhere is started from a copy, which does. */
-async function workerScript(full: boolean): Promise<string> {
-  const url = locate(full ? "browser-worker-full.js" : "browser-worker.js");
-  if (url.origin === location.origin) return url.href;
-  const copy =
-    copies.get(url.href) ??
-    download(url).then(async (response) =>
-      URL.createObjectURL(new Blob([await response.arrayBuffer()], { type: "text/javascript" })),
-    );
-  copies.set(url.href, copy);
-  try {
-    return await copy;
-  } catch (error) {
-    // The network may be back for the next call.
-    copies.delete(url.href);
-    throw error;
-  }
-}
+import { download, workerScript } from "./script.js";
 
 export const platform: Platform = {
   sharesMemory: globalThis.crossOriginIsolated,
@@ -48,7 +22,7 @@ export const platform: Platform = {
     const fail = (why: string) => {
       listen({ kind: "crash", reason: `a worker failed: ${why}` });
     };
-    const started = workerScript(full).then((script) => {
+    const started = workerScript(locate(full ? "browser-worker-full.js" : "browser-worker.js")).then((script) => {
       const worker = new Worker(script, { name: "ravel" });
       worker.onmessage = (event: MessageEvent<Notice>) => {
         listen(event.data);

@@ -2,7 +2,7 @@
 
 import type { Flavour } from "./platform.js";
 
-type Name = `${Flavour}.wasm` | "browser-worker.js" | "browser-worker-full.js";
+type Name = `${Flavour}.wasm` | "browser-worker.js" | "browser-worker-full.js" | "layout-worker.js";
 
 /**
  * Bundlers find files by literal `new URL` expressions, and rewrite those. Vite's development server first moves this
@@ -17,6 +17,7 @@ export function locate(name: Name): URL {
     "single-full.wasm": new URL("ravel-check/dist/single-full.wasm", import.meta.url),
     "threaded-full.wasm": new URL("ravel-check/dist/threaded-full.wasm", import.meta.url),
     "browser-worker-full.js": new URL("ravel-check/dist/browser-worker-full.js", import.meta.url),
+    "layout-worker.js": new URL("ravel-check/dist/layout-worker.js", import.meta.url),
   }[name];
   const rewritten = inPackage.href !== new URL(`ravel-check/dist/${name}`, here).href;
   if (rewritten) return inPackage;
@@ -27,5 +28,6 @@ export function locate(name: Name): URL {
     "single-full.wasm": new URL("./single-full.wasm", import.meta.url),
     "threaded-full.wasm": new URL("./threaded-full.wasm", import.meta.url),
     "browser-worker-full.js": new URL("./browser-worker-full.js", import.meta.url),
+    "layout-worker.js": new URL("./layout-worker.js", import.meta.url),
   }[name];
 }

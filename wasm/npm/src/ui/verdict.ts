@@ -1,6 +1,6 @@
-// <ravel-verdict>: what a report says, in the words of verdict.rs and design.rs in core/report/src/text.
+// <ravel-verdict>: what a report says, in the words of verdict.rs, design.rs and net.rs in core/report/src/text.
 
-import type { Note, Report, Scope, Verdict, Violation } from "../api.js";
+import type { NetReport, NetRun, Note, Report, Scope, Verdict, Violation } from "../api.js";
 import diagnosticCss from "./diagnostic.css";
 import { diagnostic, hint, snippet } from "./diagnostic.js";
 import { define, h, icon, shadow } from "./dom.js";
@@ -53,13 +53,35 @@ function whatHoldsInDesign({ properties, declared, constraints }: NonNullable<Re
   return parts.filter(Boolean).join("; ");
 }
 
+const endOf = ({ firings }: NetRun) =>
+  firings.length > 0 ? `the marking after ${counted(firings.length, "firing")}` : "the initial marking";
+
+function whatShows(run: NetRun): string {
+  if (run.loop_start === null) return endOf(run);
+  const [first, last] = [run.loop_start + 1, run.firings.length];
+  if (first > last) return `a run that stays in ${endOf(run)}, which is dead`;
+  return `a run that repeats firing${first < last ? `s ${grouped(first)} to` : ""} ${grouped(last)} for ever`;
+}
+
+function whatIsTrueOfNet({ formula, bound, run }: NetReport, holds: boolean): string {
+  if (formula === null) {
+    if (holds) return "no deadlock";
+    return `deadlock: no transition is enabled in ${run ? endOf(run) : "a reachable marking"}`;
+  }
+  const claim =
+    cut(formula, 400) + (!holds ? " is false" : bound ? ` is ${bound === "+inf" ? "infinite" : bound}` : "");
+  return run && !bound ? `${claim}; the ${holds ? "witness" : "counterexample"} is ${whatShows(run)}` : claim;
+}
+
 function summary(report: Report): string {
-  const { verdict, scope, violation, trace, diagnostics, reason, design } = report;
+  const { verdict, scope, violation, trace, diagnostics, reason, design, net } = report;
   switch (verdict) {
     case "holds":
+      if (net) return whatIsTrueOfNet(net, true);
       if (design) return whatHoldsInDesign(design);
       return [...scope.checked, ...(scope.deadlock ? ["no deadlock"] : [])].join(", ") || "no property was checked";
     case "violated":
+      if (net) return whatIsTrueOfNet(net, false);
       if (design) return whatFailedInDesign(report);
       return violation ? whatFailed(violation, trace?.states.length ?? 0) : "there is a counterexample";
     case "error":
@@ -100,21 +122,22 @@ function covered({ scope, verdict }: Report): string {
   return capital(parts.filter(Boolean).join("; "));
 }
 
-function counts({ stats, verdict, engine, design }: Report): HTMLElement | false {
+function counts({ stats, verdict, engine, design, net }: Report): HTMLElement | false {
   if (verdict === "error" && stats.generated === 0) return false;
   const method = verdict === "unknown" ? `runs of up to ${counted(stats.depth, "step")} searched` : `engine ${engine}`;
-  const parts = design
-    ? engine === "none"
-      ? []
-      : [method]
-    : engine === "simulation" || stats.walks > 0
-      ? [counted(stats.walks, "random walk"), `${counted(stats.generated, "state")} generated`]
-      : [
-          counted(stats.distinct, "distinct state"),
-          `${grouped(stats.generated)} generated`,
-          ...(stats.queued > 0 ? [`${grouped(stats.queued)} queued`] : []),
-          `depth ${grouped(stats.depth)}`,
-        ];
+  const parts =
+    (design ?? net)
+      ? engine === "none" || (net && verdict === "unknown")
+        ? []
+        : [method]
+      : engine === "simulation" || stats.walks > 0
+        ? [counted(stats.walks, "random walk"), `${counted(stats.generated, "state")} generated`]
+        : [
+            counted(stats.distinct, "distinct state"),
+            `${grouped(stats.generated)} generated`,
+            ...(stats.queued > 0 ? [`${grouped(stats.queued)} queued`] : []),
+            `depth ${grouped(stats.depth)}`,
+          ];
   const spans = [...parts, duration(stats.seconds)].map((part) => h("span", {}, part));
   // A collision can hide a violation, but never make one up.
   if (verdict === "holds" && stats.collision_probability > 0) {

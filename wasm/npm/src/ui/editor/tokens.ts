@@ -1,4 +1,4 @@
-// TLA+, PlusCal, configurations and designs as tokens, a line at a time. This module needs neither CodeMirror nor a page.
+// TLA+, PlusCal, configurations, designs and XML as tokens, a line at a time. It needs neither CodeMirror nor a page.
 
 export type Kind =
   | "comment"
@@ -33,8 +33,8 @@ export interface Token {
 /** What one line passes on to the next. */
 export interface Mode {
   language: "plain" | "outside" | "module" | "config";
-  /** In a design, which is otherwise plain. An AIGER file ends with `remarks`. */
-  design?: "btor2" | "aiger" | "remarks";
+  /** In a design or in XML, which are otherwise plain. An AIGER file ends with `remarks`. */
+  design?: "btor2" | "aiger" | "remarks" | "xml";
   /** How many modules are open. */
   modules: number;
   /** How many comments are open, apart from one that holds the algorithm being read. */
@@ -94,6 +94,7 @@ export function modeOf(language: Mode["language"]): Mode {
 export function startOf(file: string): Mode {
   if (/\.btor2?$/i.test(file)) return { ...modeOf("plain"), design: "btor2" };
   if (/\.aag$/i.test(file)) return { ...modeOf("plain"), design: "aiger" };
+  if (/\.(pn|x)ml$/i.test(file)) return { ...modeOf("plain"), design: "xml" };
   return modeOf(/\.cfg$/i.test(file) ? "config" : /\.tla$/i.test(file) ? "outside" : "plain");
 }
 
@@ -125,7 +126,22 @@ function tokenizeDesign(line: string, before: Mode): { tokens: Token[]; mode: Mo
   return { tokens, mode: { ...before, design } };
 }
 
+/** A generated file may be one line of megabytes, and only its start is coloured. */
+function tokenizeXml(line: string, before: Mode): { tokens: Token[]; mode: Mode } {
+  const lead = before.comments > 0 ? "<!--" : "";
+  const found = (lead + line.slice(0, 20_000)).matchAll(/(<!--.*?(-->|$))|(<[/?]?[\w:.-]+|[/?]?>)|"[^"<]*"/g);
+  let { comments } = before;
+  const tokens = Array.from(found, ({ 0: text, 1: comment, 2: end, 3: tag, index }): Token => {
+    const from = Math.max(index - lead.length, 0);
+    comments = comment && !end ? 1 : 0;
+    const kind = comment ? "comment" : tag ? "operator" : "string";
+    return { kind, text: text.slice(index === 0 ? lead.length : 0), from, column: from };
+  });
+  return { tokens: tokens.filter(({ text }) => text), mode: { ...before, comments } };
+}
+
 export function tokenizeLine(line: string, before: Mode): { tokens: Token[]; mode: Mode } {
+  if (before.design === "xml") return tokenizeXml(line, before);
   if (before.design) return tokenizeDesign(line, before);
   const scanner = new Scanner(line, { ...before });
   if (before.language !== "plain") while (scanner.skipSpace()) scanner.step();

@@ -17,10 +17,10 @@ import { StatePane } from "./state.js";
 import stateCss from "./state.css";
 import { closingOf, lastOf, sameTrace, sourceOf, spoken, type Step, stepTo, stutters, summary } from "./step.js";
 import css from "./trace.css";
-import { type Commands, iconButton, Transport } from "./transport.js";
+import transportCss from "./transport.css";
+import { BEAT, type Commands, iconButton, Transport } from "./transport.js";
 
-/** How long a state is shown at normal speed, and the longest that the picture takes to move, in milliseconds. */
-const BEAT = 1000;
+/** The longest that the picture takes to move, in milliseconds. */
 const MOTION = 500;
 
 type Property = "ravel" | "project" | "trace" | "index" | "watches" | "animated" | "violated" | "lanes";
@@ -68,7 +68,7 @@ export class RavelTrace extends HTMLElement {
   };
 
   readonly #animation = new AnimationPane((location) => this.#opens(location));
-  readonly #transport = new Transport(this.#commands);
+  readonly #transport = new Transport(this.#commands, "state", 1);
   readonly #list = new StepList((step) => {
     this.#choose(step);
   });
@@ -100,7 +100,7 @@ export class RavelTrace extends HTMLElement {
     this.addEventListener("keydown", (event) => {
       press(event, this.#commands, this.index);
     });
-    shadow(this, diagnosticCss + css + listCss + stateCss + animationCss).append(this.#player);
+    shadow(this, diagnosticCss + transportCss + css + listCss + stateCss + animationCss).append(this.#player);
     upgrade(this);
   }
 
@@ -306,7 +306,9 @@ export class RavelTrace extends HTMLElement {
   }
 
   #drawTransport(): void {
-    if (this.#trace) this.#transport.show(this.#trace, this.#step.index, this.#playing, this.#violated);
+    if (!this.#trace) return;
+    const course = { last: lastOf(this.#trace), loop: closingOf(this.#trace)?.index };
+    this.#transport.show(course, this.#step.index, this.#playing, this.#violated);
   }
 
   #drawState(): void {

@@ -1,7 +1,7 @@
 // Runs dagre, which can take seconds, away from the page.
 
 import { type EdgeLabel, Graph, type GraphLabel, type NodeLabel, layout } from "@dagrejs/dagre";
-import type { Placement, Problem } from "./layout.js";
+import type { Placement, Problem } from "./placement.js";
 
 addEventListener("message", ({ data: { nodes, edges, gap } }: MessageEvent<Problem>) => {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });

@@ -2,7 +2,7 @@
 
 import { select } from "d3-selection";
 import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
-import type { Box, Size } from "./layout.js";
+import type { Box, Size } from "./shapes.js";
 
 const MARGIN = 18;
 /** The scales below which text is hard to read, and is not worth drawing. */
@@ -13,7 +13,7 @@ const clamp = (value: number, least: number, most: number) => Math.min(Math.max(
 
 export interface Scene {
   bounds: Box;
-  /** The initial state. */
+  /** Where to begin, if the whole cannot be read. */
   start: Box;
   /** The counterexample. */
   focus?: Box;
@@ -125,3 +125,27 @@ export class Camera {
     return zoomIdentity.translate(this.#size.width / 2 - part.x * k, 2.5 * MARGIN - top * k).scale(k);
   }
 }
+
+export const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
+/** The buttons that zoom, each with its keys. */
+export const zoomTools = (camera: Camera) => [
+  { label: "Zoom out", keys: ["-"], outline: "M3.5 8h9", run: camera.scale.bind(camera, 1 / 1.3) },
+  {
+    label: "Zoom in",
+    keys: ["+", "="],
+    outline: "M3.5 8h9M8 3.5v9",
+    run: camera.scale.bind(camera, 1.3),
+  },
+  {
+    label: "Fit to view",
+    keys: ["0"],
+    outline: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
+    run: camera.fit.bind(camera),
+  },
+];
