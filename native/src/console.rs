@@ -50,16 +50,24 @@ fn write_stderr(text: &str) {
     let _ = stderr.write_all(text.as_bytes());
 }
 
+/// Writes to standard output at once, or ends the process if that fails.
+pub fn write(stdout: &str) {
+    // The progress line may be on the same terminal, and must not come back before this is written.
+    let mut locked = io::stderr().lock();
+    write_stderr("");
+    if let Err(error) = io::stdout().write_all(stdout.as_bytes()).and_then(|()| io::stdout().flush())
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        let _ = writeln!(locked, "error: cannot write to standard output: {}", error.kind());
+        low_level::exit(Verdict::Unknown.exit_code().into())
+    }
+}
+
 /// Writes the last output and ends the process. It allocates nothing, and runs no destructor that might.
 pub fn exit(stdout: &str, stderr: &str, code: u8) -> ! {
     // No other thread gets to write after this.
-    let mut locked = io::stderr().lock();
+    let _locked = io::stderr().lock();
     write_stderr(stderr);
-    match io::stdout().write_all(stdout.as_bytes()).and_then(|()| io::stdout().flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            let _ = writeln!(locked, "error: cannot write to standard output: {}", error.kind());
-            low_level::exit(Verdict::Unknown.exit_code().into())
-        }
-        _ => low_level::exit(code.into()),
-    }
+    write(stdout);
+    low_level::exit(code.into())
 }

@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod competition;
 mod console;
+mod contest;
 mod ending;
 mod graph;
 #[cfg(target_os = "linux")]
@@ -33,12 +34,14 @@ fn main() {
     if let Some((options, colors)) = command_line::tutorial(&arguments, colors) {
         tutorial::run(&options, colors);
     }
-    match command_line::parse(&arguments, colors, fresh_seed) {
+    let variable = |name: &str| std::env::var_os(name).map(|value| value.to_string_lossy().into());
+    match command_line::parse_in(&variable, &arguments, colors, fresh_seed) {
         Invocation::Reply(exit) => console::exit(&exit.stdout, &exit.stderr, exit.code),
         Invocation::Check { request, output } => check::run(request, output),
         Invocation::Certify { request, path, output } => certificate::certify(request, path, output),
         Invocation::Verify { request, path, output } => certificate::verify(request, path, output),
         Invocation::Competition { request, circuit, output } => competition::run(request, circuit, output),
+        Invocation::Examine { request, agenda, output } => contest::run(request, agenda, output),
         Invocation::Graph { request, output } => graph::run(request, output),
         Invocation::Pcal { request, flags, output } => pcal::run(request, flags, output),
     }

@@ -24,15 +24,17 @@ const nodePlatform = {
   },
 };
 
-/** Makes a worker's script for the modules that have TLA+ alone. */
-const onlyTla = {
-  name: "only-tla",
+const EDITIONS = ["", "-petri", "-full"];
+
+/** Gives a worker's script, which is written for the full modules, the bindings of this edition. */
+const bindings = (edition) => ({
+  name: "bindings",
   setup(bundler) {
     bundler.onResolve({ filter: /-full\/engine\.js$/ }, ({ path, resolveDir }) => ({
-      path: resolve(resolveDir, path.replace("-full/", "/")),
+      path: resolve(resolveDir, path.replace("-full/", `${edition}/`)),
     }));
   },
-};
+});
 
 const common = {
   absWorkingDir: process.cwd(),
@@ -48,10 +50,14 @@ const common = {
 const forNode = { ...common, platform: "node", plugins: [ownPool, nodePlatform] };
 
 /** The script of a worker, once for each pair of modules. */
-const workers = (options, name, extension) => [
-  build({ ...options, outfile: `dist/${name}.${extension}`, plugins: [...options.plugins, onlyTla] }),
-  build({ ...options, outfile: `dist/${name}-full.${extension}` }),
-];
+const workers = (options, name, extension) =>
+  EDITIONS.map((edition) =>
+    build({
+      ...options,
+      outfile: `dist/${name}${edition}.${extension}`,
+      plugins: [...options.plugins, bindings(edition)],
+    }),
+  );
 
 const results = await Promise.all([
   build({
@@ -117,7 +123,7 @@ writeFileSync(
   readFileSync("dist/embed.js", "utf8").replace(/\bimport\((?!")/g, "$&/* @vite-ignore */"),
 );
 
-for (const name of ["single", "threaded", "single-full", "threaded-full", "command"]) {
+for (const name of [...EDITIONS.flatMap((edition) => [`single${edition}`, `threaded${edition}`]), "command"]) {
   copyFileSync(`generated/${name}.wasm`, `dist/${name}.wasm`);
 }
 // The elements need a DOM, but a server must be able to import a page's modules.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ravel_api::{Compiler, Execution, Host, ReadError, most_bytes};
+use ravel_api::{Execution, Host, ReadError, most_bytes};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../../src/worker/host.ts")]
@@ -96,7 +96,8 @@ impl Host for WorkerHost {
         Ok(())
     }
 
-    fn compiler(&self) -> Option<&dyn Compiler> {
+    #[cfg(feature = "tla")]
+    fn compiler(&self) -> Option<&dyn ravel_api::Compiler> {
         Some(&crate::compiler::WebAssembly)
     }
 

@@ -1,19 +1,23 @@
 //! Ravel's engine for WebAssembly. It runs in the npm package's workers, whose side is `npm/src/worker`.
 //!
-//! The crates `tla` and `full` each make a module of it, with their own features of `ravel-api`.
+//! The crates `tla`, `petri` and `full` each make a module of it, with their own features of `ravel-api`.
 
 #![cfg(target_arch = "wasm32")]
 
+#[cfg(feature = "tla")]
 mod compiler;
 mod heap;
 mod host;
+#[cfg(feature = "petri")]
+mod petri;
+#[cfg(feature = "tla")]
+mod tla;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ravel_api::report::{CheckRequest, Cursor, Move, Progress, Report};
+use ravel_api::report::{CheckRequest, Progress, Report};
 use ravel_api::{Budget, Check, Step};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 #[cfg(feature = "threads")]
@@ -47,7 +51,7 @@ pub async fn check(request: JsValue, stack_bytes: usize) -> Result<(), JsError> 
 /// Runs a search to its end, with a pause ten times a second.
 pub async fn complete<S, T>(
     search: &mut S,
-    run: impl Fn(&mut S, Budget) -> Step<T>,
+    mut run: impl FnMut(&mut S, Budget) -> Step<T>,
     progress: impl Fn(&S) -> Progress,
     host: &WorkerHost,
 ) -> Result<T, JsError> {
@@ -59,50 +63,6 @@ pub async fn complete<S, T>(
             Step::Done(result) => return Ok(result),
         }
     }
-}
-
-/// Finishes with the state graph, or else with a report.
-#[wasm_bindgen]
-pub fn graph(request: JsValue, stack_bytes: usize) -> Result<(), JsError> {
-    let (request, host) = begin(request, stack_bytes)?;
-    let graph = ravel_api::graph(request, host.clone());
-    print(host.take_printed());
-    finish_either(graph)
-}
-
-/// Finishes with the translation of the request's spec, or else with a report.
-#[wasm_bindgen]
-pub fn pcal(request: JsValue, flags: Vec<String>, stack_bytes: usize) -> Result<(), JsError> {
-    let (request, host) = begin(request, stack_bytes)?;
-    finish_either(ravel_api::pcal(&request.spec, &flags, &*host))
-}
-
-/// The twin of `Query` in `npm/src/protocol.ts`.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Query {
-    Analyse {},
-    Meaning { cursor: Cursor },
-    Completions { cursor: Cursor },
-    Position { path: Vec<Move> },
-    Evaluate { expressions: Vec<String>, states: Vec<BTreeMap<String, String>> },
-}
-
-/// Finishes with the answer to a question about the request's spec. Values come in as TLA+ text, so a query is shallow.
-#[wasm_bindgen]
-pub fn query(request: JsValue, query: JsValue, stack_bytes: usize) -> Result<(), JsError> {
-    let (request, host) = begin(request, stack_bytes)?;
-    let answer = match serde_wasm_bindgen::from_value(query)? {
-        Query::Analyse {} => serde_json::to_string(&ravel_api::analyse(&request, host)),
-        Query::Meaning { cursor } => serde_json::to_string(&ravel_api::meaning(&request, &cursor, host)),
-        Query::Completions { cursor } => serde_json::to_string(&ravel_api::completions(&request, &cursor, host)),
-        Query::Position { path } => serde_json::to_string(&ravel_api::position(&request, &path, host)),
-        Query::Evaluate { expressions, states } => {
-            serde_json::to_string(&ravel_api::evaluate(&request, &expressions, &states, host))
-        }
-    };
-    finish(&answer?);
-    Ok(())
 }
 
 pub fn begin(request: JsValue, stack_bytes: usize) -> Result<(CheckRequest, Arc<WorkerHost>), JsError> {

@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::sync::Arc;
 
 use ravel_base::{Budget, Host, Step};
-use ravel_report::{CheckRequest, DesignFormat, Export, Progress, Report};
+use ravel_report::{CheckRequest, DesignFormat, Export, Progress, Report, is_net};
 
 /// One check. Call [`Check::run`] until it is done.
 pub struct Check(pub(crate) Front);
@@ -15,6 +15,8 @@ pub(crate) enum Front {
     Tla(Box<crate::tla::Check>),
     #[cfg(feature = "hardware")]
     Design(Box<crate::hardware::Check>),
+    #[cfg(feature = "petri")]
+    Net(Box<crate::petri::Check>),
     Refused(Box<Report>),
 }
 
@@ -25,6 +27,10 @@ impl Check {
             return Check(Front::Refused(Box::new(report)));
         }
         Check(match DesignFormat::of(&request.spec) {
+            #[cfg(feature = "petri")]
+            None if is_net(&request.spec) => Front::Net(Box::new(crate::petri::Check::new(request, host))),
+            #[cfg(not(feature = "petri"))]
+            None if is_net(&request.spec) => lacking(&request, "Petri nets"),
             #[cfg(feature = "tla")]
             None => Front::Tla(Box::new(crate::tla::Check::new(request, host))),
             #[cfg(not(feature = "tla"))]
@@ -43,6 +49,8 @@ impl Check {
             Front::Tla(check) => check.run(budget),
             #[cfg(feature = "hardware")]
             Front::Design(check) => check.run(budget),
+            #[cfg(feature = "petri")]
+            Front::Net(check) => check.run(budget),
             Front::Refused(report) => Step::Done(Report::clone(report)),
         }
     }
@@ -62,6 +70,8 @@ impl Check {
             Front::Tla(check) => check.progress(),
             #[cfg(feature = "hardware")]
             Front::Design(check) => check.progress(),
+            #[cfg(feature = "petri")]
+            Front::Net(check) => check.progress(),
             Front::Refused(_) => Progress::default(),
         }
     }
@@ -85,7 +95,7 @@ impl Check {
     }
 }
 
-#[cfg(not(all(feature = "tla", feature = "hardware")))]
+#[cfg(not(all(feature = "tla", feature = "hardware", feature = "petri")))]
 fn lacking(request: &CheckRequest, what: &str) -> Front {
     let message = format!("cannot check {}: this build of Ravel has no support for {what}", request.spec);
     let hint = "use the native ravel binary, built with its default features".into();
@@ -115,10 +125,15 @@ pub fn misplaced_option(request: &CheckRequest) -> Option<Report> {
         ("--trace-format vcd", request.export == Some(Export::Vcd)),
         ("--trace-format witness", request.export == Some(Export::Witness)),
     ];
-    let (options, subject, others) = match DesignFormat::of(&request.spec) {
-        Some(_) => (&for_specs[..], "a design", "TLA+ specs"),
-        None => (&for_designs[..], "a TLA+ spec", ".aag, .aig and .btor2 files"),
+    let (for_nets, for_several) = ([("--formula", request.formula.is_some())], [("--continue", request.keep_going)]);
+    let (specs, designs) = ((&for_specs[..], "TLA+ specs"), (&for_designs[..], ".aag, .aig and .btor2 files"));
+    let (nets, several) = ((&for_nets[..], ".pnml files"), (&for_several[..], "TLA+ specs and designs"));
+    let (subject, foreign) = match DesignFormat::of(&request.spec) {
+        Some(_) => ("a design", &[specs, nets][..]),
+        None if is_net(&request.spec) => ("a net", &[specs, designs, several][..]),
+        None => ("a TLA+ spec", &[designs, nets][..]),
     };
-    let (name, _) = options.iter().find(|option| option.1)?;
+    let (name, others) =
+        foreign.iter().find_map(|(options, others)| Some((options.iter().find(|it| it.1)?.0, others)))?;
     Some(Report::error("usage", format!("`{name}` does not apply to {subject}"), Some(format!("it is for {others}"))))
 }

@@ -21,13 +21,15 @@ extern crate std;
 
 #[cfg(feature = "certificates")]
 mod certificate;
-#[cfg(any(feature = "tla", feature = "hardware"))]
+#[cfg(any(feature = "tla", feature = "hardware", feature = "petri"))]
 mod check;
 #[cfg(feature = "hardware")]
 mod hardware;
-#[cfg(feature = "tla")]
+#[cfg(feature = "petri")]
+mod petri;
+#[cfg(any(feature = "tla", feature = "petri"))]
 mod places;
-#[cfg(any(feature = "tla", feature = "hardware"))]
+#[cfg(any(feature = "tla", feature = "hardware", feature = "petri"))]
 mod spending;
 #[cfg(feature = "tla")]
 mod tla;
@@ -35,8 +37,10 @@ mod watched;
 
 #[cfg(feature = "certificates")]
 pub use certificate::{CERTIFICATE_BYTES, Certified, Certify, verify};
-#[cfg(any(feature = "tla", feature = "hardware"))]
+#[cfg(any(feature = "tla", feature = "hardware", feature = "petri"))]
 pub use check::Check;
+#[cfg(feature = "petri")]
+pub use petri::{Examine, net, net_position};
 pub use ravel_base::{Budget, Compiler, Execution, Host, MemoryHost, ReadError, Step, limits};
 pub use ravel_report as report;
 #[cfg(feature = "tla")]
@@ -48,6 +52,9 @@ pub fn most_bytes(path: &str) -> usize {
     match report::DesignFormat::of(path) {
         #[cfg(feature = "hardware")]
         Some(_) => ravel_hardware::MAX_FILE_BYTES,
+        // The contest's formulas are in `.xml` files.
+        #[cfg(feature = "petri")]
+        None if report::is_net(path) || path.ends_with(".xml") => ravel_petri_net::limits::FILE_BYTES,
         _ => limits::FILE_BYTES,
     }
 }

@@ -47,6 +47,8 @@ pub struct NetReport {
     pub run: Option<NetRun>,
     /// How many firings come before the trace's first state. The trace of a very long run has only its end.
     pub skipped: u32,
+    /// For each firing after those, the tokens that it takes and gives, such as `idle -1, busy +1`.
+    pub effects: Vec<String>,
 }
 
 /// A net as its file has it, for drawing.

@@ -6,19 +6,29 @@
 
 mod tlc;
 
+use std::collections::BTreeMap;
+
 use ravel_report::command_line::{self, Colors, Dump, Output};
 use ravel_report::text::{self, Terminal};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-/// Returns an `Invocation`. The flags say which streams `--color auto` colours.
+/// Returns an `Invocation`. The flags say which streams `--color auto` colours. `environment` is an object.
 #[wasm_bindgen]
-pub fn parse(words: Vec<String>, stdout: bool, stderr: bool, fresh_seed: u32) -> Result<String, JsError> {
+pub fn parse(
+    words: Vec<String>,
+    environment: &str,
+    stdout: bool,
+    stderr: bool,
+    fresh_seed: u32,
+) -> Result<String, JsError> {
     let words: Vec<_> = words.into_iter().map(Into::into).collect();
-    Ok(serde_json::to_string(&command_line::parse(&words, Colors { stdout, stderr }, fresh_seed))?)
+    let environment: BTreeMap<String, String> = serde_json::from_str(environment)?;
+    let variable = |name: &str| environment.get(name).cloned();
+    Ok(serde_json::to_string(&command_line::parse_in(&variable, &words, Colors { stdout, stderr }, fresh_seed))?)
 }
 
-/// Returns an `Exit`, as do the next six.
+/// Returns an `Exit`, as do the next seven.
 #[wasm_bindgen]
 pub fn report(output: &str, report: &str, columns: Option<u16>) -> Result<String, JsError> {
     Ok(serde_json::to_string(&read(output)?.report(&serde_json::from_str(report)?, columns))?)
@@ -54,6 +64,11 @@ pub fn competition_report(output: &str, report: &str) -> Result<String, JsError>
 }
 
 #[wasm_bindgen]
+pub fn examined(output: &str, report: &str) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&read(output)?.examined(&serde_json::from_str(report)?))?)
+}
+
+#[wasm_bindgen]
 pub fn graph(output: &str, graph: &str) -> Result<String, JsError> {
     Ok(serde_json::to_string(&read(output)?.graph(&serde_json::from_str(graph)?))?)
 }
@@ -61,6 +76,11 @@ pub fn graph(output: &str, graph: &str) -> Result<String, JsError> {
 #[wasm_bindgen]
 pub fn translated(output: &str, paths: Vec<String>, warnings: &str) -> Result<String, JsError> {
     Ok(serde_json::to_string(&read(output)?.translated(&paths, &serde_json::from_str::<Vec<_>>(warnings)?))?)
+}
+
+#[wasm_bindgen]
+pub fn answered(output: &str, examination: &str, answer: &str) -> Result<String, JsError> {
+    Ok(read(output)?.answered(serde_json::from_str(examination)?, &serde_json::from_str(answer)?))
 }
 
 #[wasm_bindgen]

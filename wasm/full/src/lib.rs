@@ -1,4 +1,4 @@
-//! The WebAssembly module that also has hardware and certificates. The package loads it when a job needs it.
+//! The WebAssembly module that has everything, hardware and certificates too. The package loads it when a job needs it.
 
 #![cfg(target_arch = "wasm32")]
 

@@ -6,9 +6,11 @@ import type { WriteStream } from "node:tty";
 import { setFlagsFromString } from "node:v8";
 import * as command from "../generated/command/command.js";
 import type {
+  Agenda,
   CheckRequest,
   Exit,
   Invocation,
+  NetAnswer,
   Output,
   Progress,
   Report,
@@ -19,6 +21,7 @@ import type {
 } from "../generated/types.js";
 import { readAtMost, real, reason, replace } from "./disk.js";
 import type { Observers } from "./engine.js";
+import { examine } from "./examine.js";
 import { platform } from "./platform/node.js";
 import type { Outcome, Task, WithFile } from "./protocol.js";
 import { Runner } from "./runner.js";
@@ -56,11 +59,17 @@ function afterProgress(text: string): string {
   return erase + text;
 }
 
+/** Resolves to what went wrong, if anything did. */
+function write(stream: WriteStream, text: string): Promise<NodeJS.ErrnoException | null | undefined> {
+  return new Promise((done) => stream.write(text, done));
+}
+
+/** What has been written to standard output ahead of the ending. */
+const earlierWrites: ReturnType<typeof write>[] = [];
+
 async function exit({ stdout: output, stderr: errors, code }: Exit): Promise<never> {
-  const write = (stream: WriteStream, text: string) =>
-    new Promise<NodeJS.ErrnoException | null | undefined>((done) => stream.write(text, done));
   await write(stderr, afterProgress(errors));
-  const failure = await write(stdout, output);
+  const failure = (await Promise.all([...earlierWrites, write(stdout, output)])).find(Boolean);
   if (failure && failure.code !== "EPIPE") {
     await write(stderr, `error: cannot write to standard output: ${failure.message}\n`);
     process.exit(EXIT_CODES.unknown);
@@ -195,6 +204,19 @@ async function compete(
   return ending;
 }
 
+async function contest(request: CheckRequest, agenda: Agenda, output: Output, observers: Observers): Promise<Exit> {
+  const how = JSON.stringify(output);
+  const onAnswer = (answer: NetAnswer) => {
+    stderr.write(afterProgress(""));
+    earlierWrites.push(
+      write(stdout, command.answered(how, JSON.stringify(agenda.examination), JSON.stringify(answer))),
+    );
+  };
+  const job = { task: { kind: "examine" as const, ...agenda }, request, files: undefined };
+  const report = await interruptible((signal) => examine(new Runner(), job, { ...observers, signal, onAnswer }));
+  return JSON.parse(command.examined(how, JSON.stringify(report))) as Exit;
+}
+
 async function tlc(words: string[], freshSeed: number): Promise<Exit> {
   const now = () => Date.now() / 1000;
   let session: command.Tlc;
@@ -249,6 +271,8 @@ async function obey(invocation: Invocation): Promise<Exit> {
       return certify(request, invocation.path, output, observers);
     case "competition":
       return compete(request, invocation.circuit, output, observers);
+    case "examine":
+      return contest(request, invocation.agenda, output, observers);
     case "graph": {
       const outcome = await run({ kind: "graph" }, request, observers);
       if ("verdict" in outcome) return render(outcome, output);
@@ -273,5 +297,5 @@ const freshSeed = Math.floor(Math.random() * 2 ** 32);
 if (words[0] === "tlc") await exit(await tlc(words.slice(1), freshSeed));
 if (words[0] === "docs") await exit(await docs(words.slice(1)));
 if (words.join(" ") === "help docs") await exit(await docs(["--help"]));
-const invocation = JSON.parse(command.parse(words, wantsColor(stdout), wantsColor(stderr), freshSeed)) as Invocation;
-await exit(await obey(invocation));
+const invocation = command.parse(words, JSON.stringify(env), wantsColor(stdout), wantsColor(stderr), freshSeed);
+await exit(await obey(JSON.parse(invocation) as Invocation));

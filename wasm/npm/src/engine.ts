@@ -5,7 +5,7 @@
 
 import type { CheckOptions, NetAnswer, Progress } from "./api.js";
 import { platform } from "./platform/current.js";
-import type { Thread } from "./platform/platform.js";
+import type { Edition, Thread } from "./platform/platform.js";
 import type { Job, Notice, Outcome, StopFlag, Task } from "./protocol.js";
 import { INTERRUPTED, unknown } from "./unanswered.js";
 
@@ -29,8 +29,7 @@ export type Observers = Pick<CheckOptions, "signal" | "onProgress" | "onPrint"> 
 
 export class Engine {
   readonly threads: number;
-  /** Whether it has hardware and certificates. */
-  readonly full: boolean;
+  readonly edition: Edition;
   readonly #module: Promise<WebAssembly.Module>;
   readonly #stop: StopFlag;
   readonly #workers: Thread[] = [];
@@ -39,9 +38,9 @@ export class Engine {
   #discarded = false;
 
   /** `module` is of the threaded flavour if there are several threads. */
-  constructor(threads: number, full: boolean, module: Promise<WebAssembly.Module>) {
+  constructor(threads: number, edition: Edition, module: Promise<WebAssembly.Module>) {
     this.threads = threads;
-    this.full = full;
+    this.edition = edition;
     this.#module = module;
     // A failure is reported by the job that needs the module.
     module.catch(() => undefined);
@@ -144,7 +143,7 @@ export class Engine {
   /** The workers boot while the module compiles. */
   async #start(): Promise<Thread> {
     const spawn = () => {
-      const worker = platform.spawn(this.full, (notice) => {
+      const worker = platform.spawn(this.edition, (notice) => {
         this.#receive(notice);
       });
       this.#workers.push(worker);

@@ -41,7 +41,7 @@ export type Proof =
 
 export type Examine = { kind: "examine" } & Agenda;
 
-/** What only the module for nets can do. */
+/** What the module for TLA+ cannot do. */
 export type NetTask = Examine | { kind: "net" } | { kind: "netPosition"; firings: Uint32Array };
 
 export type Task = { kind: "check" } | { kind: "graph" } | { kind: "pcal"; flags: string[] } | Proof | NetTask | Query;

@@ -2,7 +2,7 @@
 
 import { Engine, type Observers } from "./engine.js";
 import { platform } from "./platform/current.js";
-import type { Flavour } from "./platform/platform.js";
+import type { Edition, Flavour } from "./platform/platform.js";
 import type { Job, Outcome, Task } from "./protocol.js";
 import { Queue } from "./queue.js";
 import { INTERRUPTED, unknown } from "./unanswered.js";
@@ -13,8 +13,17 @@ const USABLE_BYTES = 3.25 * 2 ** 30;
 /** Each thread's stack comes out of that space. The answer is the same with any number. */
 const MOST_THREADS = 16;
 
-/** The twin of `DesignFormat::of` in `core/report`. */
+/** The twins of `DesignFormat::of` and `is_net` in `core/report`. */
 const DESIGN = /\.(aag|aig|btor2?)$/i;
+const NET = /\.pnml$/i;
+
+const PROOFS = ["certify", "circuit", "verify"];
+
+/** The smallest that can do the job. */
+function editionFor({ kind }: Task, spec: string): Edition {
+  if (PROOFS.includes(kind) || (kind === "check" && DESIGN.test(spec))) return "-full";
+  return ["examine", "net", "netPosition"].includes(kind) || (kind === "check" && NET.test(spec)) ? "-petri" : "";
+}
 
 /** All engines share these, so each is fetched and compiled once. */
 const modules = new Map<Flavour, Promise<WebAssembly.Module>>();
@@ -51,23 +60,23 @@ export class Runner {
   }
 
   async #perform<T extends Task>({ task, request, files }: Job<T>, observers: Observers): Promise<Outcome<T>> {
-    const isProof = ["certify", "circuit", "verify"].includes(task.kind);
-    // Only these and a check use the pool. The leader of any engine can do the rest.
-    const workers = isProof || task.kind === "check" ? grantedThreads(request.workers) : undefined;
-    const engine = this.#take(workers, isProof || (task.kind === "check" && DESIGN.test(request.spec)));
+    // Only these use the pool. The leader of any engine can do the rest.
+    const workers = ["check", "examine", ...PROOFS].includes(task.kind) ? grantedThreads(request.workers) : undefined;
+    const engine = this.#take(workers, editionFor(task, request.spec));
     const given = task.kind === "verify" ? task.certificate.length : 0;
     const room = USABLE_BYTES - (engine.threads + 1) * platform.shadowStackBytes - given;
     const memory = Math.floor(Math.min(request.memory ?? platform.memoryBytes(), room));
     return engine.run({ task, request: { ...request, workers: workers ?? 1, memory }, files }, observers);
   }
 
-  #take(wanted: number | undefined, full: boolean): Engine {
+  #take(wanted: number | undefined, edition: Edition): Engine {
     const last = this.#engine;
-    if (last && !last.discarded && (wanted ?? last.threads) === last.threads && (last.full || !full)) return last;
+    const fits = last && (wanted ?? last.threads) === last.threads && [edition, "-full"].includes(last.edition);
+    if (fits && !last.discarded) return last;
     last?.close();
     const threads = wanted ?? 1;
     // One thread is quicker without the atomic instructions of the threaded flavour.
     const flavour = threads > 1 ? "threaded" : "single";
-    return (this.#engine = new Engine(threads, full, compiled(full ? `${flavour}-full` : flavour)));
+    return (this.#engine = new Engine(threads, edition, compiled(`${flavour}${edition}`)));
   }
 }

@@ -4,7 +4,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
 use super::design::{self, DesignFlags};
-use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat, certificate, compare};
+use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat, certificate, compare, contest};
 use crate::{CheckRequest, Simulation};
 
 const EXIT_CODES: &str = "\
@@ -26,7 +26,7 @@ Flags:
   -nocfg, -noold           write no .cfg file, or no .old copy
   -unixEOL                 end every line with a line feed alone";
 
-/// A model checker for TLA+ and hardware
+/// A model checker for TLA+, Petri nets and hardware
 #[derive(Parser)]
 #[command(name = "ravel", bin_name = "ravel", version, after_help = EXIT_CODES)]
 pub(super) struct Arguments {
@@ -40,11 +40,11 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Explore every reachable state of a spec or a design and check its properties
+    /// Explore every reachable state of a spec, a design or a net and check its properties
     #[command(after_help = EXIT_CODES)]
     Check(Check),
 
-    /// Check a spec or a design, and write a certificate for the verdict
+    /// Check a spec, a design or a net, and write a certificate for the verdict
     #[command(after_help = EXIT_CODES)]
     Certify(certificate::Certify),
 
@@ -86,6 +86,10 @@ pub(super) enum Command {
     #[command(after_help = design::EXIT_CODES)]
     Btor2(design::Btor2),
 
+    /// Examine a Petri net as the Model Checking Contest does
+    #[command(visible_alias = "petri", after_help = contest::AFTER_HELP)]
+    Mcc(contest::Contest),
+
     /// Learn TLA+ in short lessons, with exercises that check themselves
     Tutorial(Tutorial),
 
@@ -106,6 +110,10 @@ pub(super) struct Check {
 
     #[command(flatten)]
     design: DesignFlags,
+
+    /// What to check, such as 'AG (p + q <= 1)' [default: that there is no deadlock]
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true, help_heading = "Petri nets")]
+    formula: Option<String>,
 
     /// Go on after a violation, and report the first one of each formula
     #[arg(long = "continue", help_heading = None)]
@@ -192,7 +200,7 @@ pub(super) struct Simulate {
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub(super) struct Model {
-    /// A .tla spec, or a design: an .aag, .aig or .btor2 file
+    /// A .tla spec, a .pnml net, or a design: an .aag, .aig or .btor2 file
     #[arg(value_hint = ValueHint::FilePath, help_heading = None)]
     file: String,
 
@@ -292,6 +300,7 @@ impl Check {
             unsound_symmetry: self.unsound_symmetry,
             property: self.design.property,
             solver: self.design.solver,
+            formula: self.formula,
             export: self.trace_format.export(),
             ..self.model.request(self.limits)
         }

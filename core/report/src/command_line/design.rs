@@ -3,7 +3,7 @@
 use clap::{Args, ValueHint};
 
 use super::{Colors, Dump, Exit, Invocation, Output, TraceFormat};
-use crate::{CheckRequest, DesignFormat, Export, Report, SatSolver, Verdict};
+use crate::{CheckRequest, DesignFormat, Export, Report, SatSolver, Verdict, is_net};
 
 pub(super) const EXIT_CODES: &str = "\
 Exit codes:
@@ -110,14 +110,15 @@ impl Output {
 
 /// The mistakes that only the command line can see. The check itself refuses the rest.
 pub(super) fn mistake(request: &CheckRequest, output: &Output) -> Option<Report> {
-    let (message, hint) = match (DesignFormat::of(&request.spec)?, &output.dump) {
-        _ if output.drawing.is_some() => {
-            ("`graph` does not apply to a design", "`check --trace-format vcd` gives a waveform")
-        }
-        (_, Some(Dump { format: TraceFormat::Tlc, .. })) => {
-            ("`--trace-format tlc` does not apply to a design", "write itf, vcd or witness")
-        }
+    let (subject, instead_of_graph, formats) = match DesignFormat::of(&request.spec) {
+        Some(_) => ("a design", "`check --trace-format vcd` gives a waveform", "write itf, vcd or witness"),
+        None if is_net(&request.spec) => ("a net", "the playground draws a net and fires its runs", "write itf"),
+        None => return None,
+    };
+    let (option, hint) = match &output.dump {
+        _ if output.drawing.is_some() => ("graph", instead_of_graph),
+        Some(Dump { format: TraceFormat::Tlc, .. }) => ("--trace-format tlc", formats),
         _ => return None,
     };
-    Some(Report::error("usage", message, Some(hint.into())))
+    Some(Report::error("usage", format!("`{option}` does not apply to {subject}"), Some(hint.into())))
 }

@@ -5,6 +5,7 @@
 mod arguments;
 mod certificate;
 mod compare;
+mod contest;
 mod design;
 mod output;
 
@@ -13,7 +14,7 @@ use std::ffi::OsString;
 use clap::{ColorChoice, CommandFactory, Parser, ValueEnum};
 use serde::{Deserialize, Serialize};
 
-use crate::{CheckRequest, Report, Verdict, VerifyRequest};
+use crate::{Agenda, CheckRequest, Report, Verdict, VerifyRequest};
 pub use arguments::Tutorial;
 use arguments::{Arguments, Command};
 pub use compare::{Compare, comparison};
@@ -63,6 +64,12 @@ pub enum Invocation {
         circuit: Option<String>,
         output: Output,
     },
+    /// Examine a net, and write each answer when it is known.
+    Examine {
+        request: CheckRequest,
+        agenda: Agenda,
+        output: Output,
+    },
     /// Draw the state graph.
     Graph {
         request: CheckRequest,
@@ -79,6 +86,16 @@ pub enum Invocation {
 /// Reads the arguments after the program's name. `automatic` is what `--color auto` comes to, and
 /// `fresh_seed` is for a simulation that is given none.
 pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invocation {
+    parse_in(&|_| None, arguments, automatic, fresh_seed)
+}
+
+/// As [`parse`], with the value of each environment variable. Only `mcc` asks for any.
+pub fn parse_in(
+    environment: &dyn Fn(&str) -> Option<String>,
+    arguments: &[OsString],
+    automatic: Colors,
+    fresh_seed: u32,
+) -> Invocation {
     let parsed = match read(arguments) {
         Ok(parsed) => parsed,
         Err(error) => return refuse(&error, arguments, automatic),
@@ -118,6 +135,7 @@ pub fn parse(arguments: &[OsString], automatic: Colors, fresh_seed: u32) -> Invo
         Command::CertCheck(check) => check.invocation(colors),
         Command::Aiger(aiger) => aiger.invocation(colors),
         Command::Btor2(btor2) => btor2.invocation(colors),
+        Command::Mcc(contest) => contest.invocation(colors, environment),
         Command::Tutorial(_) => {
             let stderr =
                 "error: `tutorial` needs the native ravel binary; the playground has the same lessons\n".into();

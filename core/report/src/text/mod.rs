@@ -5,6 +5,7 @@ mod coverage;
 mod design;
 mod drawing;
 mod escape;
+mod net;
 mod snippet;
 mod trace;
 mod verdict;
@@ -22,7 +23,7 @@ pub use escape::{escape_json, escape_lines};
 pub use snippet::diagnostic;
 pub use verdict::detail;
 
-use crate::{Progress, Report, Severity, Trace, Verdict, numbers};
+use crate::{Progress, Report, Severity, Verdict, numbers};
 
 /// What the terminal can show.
 #[derive(Clone, Copy, Debug)]
@@ -44,8 +45,12 @@ impl Terminal {
 
 /// The whole report. What matters most comes last, where the eye is when the command ends.
 pub fn report(report: &Report, terminal: Terminal) -> String {
-    let show = if report.design.is_some() { design::table } else { trace::states };
-    let states = |trace: Option<&Trace>| trace.map(|trace| show(trace, terminal)).unwrap_or_default();
+    let show = |trace| match &report.net {
+        Some(net) => net::run(net, trace, terminal),
+        None if report.design.is_some() => design::table(trace, terminal),
+        None => trace::states(trace, terminal),
+    };
+    let states = |trace: Option<_>| trace.map(show).unwrap_or_default();
     let mut paragraphs: Vec<String> = diagnostics(report, Severity::Warning, terminal).collect();
     paragraphs.extend(report.coverage.iter().flat_map(|coverage| coverage::tables(coverage, terminal)));
     for finding in &report.further {
@@ -76,6 +81,9 @@ pub fn progress(progress: &Progress, terminal: Terminal) -> String {
     let (states, counts) = if stats.walks > 0 {
         let (walks, states) = (numbers::counted(stats.walks, "walk"), numbers::counted(stats.generated, "state"));
         (stats.generated, format!("simulating: {walks}, {states}"))
+    } else if stats.depth == 0 && stats.queued == 0 {
+        // Several engines work on a net, and have no depth in common.
+        (stats.distinct, format!("checking: {}", numbers::counted(stats.distinct, "state")))
     } else {
         let (states, queued) = (numbers::counted(stats.distinct, "state"), numbers::grouped(stats.queued));
         (stats.distinct, format!("checking: {states}, {queued} queued, depth {}", numbers::grouped(stats.depth)))
@@ -84,6 +92,7 @@ pub fn progress(progress: &Progress, terminal: Terminal) -> String {
     let spent = format!("{} s, {}", numbers::grouped(stats.seconds as u64), numbers::bytes(progress.memory));
     let mut line = match states {
         // The symbolic engines count no states.
+        0 if stats.depth == 0 => format!("checking: {spent}"),
         0 => format!("checking: depth {}, {spent}", numbers::grouped(stats.depth)),
         _ => format!("{counts}, {spent}, {} states/s", numbers::grouped(rate as u64)),
     };

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use anstyle::{AnsiColor, Style};
 
 use super::escape::escape;
-use super::{Terminal, design, snippet};
+use super::{Terminal, design, net, snippet};
 use crate::numbers::{counted, duration, grouped};
 use crate::{Note, Reduction, Report, Scope, Severity, Stats, Trace, Verdict, Violation, ViolationKind};
 
@@ -22,7 +22,11 @@ pub(super) fn verdict(report: &Report, terminal: Terminal) -> String {
     };
     let mut text = match report.verdict {
         Verdict::Holds => {
-            let summary = report.design.as_ref().map_or_else(|| what_holds(&report.scope), design::what_holds);
+            let summary = match (&report.design, &report.net) {
+                (Some(design), _) => design::what_holds(design),
+                (_, Some(net)) => net::what_holds(net),
+                _ => what_holds(&report.scope),
+            };
             line("holds", AnsiColor::BrightGreen, &summary)
         }
         Verdict::Violated => violation(report, report.violation.as_ref(), report.trace.as_ref(), &caveats, terminal),
@@ -57,9 +61,10 @@ pub(super) fn violation(
     terminal: Terminal,
 ) -> String {
     let Some(violation) = violation else { return snippet::violation("there is a counterexample", None, terminal) };
-    let summary = match report.design {
-        Some(_) => design::what_failed(violation, trace),
-        None => what_failed(violation, trace.map_or(0, |trace| trace.states.len())) + caveats,
+    let summary = match (&report.design, &report.net) {
+        (Some(_), _) => design::what_failed(violation, trace),
+        (_, Some(net)) => net::what_failed(net),
+        _ => what_failed(violation, trace.map_or(0, |trace| trace.states.len())) + caveats,
     };
     let mut lines = Vec::from([snippet::violation(&summary, violation.location.as_ref(), terminal)]);
     lines.extend(guards(&violation.notes, terminal));
@@ -136,6 +141,8 @@ fn what_failed(violation: &Violation, states: usize) -> String {
 fn details(report: &Report) -> Vec<(&'static str, String)> {
     if let Some(design) = &report.design {
         return design::details(report, design);
+    } else if let Some(net) = &report.net {
+        return net::details(report, net);
     }
     let (stats, holds) = (&report.stats, report.verdict == Verdict::Holds);
     let mut details = Vec::new();

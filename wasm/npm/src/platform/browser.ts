@@ -18,11 +18,11 @@ export const platform: Platform = {
       : WebAssembly.compile(await response.arrayBuffer());
   },
 
-  spawn(full, listen) {
+  spawn(edition, listen) {
     const fail = (why: string) => {
       listen({ kind: "crash", reason: `a worker failed: ${why}` });
     };
-    const started = workerScript(locate(full ? "browser-worker-full.js" : "browser-worker.js")).then((script) => {
+    const started = workerScript(locate(`browser-worker${edition}.js`)).then((script) => {
       const worker = new Worker(script, { name: "ravel" });
       worker.onmessage = (event: MessageEvent<Notice>) => {
         listen(event.data);

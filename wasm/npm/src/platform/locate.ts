@@ -1,8 +1,8 @@
 // Where a browser finds the package's other files.
 
-import type { Flavour } from "./platform.js";
+import type { Edition, Flavour } from "./platform.js";
 
-type Name = `${Flavour}.wasm` | "browser-worker.js" | "browser-worker-full.js" | "layout-worker.js";
+type Name = `${Flavour}.wasm` | `browser-worker${Edition}.js` | "layout-worker.js";
 
 /**
  * Bundlers find files by literal `new URL` expressions, and rewrite those. Vite's development server first moves this
@@ -14,6 +14,9 @@ export function locate(name: Name): URL {
     "single.wasm": new URL("ravel-check/dist/single.wasm", import.meta.url),
     "threaded.wasm": new URL("ravel-check/dist/threaded.wasm", import.meta.url),
     "browser-worker.js": new URL("ravel-check/dist/browser-worker.js", import.meta.url),
+    "single-petri.wasm": new URL("ravel-check/dist/single-petri.wasm", import.meta.url),
+    "threaded-petri.wasm": new URL("ravel-check/dist/threaded-petri.wasm", import.meta.url),
+    "browser-worker-petri.js": new URL("ravel-check/dist/browser-worker-petri.js", import.meta.url),
     "single-full.wasm": new URL("ravel-check/dist/single-full.wasm", import.meta.url),
     "threaded-full.wasm": new URL("ravel-check/dist/threaded-full.wasm", import.meta.url),
     "browser-worker-full.js": new URL("ravel-check/dist/browser-worker-full.js", import.meta.url),
@@ -25,6 +28,9 @@ export function locate(name: Name): URL {
     "single.wasm": new URL("./single.wasm", import.meta.url),
     "threaded.wasm": new URL("./threaded.wasm", import.meta.url),
     "browser-worker.js": new URL("./browser-worker.js", import.meta.url),
+    "single-petri.wasm": new URL("./single-petri.wasm", import.meta.url),
+    "threaded-petri.wasm": new URL("./threaded-petri.wasm", import.meta.url),
+    "browser-worker-petri.js": new URL("./browser-worker-petri.js", import.meta.url),
     "single-full.wasm": new URL("./single-full.wasm", import.meta.url),
     "threaded-full.wasm": new URL("./threaded-full.wasm", import.meta.url),
     "browser-worker-full.js": new URL("./browser-worker-full.js", import.meta.url),

@@ -14,10 +14,10 @@ export const platform: Platform = {
 
   compile: (flavour) => WebAssembly.compile(readFileSync(new URL(`./${flavour}.wasm`, import.meta.url))),
 
-  spawn(full, listen) {
+  spawn(edition, listen) {
     // The process's own flags, such as --input-type or a loader, are not meant for this script.
     const options = { execArgv: [], resourceLimits: { stackSizeMb: STACK_MB } };
-    const worker = new Worker(new URL(full ? "./node-worker-full.cjs" : "./node-worker.cjs", import.meta.url), options);
+    const worker = new Worker(new URL(`./node-worker${edition}.cjs`, import.meta.url), options);
     worker.on("message", listen);
     worker.on("error", (error) => {
       listen({ kind: "crash", reason: `a worker failed: ${error.message}` });

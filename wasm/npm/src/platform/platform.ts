@@ -2,7 +2,10 @@
 
 import type { Notice, Order } from "../protocol.js";
 
-export type Flavour = `${"single" | "threaded"}${"" | "-full"}`;
+/** What a module has: TLA+ alone, Petri nets alone, or everything. It ends the names of the module and of its workers. */
+export type Edition = "" | "-petri" | "-full";
+
+export type Flavour = `${"single" | "threaded"}${Edition}`;
 
 export interface Thread {
   send(order: Order): void;
@@ -24,6 +27,6 @@ export interface Platform {
   /** The memory that the machine can spare, if it says. */
   memoryBytes(): number;
   compile(flavour: Flavour): Promise<WebAssembly.Module>;
-  /** Starts a worker, for the full module or for that of TLA+. If it fails in any way, `listen` gets a crash. */
-  spawn(full: boolean, listen: (notice: Notice) => void): Thread;
+  /** Starts a worker. If it fails in any way, `listen` gets a crash. */
+  spawn(edition: Edition, listen: (notice: Notice) => void): Thread;
 }

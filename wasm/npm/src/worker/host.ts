@@ -1,6 +1,6 @@
 // What the Rust side imports, and the state of this worker that it needs.
 
-import type { Progress } from "../../generated/types.js";
+import type { NetAnswer, Progress } from "../../generated/types.js";
 import type { Files } from "../api.js";
 import type { Notice, StopFlag } from "../protocol.js";
 
@@ -126,6 +126,10 @@ export function print(lines: string[]): void {
 export function pause(progress: Progress): Promise<void> {
   port.post({ kind: "progress", progress });
   return port.breathe();
+}
+
+export function answers(json: string): void {
+  port.post({ kind: "answers", answers: JSON.parse(json) as NetAnswer[] });
 }
 
 /** `bytes` is a view of the instance's memory. */

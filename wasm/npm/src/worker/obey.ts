@@ -1,13 +1,13 @@
 // A worker is either the leader, which runs jobs, or a thread of the leader's pool. Its first order says which.
 //
-// This is written for the full modules. In the scripts for TLA+ alone, `bundle.js` swaps in the bindings of those.
+// This is written for the full modules. In the scripts for the other editions, `bundle.js` swaps in their bindings.
 
 import * as single from "../../generated/single-full/engine.js";
 import * as threaded from "../../generated/threaded-full/engine.js";
 import type { Order } from "../protocol.js";
 import * as host from "./host.js";
 
-let engine: Pick<typeof single, "check" | "certify" | "circuit" | "verify" | "graph" | "pcal" | "query"> = single;
+let engine: Omit<typeof single, "default" | "initSync"> = single;
 
 const FIRST_HEAP_BYTES = 32 << 20;
 
@@ -46,6 +46,9 @@ export async function obey(order: Order): Promise<void> {
       else if (task.kind === "certify") await engine.certify(request, order.stackBytes);
       else if (task.kind === "circuit") await engine.circuit(request, task.binary, order.stackBytes);
       else if (task.kind === "verify") engine.verify(request, task.certificate, task.against, order.stackBytes);
+      else if (task.kind === "examine") await engine.examine(request, task, order.stackBytes);
+      else if (task.kind === "net") engine.net(request, order.stackBytes);
+      else if (task.kind === "netPosition") engine.netPosition(request, task.firings, order.stackBytes);
       else if (task.kind === "graph") engine.graph(request, order.stackBytes);
       else if (task.kind === "pcal") engine.pcal(request, task.flags, order.stackBytes);
       else engine.query(request, { [task.kind]: task }, order.stackBytes);

@@ -1,0 +1,99 @@
+//! Reading a net and its formulas. An `Err` is the report that says why they cannot be used.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use ravel_base::{Diagnostic, FileId, Meter, ReadError, Severity, Sources};
+use ravel_petri_net::limits::FILE_BYTES;
+use ravel_petri_net::{Failure, Model, Property, Query, parse_formula, read_net, read_properties};
+use ravel_report::{CheckRequest, Location, NetSize, Phase, Report, Stats, is_net};
+
+use crate::places;
+use crate::spending::reason;
+
+/// A whole net may stand on one line. A report quotes no more of it than this.
+const LONGEST_LINE: usize = 2000;
+
+type Loaded<T> = Result<T, Box<Report>>;
+
+pub fn net(request: &CheckRequest, meter: &Arc<Meter>) -> Loaded<Model> {
+    if !is_net(&request.spec) {
+        return Err(Box::new(Report::error("usage", format!("{} must end in .pnml", request.spec), None)));
+    } else if let Some(report) = crate::check::misplaced_option(request) {
+        return Err(Box::new(report));
+    }
+    let bytes = read(&request.spec, meter)?;
+    parse(&request.spec, bytes, request, meter, |sources, file| read_net(sources, file, meter))
+}
+
+pub fn formula(text: &str, model: &Model, request: &CheckRequest, meter: &Meter) -> Loaded<Query> {
+    parse("formula", text.into(), request, meter, |sources, file| parse_formula(sources, file, model))
+}
+
+pub fn properties(
+    path: &str,
+    linear: bool,
+    model: &Model,
+    request: &CheckRequest,
+    meter: &Meter,
+) -> Loaded<Vec<Property>> {
+    parse(path, read(path, meter)?, request, meter, |sources, file| read_properties(sources, file, model, linear))
+}
+
+pub fn size(model: &Model) -> NetSize {
+    NetSize {
+        places: model.places.len() as u32,
+        transitions: model.transitions.len() as u32,
+        coloured: model.coloured,
+        unfolded_places: model.net.places() as u32,
+        unfolded_transitions: model.net.transitions.len() as u32,
+    }
+}
+
+fn read(path: &str, meter: &Meter) -> Loaded<Vec<u8>> {
+    let (code, message) = match meter.host().read(path) {
+        Ok(bytes) if bytes.len() <= FILE_BYTES => return Ok(bytes),
+        Ok(_) => ("file-too-large", format!("{path} is larger than the limit of {} MiB", FILE_BYTES >> 20)),
+        Err(ReadError::NotFound) => ("file-not-found", format!("there is no file {path}")),
+        Err(ReadError::Other(reason)) => ("unreadable-file", format!("cannot read {path}: {reason}")),
+    };
+    let mut report = Report::error(code, message, None);
+    report.diagnostics[0].phase = Phase::Syntax;
+    Err(Box::new(report))
+}
+
+fn parse<T>(
+    path: &str,
+    bytes: Vec<u8>,
+    request: &CheckRequest,
+    meter: &Meter,
+    parser: impl FnOnce(&Sources, FileId) -> Result<T, Failure>,
+) -> Loaded<T> {
+    let mut sources = Sources::default();
+    let file = sources.add(path, &bytes);
+    drop(bytes);
+    let unknown = |why: String| Report::unknown(why, Stats { seconds: meter.seconds(), ..Stats::default() });
+    let (report, diagnostic) = match parser(&sources, file) {
+        Ok(parsed) => return Ok(parsed),
+        Err(Failure::Stopped(stop)) => return Err(Box::new(unknown(reason(stop, request)))),
+        Err(Failure::Invalid(error)) => (Report::error("", "", None), *error),
+        Err(Failure::TooLarge(error)) => {
+            (unknown(error.message.clone()), Diagnostic { severity: Severity::Warning, ..*error })
+        }
+    };
+    let mut diagnostic = places::diagnostic(&sources, diagnostic);
+    if let Some(Location { column, .. }) = diagnostic.location.as_ref().filter(|at| at.column as usize > LONGEST_LINE) {
+        diagnostic.message += &format!(" (at column {column})");
+    }
+    diagnostic.location.iter_mut().chain(diagnostic.notes.iter_mut().map(|note| &mut note.location)).for_each(shorten);
+    Err(Box::new(Report { diagnostics: Vec::from([diagnostic]), ..report }))
+}
+
+/// Keeps the start of the line, and nothing if the place is beyond that.
+fn shorten(location: &mut Location) {
+    let kept = if location.column as usize > LONGEST_LINE { 0 } else { LONGEST_LINE };
+    location.source = location.source.chars().take(kept).collect();
+}
