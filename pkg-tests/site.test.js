@@ -124,6 +124,10 @@ function firstLoad(t, { requests }) {
   assert.ok(bytes <= MOST_BYTES, `the first load takes ${bytes} bytes:\n${JSON.stringify(first, null, 1)}`);
   const paths = first.map(({ path }) => path);
   assert.ok(paths.some((path) => path.endsWith("/single.wasm")));
+  assert.deepEqual(
+    paths.filter((path) => /petri|ui-net|layout-worker/.test(path)),
+    [],
+  );
   return paths;
 }
 

@@ -2,7 +2,7 @@
 
 import { select } from "d3-selection";
 import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
-import type { Box, Size } from "./shapes.js";
+import type { Box, Point, Size } from "./shapes.js";
 
 const MARGIN = 18;
 /** The scales below which text is hard to read, and is not worth drawing. */
@@ -17,6 +17,8 @@ export interface Scene {
   start: Box;
   /** The counterexample. */
   focus?: Box;
+  /** The most that a small picture is enlarged. */
+  largest?: number;
 }
 
 export class Camera {
@@ -56,6 +58,20 @@ export class Camera {
     this.#scene = scene;
     this.#limit();
     this.#frame(() => (this.#fitting() >= LEGIBLE ? this.#whole() : this.#beginning()));
+  }
+
+  /** For a picture that has no top: shows all of it while its text is drawn, or else what lies around its `start`. */
+  survey(scene: Scene): void {
+    this.#scene = scene;
+    this.#limit();
+    this.#frame(() => (this.#fitting() >= TINY ? this.#whole() : this.#around(scene)));
+  }
+
+  shows({ x, y }: Point): boolean {
+    const [left, top] = this.#view.apply([x, y]);
+    return (
+      left === clamp(left, MARGIN, this.#size.width - MARGIN) && top === clamp(top, MARGIN, this.#size.height - MARGIN)
+    );
   }
 
   fit(): void {
@@ -104,7 +120,7 @@ export class Camera {
     return clamp(
       Math.min((this.#size.width - 2 * MARGIN) / width, (this.#size.height - 2 * MARGIN) / height),
       1e-3,
-      1.15,
+      this.#scene?.largest ?? 1.15,
     );
   }
 
@@ -112,6 +128,14 @@ export class Camera {
     const { x = 0, y = 0 } = this.#scene?.bounds ?? {};
     const k = this.#fitting();
     return zoomIdentity.translate(this.#size.width / 2 - x * k, this.#size.height / 2 - y * k).scale(k);
+  }
+
+  #around({ bounds, start }: Scene): ZoomTransform {
+    const shift = (axis: "x" | "y", side: keyof Size) => {
+      const play = Math.max(0, (bounds[side] - (this.#size[side] - 2 * MARGIN) / LEGIBLE) / 2);
+      return this.#size[side] / 2 - LEGIBLE * clamp(start[axis], bounds[axis] - play, bounds[axis] + play);
+    };
+    return zoomIdentity.translate(shift("x", "width"), shift("y", "height")).scale(LEGIBLE);
   }
 
   /** The top of the picture: its whole width if that can be read, or else that of the counterexample, or of `start`. */

@@ -319,7 +319,7 @@ export class RavelNet extends HTMLElement {
     const dead = position.enabled.length === 0;
     const remark = warning || (run ? remarkOn(run, index, dead, this.#violated) : "");
     this.#remark.textContent = remark;
-    this.#remark.className = `remark ${warning || run?.loop_start !== null ? "warn" : this.#violated ? "bad" : "good"}`;
+    this.#remark.className = `remark ${warning || run?.loop_start !== null ? "warn" : dead || this.#violated ? "bad" : "good"}`;
     if (this.#following() === undefined) this.pause();
     if (this.#playing) this.#wait(1);
     else {

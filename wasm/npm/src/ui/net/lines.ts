@@ -21,7 +21,9 @@ const between = (a: Point, b: Point, part: number): Point => ({
 
 const toward = (from: Point, to: Point, length: number) => between(from, to, length / (distance(from, to) || 1));
 
-export function lineOf({ bends, takes, gives }: Link, place: Point, transition: Point, rounding: number): Line {
+export function lineOf({ bends, cornered, takes, gives }: Link, place: Point, transition: Point): Line {
+  // How far before a bend the line may begin to turn.
+  const rounding = cornered ? 14 : 90;
   const [second, last] = [bends[0] ?? transition, bends.at(-1) ?? place];
   const start = toward(place, second, RADIUS + 1);
   const across = Math.max(Math.abs(last.x - transition.x), Math.abs(last.y - transition.y), 1);

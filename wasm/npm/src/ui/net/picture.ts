@@ -51,14 +51,14 @@ export class Picture {
   readonly #classes = new Map<string, Element[]>();
   #motion: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(net: NetView, { centres, links, rounding }: Layout, initial: NetPosition) {
+  constructor(net: NetView, { centres, links }: Layout, initial: NetPosition) {
     const [room, count, spots] = [new Room(), net.places.length, centres.map(boxAt)];
     const centreOf = (index: number) => centres[index] ?? { x: 0, y: 0 };
     const lines = links.map((link) => ({
       link,
-      ...lineOf(link, centreOf(link.place), centreOf(count + link.transition), rounding),
+      ...lineOf(link, centreOf(link.place), centreOf(count + link.transition)),
     }));
-    for (const one of lines) room.addLine(one);
+    for (const one of lines) if (!one.link.minor) room.addLine(one);
     for (const spot of spots) room.add(spot);
 
     // Text keeps to the side of its spot that faces the node, since the colours change in length.
@@ -107,7 +107,12 @@ export class Picture {
     const arcs = s("g");
     for (const one of lines) {
       const { link, path, heads } = one;
-      const element = s("g", { class: "arc" }, s("path", { d: path }), s("path", { class: "head", d: heads }));
+      const element = s(
+        "g",
+        { class: link.minor ? "arc minor" : "arc" },
+        s("path", { d: path }),
+        s("path", { class: "head", d: heads }),
+      );
       this.#transitions[link.transition]?.links.push({ link, path, element: arcs.appendChild(element) });
       const label = labelOf(link.label);
       const spot = label && room.choose(besideLine(one, { width: widthOf(label), height: LINE - 2 }));
@@ -118,7 +123,7 @@ export class Picture {
     }
     this.element = s("g", { "aria-hidden": "true" }, arcs, texts, nodes, this.#moving);
     const bounds = around([...spots.flatMap(corners), ...links.flatMap(({ bends }) => bends)]);
-    this.scene = { bounds, start: this.#transitions[initial.enabled[0]?.transition ?? 0]?.box ?? bounds };
+    this.scene = { bounds, largest: 1.4, start: this.#transitions[initial.enabled[0]?.transition ?? 0]?.box ?? bounds };
   }
 
   boxOf(transition: number): Box | undefined {

@@ -97,7 +97,7 @@ export class Stage {
 
   reveal(transition: number): void {
     const box = this.#picture?.boxOf(transition);
-    if (box && !this.#viewport.hidden) this.#camera.reveal(box);
+    if (box && !this.#viewport.hidden && !this.#camera.shows(box)) this.#camera.reveal(box);
   }
 
   async #draw(net: NetView, initial: NetPosition, signal: AbortSignal): Promise<string | undefined> {
@@ -113,7 +113,7 @@ export class Stage {
     const picture = (this.#picture = new Picture(net, layout, initial));
     picture.show(this.#shown?.position ?? initial, this.#shown?.fired, 0);
     this.#layer.append(picture.element);
-    this.#camera.open(picture.scene);
+    this.#camera.survey(picture.scene);
     return undefined;
   }
 

@@ -10,7 +10,9 @@ export const widthOf = (text: string): number => text.length * 12 * 0.61;
 /** A file's text on one line, of at most so many characters. */
 export const line = (text: string, most: number): string => visible(cut(text, most)).replace(/\s+/g, " ");
 
-export const nameOf = ({ name }: NetNode): string => line(name, 24);
+/** Generated names differ at their ends. */
+export const nameOf = ({ name }: NetNode): string =>
+  line(name.length > 25 ? `${name.slice(0, 12)}…${name.slice(-12)}` : name, 25);
 
 export const labelOf = (label: string): string => line(label, 24);
 
