@@ -8,7 +8,10 @@ use ravel_explicit::branching::Ctl;
 use ravel_explicit::temporal::Automaton;
 use ravel_petri_net::{Net, Predicate, Run, Sum};
 
-use crate::{Space, Technique};
+use crate::{Progress, Space, Technique};
+
+/// How many entries of small tables an engine touches in one step.
+pub(crate) const STEP_WORK: usize = 400_000;
 
 #[derive(Clone, Debug)]
 pub enum Goal {
@@ -25,6 +28,25 @@ pub enum Goal {
     /// The largest value of a sum whose factors are positive.
     Bound(Sum),
     Count,
+}
+
+impl Goal {
+    /// Whether it depends on the steps between markings, and not only on which markings are reachable or dead.
+    pub fn is_temporal(&self) -> bool {
+        matches!(self, Goal::Branching(_) | Goal::Linear(..) | Goal::Live(_))
+    }
+
+    /// The same goal over other predicates. A bound's sum is left as it is.
+    #[must_use]
+    pub fn map(&self, replace: &mut impl FnMut(&Predicate) -> Predicate) -> Goal {
+        match self {
+            Goal::Reach(target) => Goal::Reach(replace(target)),
+            Goal::Branching(formula) => Goal::Branching(formula.map(replace)),
+            Goal::Linear(automaton, atoms) => Goal::Linear(automaton.clone(), atoms.iter().map(replace).collect()),
+            Goal::Live(targets) => Goal::Live(targets.iter().map(replace).collect()),
+            Goal::Deadlock | Goal::Bound(_) | Goal::Count => self.clone(),
+        }
+    }
 }
 
 /// Goals about one net, which may be a reduced one.
@@ -68,4 +90,9 @@ pub trait Engine: Send {
     /// Works for some milliseconds, by a count of its own: the clock may stand still. After an error the engine is
     /// dropped, which frees its memory for the others.
     fn step(&mut self, task: &Task, turn: &mut Turn) -> Result<Flow, Stop>;
+
+    /// What an explicit engine holds now, and has fired so far.
+    fn progress(&self) -> Progress {
+        Progress::default()
+    }
 }

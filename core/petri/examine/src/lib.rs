@@ -4,10 +4,24 @@
 
 extern crate alloc;
 
+mod algebra;
 mod answer;
+mod board;
+mod breadth;
+mod claim;
+mod deep;
 pub mod diagrams;
 pub mod engine;
 mod examination;
+mod game;
+mod jobs;
+pub mod lower;
+mod reduce;
+mod round;
+pub mod sat;
+#[cfg(test)]
+mod tests;
+mod walk;
 
 pub use answer::{Answer, Question, Space, Technique, Value};
 pub use examination::{Examination, Options, Progress};
