@@ -34,7 +34,7 @@ pub const COLOURS: u64 = 1 << 60;
 /// The most variables of a transition, counting each component of a product.
 pub const VARIABLES: usize = 256;
 
-/// The most terms that named operators may add to a net when they are inlined.
+/// The most terms that named operators and parts of partitions may add to a net when they are inlined.
 pub const INLINED: usize = 1 << 20;
 
 /// The most operators that unfolding may evaluate.

@@ -22,6 +22,11 @@ impl Spending {
         Spending { meter: meter.clone(), leases: Vec::new(), unleased: 0, steps: 0, next_poll: 0 }
     }
 
+    /// For memory that is given back sooner.
+    pub fn apart(&self) -> Spending {
+        Spending::new(&self.meter)
+    }
+
     pub fn steps(&self) -> u64 {
         self.steps
     }

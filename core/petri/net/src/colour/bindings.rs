@@ -73,6 +73,7 @@ pub(super) struct Bindings<'a> {
     binding: Vec<u64>,
     /// How many variables are bound, or `None` before the start.
     depth: Option<usize>,
+    _memory: Spending,
 }
 
 impl<'a> Bindings<'a> {
@@ -80,7 +81,7 @@ impl<'a> Bindings<'a> {
         let constraints = constraints(rule, possible);
         let order = order(rule, &constraints);
         let mut bound = vec![false; order.len()];
-        let mut tests = Vec::new();
+        let (mut tests, mut memory) = (Vec::new(), spending.apart());
         for newest in [None].into_iter().chain(order.iter().copied().map(Some)) {
             newest.into_iter().for_each(|variable| bound[variable] = true);
             let due = |constraint: &&Constraint| match newest {
@@ -88,18 +89,24 @@ impl<'a> Bindings<'a> {
                 None => constraint.variables.is_empty(),
             };
             let mut level = Vec::new();
-            spending.work(constraints.len() * order.len())?;
+            spend(spending, constraints.len().saturating_mul(order.len()), rule)?;
             for &Constraint { source, size, .. } in constraints.iter().filter(due) {
                 let partial = match source {
-                    Source::Token(tuple, possible) => project(tuple, possible, &bound, spending)?,
+                    Source::Token(tuple, possible) => {
+                        project(tuple, possible, &bound).map(|partial| (partial, possible))
+                    }
                     Source::Guard(_) => None,
                 };
-                level.push(Test { source, size, partial });
+                if let Some(((_, colours), possible)) = &partial {
+                    spend(spending, possible.colours.len().saturating_mul(size), rule)?;
+                    memory.keep(colours.len() * 16)?;
+                }
+                level.push(Test { source, size, partial: partial.map(|partial| partial.0) });
             }
             level.sort_by_key(|test| test.size);
             tests.push(level);
         }
-        Ok(Bindings { rule, binding: vec![UNBOUND; order.len()], order, tests, depth: None })
+        Ok(Bindings { rule, binding: vec![UNBOUND; order.len()], order, tests, depth: None, _memory: memory })
     }
 
     /// The next binding that satisfies the guard. It must not be asked again after the last.
@@ -192,12 +199,7 @@ fn order(rule: &Rule, constraints: &[Constraint]) -> Vec<usize> {
     }
 }
 
-fn project(
-    tuple: &Tuple,
-    possible: &Possible,
-    bound: &[bool],
-    spending: &mut Spending,
-) -> Result<Option<(Vec<bool>, HashSet<u64>)>> {
+fn project(tuple: &Tuple, possible: &Possible, bound: &[bool]) -> Option<(Vec<bool>, HashSet<u64>)> {
     let is_fixed = |(value, _): &(Value, u64)| {
         let mut variables = Vec::new();
         value.variables(&mut variables);
@@ -205,9 +207,8 @@ fn project(
     };
     let fixed: Vec<bool> = tuple.iter().map(is_fixed).collect();
     if !fixed.contains(&false) {
-        return Ok(None);
+        return None;
     }
-    spending.work(possible.colours.len() * tuple.len())?;
     let project = |&colour: &u64| {
         let (mut kept, mut unit) = (0, 1);
         for ((_, size), &fixed) in tuple.iter().zip(&fixed).rev() {
@@ -220,5 +221,5 @@ fn project(
     for colour in &possible.colours {
         colours.insert(project(colour));
     }
-    Ok(Some((fixed, colours)))
+    Some((fixed, colours))
 }

@@ -14,7 +14,7 @@ use super::terms::{Bag, Value};
 use super::{ColouredNet, Place, Rule};
 use crate::failure::{Failure, Result, quoted};
 use crate::limits;
-use crate::pnml::Graph;
+use crate::pnml::{Graph, count};
 use crate::spending::Spending;
 use crate::xml::Element;
 
@@ -31,7 +31,7 @@ pub(super) fn read<'a>(graph: &Graph<'a>, meter: &Arc<Meter>) -> Result<Coloured
         let shape = reader.sorts.shape(structure(element.required("type")?)?)?;
         let initial = match element.single("hlinitialMarking")? {
             Some(label) if !is_blank(label) => reader.tokens(label, &shape)?,
-            _ => Bag::Sum(Vec::new()),
+            _ => plain(element, "initialMarking", &shape, 0)?,
         };
         if let Some(variable) = reader.variables.first() {
             return Err(
@@ -49,8 +49,8 @@ pub(super) fn read<'a>(graph: &Graph<'a>, meter: &Arc<Meter>) -> Result<Coloured
         for link in links {
             let shape = &places[link.place as usize].shape;
             let bag = match link.element.single("hlinscription")? {
-                None if size(shape) == 1 => Bag::All(1),
-                _ => reader.tokens(link.element.required("hlinscription")?, shape)?,
+                Some(label) if !is_blank(label) => reader.tokens(label, shape)?,
+                _ => plain(link.element, "inscription", shape, 1)?,
             };
             if link.takes { &mut takes } else { &mut gives }.push((link.place, bag));
         }
@@ -64,6 +64,15 @@ pub(super) fn read<'a>(graph: &Graph<'a>, meter: &Arc<Meter>) -> Result<Coloured
         transitions.push(Rule { element, variables, domains, guard, takes, gives });
     }
     Ok(ColouredNet { sorts: reader.sorts, places, transitions })
+}
+
+/// A marking or an arc without a term may have a plain number of tokens, if that leaves no doubt about their colour.
+fn plain(node: Element, label: &'static str, shape: &[Basic], otherwise: i64) -> Result<Bag> {
+    match count(node, label)?.unwrap_or(otherwise) {
+        0 => Ok(Bag::Sum(Vec::new())),
+        tokens if size(shape) == 1 => Ok(Bag::Scaled(tokens, Box::new(Bag::All(1)))),
+        _ => Err(node.invalid(format!("this `{}` needs a term that gives the colours of its tokens", node.name()))),
+    }
 }
 
 /// The text of a label is only a comment on this.
@@ -141,13 +150,17 @@ impl<'a> Reader<'a> {
         Err(mismatch(term, format!("expected a term of the sort {expected}, found one of {found}")))
     }
 
+    fn count_terms(&mut self, count: usize, term: Element) -> Result<()> {
+        let inlined = || Failure::past(term.span(), limits::INLINED, "terms from named operators and partitions");
+        self.terms_left = self.terms_left.checked_sub(count).ok_or_else(inlined)?;
+        Ok(self.spending.keep(count * 3 * size_of::<Bag>())?)
+    }
+
     fn term(&mut self, term: Element<'a>, context: Context) -> Result<Term> {
         if context.depth > limits::NESTING {
             return Err(Failure::too_deep(term.span()));
         }
-        let inlined = || Failure::past(term.span(), limits::INLINED, "terms from named operators");
-        self.terms_left = self.terms_left.checked_sub(1).ok_or_else(inlined)?;
-        self.spending.keep(2 * size_of::<Bag>())?;
+        self.count_terms(1, term)?;
         let context = Context { depth: context.depth + 1, ..context };
         match term.name() {
             "variable" => self.variable(term, context),
@@ -202,6 +215,7 @@ impl<'a> Reader<'a> {
             self.variables.push(Variable { id, name, shape, first_component });
         }
         let Variable { shape, first_component, .. } = &self.variables[at];
+        self.spending.keep(shape.len() * size_of::<(Value, u64)>())?;
         let tuple = (*first_component..).zip(shape).map(|(at, basic)| (Value::Variable(at), basic.size()));
         Ok((Bag::One(tuple.collect()), shape.clone()))
     }
@@ -215,8 +229,9 @@ impl<'a> Reader<'a> {
                     let members: Vec<_> =
                         members.map(|member| single(Value::Constant(member.0), partition.of).0).collect();
                     self.spending.work(partition.parts.len())?;
-                    self.spending.keep(members.len() * 3 * size_of::<Bag>())?;
-                    Ok((Bag::Sum(members), vec![partition.of]))
+                    let shape = vec![partition.of];
+                    self.count_terms(members.len(), term)?;
+                    Ok((Bag::Sum(members), shape))
                 }
                 _ => Ok(single(Value::Constant(colour), sort)),
             },
@@ -319,6 +334,7 @@ impl<'a> Reader<'a> {
         let sort = self.sorts.named_sort(term, "refpartition", 0)?;
         let partition = sort.first().filter(|_| sort.len() == 1).and_then(|&sort| self.sorts.partition(sort)).cloned();
         let partition = partition.ok_or_else(|| term.invalid("`refpartition` names no partition"))?;
+        self.spending.work(partition.parts.len())?;
         if partition.parts.contains(&partition.sort.size()) {
             return Err(term.invalid("the partition leaves a colour out"));
         }

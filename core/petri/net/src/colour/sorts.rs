@@ -75,6 +75,8 @@ pub(super) struct Sorts<'a> {
     /// By the offset of the element.
     listed_at: HashMap<u32, Basic>,
     partitions: HashMap<usize, Partition>,
+    /// The colours of all partitions together.
+    partitioned: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -153,8 +155,9 @@ impl<'a> Sorts<'a> {
     fn read_partition(&mut self, element: Element<'a>) -> Result<Partition> {
         let [whole] = element.exactly(element.children().filter(|child| child.name() != "partitionelement"))?;
         let [of] = self.shape(whole)?[..] else { return Err(whole.unsupported("partitions of products")) };
-        if of.size() > limits::PLACES as u64 {
-            return Err(Failure::past(whole.span(), limits::PLACES, "colours in a partition"));
+        self.partitioned += of.size();
+        if self.partitioned > limits::PLACES as u64 {
+            return Err(Failure::past(whole.span(), limits::PLACES, "colours in partitions"));
         }
         let sort = self.listed(element)?;
         let mut parts = vec![sort.size(); of.size() as usize];

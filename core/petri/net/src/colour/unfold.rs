@@ -10,6 +10,7 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use hashbrown::HashSet;
 use ravel_base::Meter;
 
 use super::bindings::{Bindings, Possible, spend};
@@ -120,7 +121,7 @@ impl Unfolder<'_> {
     }
 
     /// Finds the bindings of a transition anew. Returns the colours that are new to each place.
-    fn bind(&mut self, at: usize) -> Result<Vec<(usize, hashbrown::HashSet<u64>)>> {
+    fn bind(&mut self, at: usize) -> Result<Vec<(usize, HashSet<u64>)>> {
         let Unfolder { net, possible, found, total, lister, spending } = self;
         let (rule, found) = (&net.transitions[at], &mut found[at]);
         total.transitions -= core::mem::take(&mut found.count);
@@ -128,7 +129,7 @@ impl Unfolder<'_> {
         let counted = found.values.len();
         found.values.clear();
 
-        let mut new: Vec<(usize, hashbrown::HashSet<u64>)> = Vec::new();
+        let mut new: Vec<(usize, HashSet<u64>)> = Vec::new();
         let mut bindings = Bindings::new(rule, possible, spending)?;
         'bindings: while let Some(binding) = bindings.next(spending)? {
             let mut arcs = 0;
@@ -147,7 +148,7 @@ impl Unfolder<'_> {
                 let tokens = list(lister, bag, binding, rule.element)?;
                 for token in tokens.iter().filter(|token| !possible[place].colours.contains(&token.0)) {
                     let at = new.iter().position(|entry| entry.0 == place).unwrap_or(new.len());
-                    new.extend((at == new.len()).then(|| (place, hashbrown::HashSet::new())));
+                    new.extend((at == new.len()).then(|| (place, HashSet::new())));
                     if new[at].1.insert(token.0) {
                         total.places += 1;
                         spending.keep(16)?;

@@ -4,7 +4,6 @@
 //! editors keep extensions there, so it is searched for those.
 
 use alloc::format;
-use alloc::string::String;
 
 use super::Graph;
 use super::labels::{text, token_classes};
@@ -16,10 +15,10 @@ const HARMLESS: &[&str] = &["name", "graphics", "toolspecific", "description", "
 /// With the standard's declarations: PIPE's notes, parameters and classes, and the goals of process mining.
 const ON_NET: &[&str] =
     &["declaration", "token", "tokenclass", "labels", "definition", "stategroup", "finalmarkings", "finalMarkings"];
-const ON_PLACE: &[&str] = &["capacity", "finalMarking"];
+const ON_PLACE: &[&str] = &["initialMarking", "capacity", "finalMarking"];
 /// A rate says how likely a firing is, not whether it is possible.
 const ON_TRANSITION: &[&str] = &["orientation", "rate", "infiniteServer", "timed", "priority", "delay"];
-const ON_ARC: &[&str] = &["type", "arctype", "arcpath", "tagged"];
+const ON_ARC: &[&str] = &["inscription", "type", "arctype", "arcpath", "tagged"];
 /// In which some editors keep what the standard has in labels.
 const MEANINGFUL_ATTRIBUTES: &[&str] =
     &["initialMarking", "marking", "tokens", "capacity", "invariant", "inscription", "weight", "priority", "guard"];
@@ -50,11 +49,10 @@ pub(super) fn arc_kind(arc: Element) -> Result<ArcKind> {
 }
 
 pub(super) fn refuse(graph: &Graph) -> Result<()> {
-    let coloured = graph.is_coloured();
-    let (on_place, on_transition, on_arc): (&[&str], &[&str], &[&str]) = if coloured {
+    let (on_place, on_transition, on_arc): (&[&str], &[&str], &[&str]) = if graph.is_coloured() {
         (&["type", "hlinitialMarking"], &["condition"], &["hlinscription"])
     } else {
-        (&["initialMarking"], &[], &["inscription"])
+        (&[], &[], &[])
     };
     for &other in &graph.others {
         match other.name() {
@@ -138,10 +136,9 @@ fn refuse_hidden_kind(arc: Element) -> Result<()> {
 }
 
 /// A label that orders transitions does nothing if they all have the same.
-fn all_alike(graph: &Graph, label: &str, what: &str) -> Result<()> {
-    let value = |transition: Element| {
-        let value = transition.descendants().find(|part| part.name() == label).map(text).filter(|value| is_set(value));
-        value.map(String::from)
+fn all_alike<'a>(graph: &Graph<'a>, label: &str, what: &str) -> Result<()> {
+    let value = |transition: Element<'a>| {
+        transition.descendants().find(|part| part.name() == label).map(text).filter(|value| is_set(value))
     };
     let first = graph.transitions.first().and_then(|&first| value(first));
     match graph.transitions.iter().find(|&&transition| value(transition) != first) {

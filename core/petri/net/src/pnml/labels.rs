@@ -9,7 +9,7 @@ use crate::xml::Element;
 
 /// The text of a label. The standard has it in `text`; older files and PIPE have `value`.
 pub(super) fn text(label: Element<'_>) -> &str {
-    match label.child("text").or_else(|| label.child("value")) {
+    match label.named("text").chain(label.named("value")).find(|inner| !inner.text().is_empty()) {
         Some(inner) => inner.text(),
         None => label.attribute("value").unwrap_or(label.text()),
     }
@@ -28,14 +28,13 @@ pub(super) fn weight(arc: Element) -> Result<i64> {
     Ok(count(arc, "inscription")?.unwrap_or(1))
 }
 
-fn count(node: Element, label: &'static str) -> Result<Option<i64>> {
+/// The number of tokens in a label, unless that is absent or empty.
+pub(crate) fn count(node: Element, label: &'static str) -> Result<Option<i64>> {
     let Some(label) = node.single(label)? else { return Ok(None) };
     let text = text(label);
     if text.is_empty() {
-        return match label
-            .children()
-            .find(|child| !matches!(child.name(), "text" | "value" | "graphics" | "toolspecific"))
-        {
+        let mut parts = label.children_through(|part| matches!(part.name(), "text" | "value"));
+        return match parts.find(|part| !matches!(part.name(), "graphics" | "toolspecific")) {
             Some(other) => Err(other.invalid("expected a number in `text`")),
             None => Ok(None),
         };

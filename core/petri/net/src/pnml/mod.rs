@@ -12,6 +12,7 @@ use alloc::vec::Vec;
 use ravel_base::{FileId, Meter, Sources};
 
 pub(crate) use graph::{Graph, Link, duplicate};
+pub(crate) use labels::count;
 
 use crate::failure::{Failure, Result, quoted};
 use crate::spending::Spending;

@@ -26,12 +26,7 @@ pub fn parse_formula(sources: &Sources, file: FileId, model: &Model) -> core::re
         ));
     }
     let mut parser = Parser { sources, tokens: tokens::tokens(text, file)?, at: 0, depth: 0, names: Names::new(model) };
-    let query = parser.query()?;
-    if *parser.peek(0) == Token::End {
-        Ok(query)
-    } else {
-        Err(parser.expected("an operator or the end of the formula"))
-    }
+    parser.query()
 }
 
 /// How tightly an operator binds.
@@ -124,6 +119,10 @@ impl<'a> Parser<'a> {
         if self.eat(sign) { Ok(()) } else { Err(self.expected(&format!("`{sign}`"))) }
     }
 
+    fn end(&self) -> Result<()> {
+        if *self.peek(0) == Token::End { Ok(()) } else { Err(self.expected("an operator or the end of the formula")) }
+    }
+
     fn expected(&self, what: &str) -> Failure {
         let found = if *self.peek(0) == Token::End { "the end".into() } else { quoted(self.sources.text(self.span())) };
         Failure::syntax("formula-syntax", self.span(), format!("expected {what}, found {found}"))
@@ -143,12 +142,11 @@ impl<'a> Parser<'a> {
                 sum = sum.plus(1, self.expression(Level::Sum)?.number()?, self.since(start))?;
             }
             self.expect(")")?;
+            self.end()?;
             return sum.bound(self.since(start));
         }
         let parsed = self.expression(Level::Implication)?;
-        if *self.peek(0) != Token::End {
-            return Err(self.expected("an operator or the end of the formula"));
-        }
+        self.end()?;
         let formula = parsed.formula()?;
         if formula.is_branching() {
             return Ok(Query::Branching(formula));

@@ -1,0 +1,125 @@
+//! Input past each limit is refused.
+
+use ravel_petri_net::{Model, Node, limits};
+
+use crate::formulas::model;
+use crate::write::*;
+use crate::{formula, properties, read, read_within, refused};
+
+const LIMIT: &str = "limit net-too-large";
+
+fn nested(open: &str, inner: &str, close: &str, depth: usize) -> String {
+    open.repeat(depth) + inner + &close.repeat(depth)
+}
+
+fn guarded(declarations: &str, guard: &str) -> String {
+    coloured(declarations, &(place("p", "<dot/>", "") + &transition("t", guard)))
+}
+
+/// A transition with a trillion bindings, each of which has to pass `guard` too.
+fn runaway(guard: &str) -> String {
+    let declarations = ["x", "y"].map(|id| declare(id, &range(1, 1_000_000))).concat();
+    guarded(&declarations, &apply("and", &[&apply("lessthan", &[&variable("x"), &variable("y")]), guard]))
+}
+
+#[test]
+fn entities_are_never_expanded() {
+    let file = "<!DOCTYPE pnml [\n<!ENTITY a 'aa'><!ENTITY b '&a;&a;'>]><pnml>&b;</pnml>";
+    refused(read(file), "xml-entity 2:1", "not expanded");
+    refused(read("<!DOCTYPE pnml [<!ENTITY a SYSTEM 'other.xml'>]><pnml>&a;</pnml>"), "xml-entity", "not expanded");
+}
+
+#[test]
+fn nesting_is_limited_and_needs_little_stack() {
+    let test = || {
+        let truth = "<booleanconstant value='true'/>";
+        let pages = |depth| read(net(&nested("<page>", "<place id='p'/>", "</page>", depth)));
+        assert_eq!(pages(limits::ELEMENT_DEPTH - 4).unwrap().places.len(), 1);
+        refused(pages(limits::ELEMENT_DEPTH), "too-deeply-nested", "10000");
+
+        let guard = |name: &str, depth| {
+            read(guarded("", &nested(&format!("<{name}><subterm>"), truth, &format!("</subterm></{name}>"), depth)))
+        };
+        assert_eq!(guard("not", limits::NESTING).unwrap().net.transitions.len(), 1);
+        assert_eq!(guard("or", 4_000).unwrap().net.transitions.len(), 1);
+        refused(guard("not", limits::NESTING + 1), "too-deeply-nested", "200");
+        let circle = format!("<namedsort id='S'>{}</namedsort>", sort("S"));
+        refused(read(coloured(&circle, &place("p", &sort("S"), ""))), "too-deeply-nested", "itself");
+
+        let negations =
+            |depth| properties(&model(), &property(&nested("<negation>", "<true/>", "</negation>", depth)), false);
+        assert!(negations(limits::NESTING).is_ok());
+        refused(negations(limits::NESTING + 1), "too-deeply-nested", "200");
+        for (open, close) in [("(", ")"), ("!", ""), ("X", ""), ("true -> ", ""), ("true U ", "")] {
+            assert!(formula(&model(), &nested(open, " true", close, limits::NESTING - 1)).is_ok(), "{open}");
+            refused(formula(&model(), &nested(open, " true", close, 50_000)), "too-deeply-nested", "200");
+        }
+        assert!(formula(&model(), &nested("p + q > 0 && ", "true", "", 10_000)).is_ok());
+    };
+    std::thread::Builder::new().stack_size(400 << 10).spawn(test).unwrap().join().unwrap();
+}
+
+#[test]
+fn numbers_are_limited() {
+    let marked = |tokens: &str| read(net(&format!("<place id='p'><initialMarking>{tokens}</initialMarking></place>")));
+    assert_eq!(marked(&limits::TOKENS.to_string()).unwrap().net.initial, [limits::TOKENS]);
+    refused(marked(&(limits::TOKENS + 1).to_string()), LIMIT, "tokens");
+    refused(marked(&"9".repeat(30)), LIMIT, "tokens");
+    let heavy = format!("<arc source='p' target='t'><inscription>{}</inscription></arc>", limits::TOKENS);
+    refused(read(net(&format!("<place id='p'/><transition id='t'/>{heavy}{heavy}"))), LIMIT, "tokens");
+    let squared = times(limits::TOKENS, &times(limits::TOKENS, "<dotconstant/>"));
+    refused(read(coloured("", &place("p", "<dot/>", &squared))), LIMIT, "tokens");
+
+    refused(formula(&model(), &format!("p < {}", limits::CONSTANT)), LIMIT, "constant");
+    refused(formula(&model(), &format!("p < {}", "9".repeat(30))), LIMIT, "constant");
+    refused(formula(&model(), &format!("{} * p > q", limits::PLACES)), LIMIT, "factors");
+}
+
+#[test]
+fn sorts_and_terms_are_limited() {
+    let product = |sort: &str, count| tag("productsort", &sort.repeat(count));
+    refused(read(coloured("", &place("p", &product(&range(1, 1), 65), ""))), LIMIT, "components");
+    refused(read(coloured("", &place("p", &product("<bool/>", 61), ""))), LIMIT, "colours");
+    let ids = Vec::from_iter((0..=limits::VARIABLES).map(|at| format!("v{at}")));
+    let declarations: String = ids.iter().map(|id| declare(id, "<bool/>")).collect();
+    let any = tag("or", &ids.iter().map(|id| variable(id)).collect::<String>());
+    refused(read(guarded(&declarations, &any)), LIMIT, "variables");
+
+    let doubling = |at: usize| {
+        let body =
+            if at == 0 { "<dotconstant/>".into() } else { tag("add", &constant(&format!("d{}", at - 1)).repeat(2)) };
+        format!("<namedoperator id='d{at}'>{}</namedoperator>", tag("def", &body))
+    };
+    let file = coloured(&(0..50).map(doubling).collect::<String>(), &place("p", "<dot/>", &constant("d49")));
+    refused(read(file), LIMIT, "named operators");
+}
+
+#[test]
+fn runaway_unfolding_is_refused() {
+    for last in [limits::PLACES as i64, 1 << 50] {
+        refused(read(coloured("", &place("p", &range(0, last), &tag("all", &range(0, last))))), LIMIT, "places");
+    }
+    refused(read(runaway("<booleanconstant value='true'/>")), LIMIT, "transitions after");
+
+    let never = apply("lessthan", &[&variable("y"), &variable("x")]);
+    refused(read(runaway(&apply("or", &[&apply("and", &[&*never; 1_000])]))), LIMIT, "steps");
+
+    let all = tag("all", &range(1, 1_000));
+    let arcs = place("q", &range(1, 1_000), &all) + &arc("q", "t", &all) + "</page>";
+    refused(read(runaway("<booleanconstant value='true'/>").replace("</page>", &arcs)), LIMIT, "arcs");
+}
+
+#[test]
+fn reading_obeys_the_meter() {
+    let file = runaway("<booleanconstant value='true'/>");
+    refused(read_within(&file, None, Some(1 << 20)), "stopped Memory", "");
+    refused(read_within(&file, Some(-1.0), None), "stopped Time", "");
+    refused(read_within(net(&"<page/>".repeat(10_000)), None, Some(1 << 16)), "stopped Memory", "");
+}
+
+#[test]
+fn formulas_cannot_mention_without_end() {
+    let members = 0..limits::MENTIONS as u32 + 1;
+    let model = Model { transitions: vec![Node { id: "t".into(), members, ..Node::default() }], ..Model::default() };
+    refused(formula(&model, "fireable(t)"), LIMIT, "in formulas");
+}
