@@ -36,6 +36,11 @@ pub enum Kind {
     TlaTrace = 2,
     HardwareInvariant = 3,
     HardwareTrace = 4,
+    NetRun = 5,
+    /// Lemmas about a net's state equation.
+    NetRefutation = 6,
+    /// A closed set of markings, as a decision diagram.
+    NetMarkings = 7,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +61,7 @@ pub struct Source {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Certificate {
     pub kind: Kind,
-    /// The first is the spec or the design. A certificate that has been read has at least one.
+    /// The first is the spec, design or net. A certificate that has been read has at least one.
     pub sources: Vec<Source>,
     /// Names with their values, which with the sources make the claim. A checker refuses a name that it does not know.
     pub options: Vec<(String, String)>,
@@ -127,7 +132,15 @@ impl Certificate {
 
     fn parse(mut reader: Reader) -> Result<Certificate, Refusal> {
         let tag = reader.number()?;
-        let kinds = [Kind::TlaStates, Kind::TlaTrace, Kind::HardwareInvariant, Kind::HardwareTrace];
+        let kinds = [
+            Kind::TlaStates,
+            Kind::TlaTrace,
+            Kind::HardwareInvariant,
+            Kind::HardwareTrace,
+            Kind::NetRun,
+            Kind::NetRefutation,
+            Kind::NetMarkings,
+        ];
         let kind = kinds.into_iter().find(|&kind| kind as u64 == tag);
         let kind = kind.ok_or_else(|| malformed(format!("this release does not know evidence of kind {tag}")))?;
         let (mut sources, mut options) = (Vec::new(), Vec::new());

@@ -11,8 +11,10 @@ extern crate std;
 pub mod bytes;
 mod container;
 pub mod hardware;
+pub mod petri;
 pub mod tla;
 
+use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -59,5 +61,15 @@ pub fn verify(certificate: &Certificate, meter: &Arc<Meter>, workers: usize) -> 
     match certificate.kind {
         Kind::TlaStates | Kind::TlaTrace => tla::verify(certificate, meter, workers),
         Kind::HardwareInvariant | Kind::HardwareTrace => hardware::verify(certificate, meter),
+        Kind::NetRun | Kind::NetRefutation | Kind::NetMarkings => petri::verify(certificate, meter),
+    }
+}
+
+/// The author of a certificate chooses its names, which must not read as more of the claim.
+fn quoted(name: &str) -> String {
+    if name.chars().all(|c| c.is_ascii_alphanumeric() || "._-/[]$:".contains(c)) {
+        name.into()
+    } else {
+        format!("{name:?}")
     }
 }

@@ -18,7 +18,7 @@ use ravel_report::Verdict;
 use ravel_report::numbers::counted;
 
 use crate::bytes::{Reader, malformed};
-use crate::{Certificate, Kind, Proved, Refusal};
+use crate::{Certificate, Kind, Proved, Refusal, quoted};
 pub use evidence::write_invariant;
 
 /// The name of the option that narrows the claim to one property.
@@ -52,15 +52,6 @@ pub(crate) fn verify(certificate: &Certificate, meter: &Arc<Meter>) -> Result<Pr
 fn room_to_read(text: &[u8]) -> usize {
     let lines = text.iter().filter(|&&byte| byte == b'\n').count();
     lines.saturating_mul(128).saturating_add(text.len().saturating_mul(8))
-}
-
-/// The author of a certificate chooses its names, which must not read as more of the claim.
-fn quoted(name: &str) -> String {
-    if name.chars().all(|c| c.is_ascii_alphanumeric() || "._-/[]$:".contains(c)) {
-        name.into()
-    } else {
-        format!("{name:?}")
-    }
 }
 
 fn violation(design: &Design, path: &str, witness: &[u8], meter: &Arc<Meter>) -> Result<Proved, Refusal> {

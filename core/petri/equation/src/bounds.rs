@@ -13,7 +13,7 @@ use crate::tableau::{combine, combine_values};
 /// For each place a number of tokens that it never exceeds, if one was found.
 pub fn place_bounds(net: &Net, effort: u64) -> Vec<Option<i64>> {
     let mut bounds = vec![None; net.places()];
-    let mut effort = Effort { left: effort };
+    let mut effort = Effort::new(effort);
     if let Ok(structure) = Structure::within(net, &mut effort) {
         // What is found before the effort runs out stands.
         let _ = find_bounds(&structure, &mut bounds, &mut effort);

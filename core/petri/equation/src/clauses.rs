@@ -12,9 +12,6 @@ use ravel_petri_net::refutation::Reason;
 use crate::effort::{Attempt, Effort, GaveUp};
 use crate::simplex::{OPEN, Side, Simplex};
 
-/// How many literals and steps of proofs may be kept, which bounds their memory to some 100 MB.
-const MOST_KEPT: usize = 1 << 22;
-
 /// A side is at most this, which is a multiple of its variable's step.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Literal {
@@ -132,7 +129,7 @@ impl<'a> Clauses<'a> {
             };
         effort.spend(12 + 2 * size)?;
         self.kept += 4 + size;
-        if self.kept > MOST_KEPT {
+        if self.kept > effort.items {
             return Err(GaveUp);
         }
         self.all.push(Clause { literals, reason });

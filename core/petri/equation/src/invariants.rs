@@ -13,7 +13,7 @@ use crate::tableau::Tableau;
 /// Sums that have the same value in all reachable markings, each with that value. They are independent, and with
 /// enough effort they are a basis, but for any whose factors are too large.
 pub fn invariants(net: &Net, effort: u64) -> Vec<(Sum, i64)> {
-    let mut effort = Effort { left: effort };
+    let mut effort = Effort::new(effort);
     let Ok(structure) = Structure::within(net, &mut effort) else { return Vec::new() };
     let Ok(mut tableau) = Tableau::new(&structure, &mut effort) else { return Vec::new() };
     // Each row is a true equation even if this stops half way.

@@ -21,9 +21,11 @@ mod simplex;
 mod structure;
 mod tableau;
 
+use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use ravel_base::Meter;
 pub use ravel_petri_net::refutation::Refutation;
 use ravel_petri_net::{Net, Predicate, Sum, limits};
 
@@ -70,7 +72,13 @@ impl Equation {
     }
 
     pub fn solve(&mut self, target: &Predicate, effort: u64) -> Solution {
-        self.solve_within(target, &mut Effort { left: effort })
+        self.solve_within(target, &mut Effort::new(effort))
+    }
+
+    /// The same for a long call: it also gives up at the meter's limits of time and memory, or when it is cancelled.
+    pub fn solve_metered(&mut self, target: &Predicate, effort: u64, meter: &Arc<Meter>) -> Solution {
+        let Ok(_lease) = meter.lease(2 * self.bytes()) else { return Solution::GaveUp };
+        self.solve_within(target, &mut Effort::metered(effort, meter))
     }
 
     fn solve_within(&mut self, target: &Predicate, effort: &mut Effort) -> Solution {
@@ -84,7 +92,7 @@ impl Equation {
     }
 
     pub fn maximum(&mut self, sum: &Sum, effort: u64) -> Maximum {
-        let effort = &mut Effort { left: effort };
+        let effort = &mut Effort::new(effort);
         let mut most = match self.rational_maximum(sum, effort) {
             Ok(Some(most)) => most,
             Ok(None) => return Maximum::Unlimited,

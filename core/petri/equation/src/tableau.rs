@@ -13,9 +13,6 @@ use num_integer::Integer;
 use crate::effort::{Attempt, Effort, GaveUp};
 use crate::structure::Structure;
 
-/// How many terms the rows may gain, which bounds their memory to some 100 MB.
-const MOST_FILL: usize = 1 << 22;
-
 pub type Terms = Vec<(u32, i64)>;
 
 /// `scale * basic = terms`, and both sides are now `value`. No factor is `i64::MIN`.
@@ -105,7 +102,7 @@ impl Tableau {
     pub fn define(&mut self, variable: u32, sum: &[(u32, i64)], effort: &mut Effort) -> Attempt<()> {
         let length: usize = sum.iter().map(|term| self.row(term.0).terms.len() + 1).sum();
         effort.spend(3 * length)?;
-        if self.size + length > self.first_size + MOST_FILL {
+        if self.size + length > self.first_size + effort.items {
             return Err(GaveUp);
         }
         let mut row = Row { scale: 1, terms: Vec::with_capacity(length), value: 0 };
@@ -192,7 +189,7 @@ impl Tableau {
         let mut column = self.column(entering, effort)?;
         let length = self.row(leaving).terms.len();
         let gain = length.saturating_mul(column.len());
-        if self.size.saturating_add(gain) > self.first_size + MOST_FILL {
+        if self.size.saturating_add(gain) > self.first_size + effort.items {
             return Err(GaveUp);
         }
         effort.spend(gain + column.iter().map(|term| 6 + self.row(term.0).terms.len() / 3).sum::<usize>())?;
