@@ -16,6 +16,8 @@ pub(crate) enum Op {
     Forward,
     /// The same, with events that run backward.
     Backward,
+    /// What remains of `node` when members without a successor in it are dropped, again and again. Its part `other` stays.
+    Trim,
     /// What satisfies the condition `with`.
     Select,
     /// A part of that, which is empty only if the whole is.
@@ -26,8 +28,19 @@ pub(crate) enum Op {
     Most,
 }
 
-const OPS: [Op; 10] =
-    [Op::Union, Op::Meet, Op::Minus, Op::Step, Op::Forward, Op::Backward, Op::Select, Op::Find, Op::AtMost, Op::Most];
+const OPS: [Op; 11] = [
+    Op::Union,
+    Op::Meet,
+    Op::Minus,
+    Op::Step,
+    Op::Forward,
+    Op::Backward,
+    Op::Trim,
+    Op::Select,
+    Op::Find,
+    Op::AtMost,
+    Op::Most,
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Call {

@@ -12,6 +12,7 @@ use crate::cache::{Cache, Call, Op};
 use crate::condition::Conditions;
 use crate::levels::Levels;
 use crate::machine::{Machine, Stack};
+use crate::order::Order;
 use crate::pace::{SLICE, pause};
 use crate::relation::{IDENTITY, Relation, Relations, START};
 use crate::store::{ANYWHERE, EMPTY, END, Edge, Node, Store};
@@ -21,6 +22,10 @@ use crate::{Condition, Direction, Layers, Outcome, System};
 const MOST_BYTES: usize = 2 << 30;
 /// Collecting forgets results that may be needed again, so it waits for this many words.
 const FIRST_COLLECTION: usize = 1 << 24;
+
+pub(crate) fn allowance(meter: &Meter) -> usize {
+    MOST_BYTES.min(meter.memory_limit() / 2)
+}
 
 /// It belongs to the forest that made it, and keeps its nodes alive.
 #[derive(Clone, Debug, Default)]
@@ -74,19 +79,20 @@ impl Forest {
             [Direction::Forward, Direction::Backward].map(|direction| relations.event(changes, direction, &levels))
         };
         let events: Vec<_> = system.events.iter().map(|changes| links(changes)).collect();
-        let local = [0, 1].map(|direction| {
+        let [forward, backward, local_steps] = [(0, false), (1, false), (1, true)].map(|(direction, with_idle)| {
             let mut starting = vec![Vec::new(); order.len() + 1];
             for (links, changes) in events.iter().zip(&system.events) {
-                if changes.iter().any(|change| change.adds != 0) {
+                if with_idle || changes.iter().any(|change| change.adds != 0) {
                     starting[relations.top_of(links[direction]) as usize].push(links[direction]);
                 }
             }
             starting.into_iter().map(|links| relations.any_of(links)).collect()
         });
+        let local = [forward, backward];
         let (store, cache, conditions) = (Store::new(), Cache::new(), Conditions::new());
-        let allowance = MOST_BYTES.min(meter.memory_limit() / 2);
+        let allowance = allowance(meter);
         Forest(Arc::new(Mutex::new(Inner {
-            machine: Machine { store, cache, levels, relations, conditions, local, work: 0 },
+            machine: Machine { store, cache, levels, relations, conditions, local, local_steps, work: 0 },
             events,
             sets: Vec::new(),
             stacks: Vec::new(),
@@ -100,8 +106,16 @@ impl Forest {
     }
 
     /// How much it has done, in a unit of its own.
-    pub fn work(&self) -> u64 {
+    pub(crate) fn work(&self) -> u64 {
         self.0.lock().machine.work
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.0.lock().leased
+    }
+
+    pub(crate) fn order(&self) -> Order {
+        self.0.lock().machine.levels.counters[1..].iter().rev().cloned().collect()
     }
 
     pub fn single(&self, vector: &[i64]) -> Outcome<Set> {
@@ -205,6 +219,11 @@ impl Forest {
         let op = if direction == Direction::Forward { Op::Forward } else { Op::Backward };
         let from = self.meet(from, within).await?;
         self.set(Call::new(op, IDENTITY, from.node(), within.node())).await
+    }
+
+    /// The starts of the paths in `set` that are endless, or end in its part `ends`.
+    pub async fn trim(&self, set: &Set, ends: &Set) -> Outcome<Set> {
+        self.set(Call::new(Op::Trim, 0, set.node(), ends.node())).await
     }
 
     /// All that events lead to.

@@ -23,17 +23,48 @@ pub struct Export {
     pub levels: Vec<Vec<Vec<(i64, u32)>>>,
 }
 
-struct Layer {
-    counters: Vec<u32>,
+pub(crate) struct Layer {
+    pub counters: Vec<u32>,
     /// The values that occur.
-    amounts: Vec<Vec<i64>>,
-    /// Each edge is a position in `amounts` and one in the next layer.
-    nodes: Vec<Vec<(u32, u32)>>,
+    pub amounts: Vec<Vec<i64>>,
+    pub nodes: Nodes,
+}
+
+/// Each edge is a position in its layer's `amounts`, and a node of the next layer.
+#[derive(Default)]
+pub(crate) struct Nodes {
+    pub edges: Vec<(u32, u32)>,
+    ends: Vec<u32>,
+}
+
+impl Nodes {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn size(&self) -> usize {
+        self.ends.len() + self.edges.len()
+    }
+
+    pub fn get(&self, node: u32) -> &[(u32, u32)] {
+        let start = node.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        &self.edges[start as usize..self.ends[node as usize] as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[(u32, u32)]> {
+        (0..self.len() as u32).map(|node| self.get(node))
+    }
+
+    /// Makes a node of the edges that belong to none yet.
+    pub fn close(&mut self) -> u32 {
+        self.ends.push(self.edges.len() as u32);
+        self.ends.len() as u32 - 1
+    }
 }
 
 pub struct Layers {
     /// From the top.
-    layers: Vec<Layer>,
+    pub(crate) layers: Vec<Layer>,
     is_empty: bool,
     meter: Arc<Meter>,
     _lease: Lease,
@@ -47,12 +78,13 @@ impl Layers {
         }
         for level in (1..=levels.top()).rev() {
             let (mut values, mut below) = (Numbered::new(), Numbered::new());
-            let node = |at| {
-                let edges = store.edges(here[at]);
-                bytes += 40 + 8 * edges.len();
-                edges.iter().map(|edge| (values.number(edge.value), below.number(edge.child))).collect()
-            };
-            let nodes = (0..here.len() as u32).map(node).collect();
+            let mut nodes = Nodes::default();
+            for at in 0..here.len() as u32 {
+                let edges = store.edges(here[at]).iter();
+                nodes.edges.extend(edges.map(|edge| (values.number(edge.value), below.number(edge.child))));
+                nodes.close();
+            }
+            bytes += 16 * nodes.size();
             let amounts = (0..values.len() as u32).map(|at| levels.amounts(level, values[at]).to_vec()).collect();
             layers.push(Layer { counters: levels.counters[level as usize].clone(), amounts, nodes });
             here = below;
@@ -62,7 +94,7 @@ impl Layers {
 
     /// The number of nodes and edges.
     pub fn size(&self) -> usize {
-        self.layers.iter().flat_map(|layer| &layer.nodes).map(|edges| 1 + edges.len()).sum()
+        self.layers.iter().map(|layer| layer.nodes.size()).sum()
     }
 
     /// The largest amount of any counter.

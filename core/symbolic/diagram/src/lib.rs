@@ -11,14 +11,15 @@ mod forest;
 mod layers;
 mod levels;
 mod machine;
-pub mod order;
+mod order;
 pub mod pace;
 mod relation;
+mod sifting;
 mod store;
 mod system;
 
 pub use condition::Condition;
-pub use explore::{Explored, explore, explore_in};
+pub use explore::{Explored, explore, improve};
 pub use forest::{Events, Forest, Set};
 pub use layers::{Export, Layers};
 pub use system::{Change, Direction, Failure, Outcome, System};

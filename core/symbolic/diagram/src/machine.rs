@@ -9,7 +9,7 @@ use crate::cache::{Cache, Call, Op};
 use crate::condition::{Conditions, FALSE, Form, TRUE, ZERO, clamped};
 use crate::levels::Levels;
 use crate::relation::{IDENTITY, NEVER, Relation, Relations, START};
-use crate::store::{ANYWHERE, EMPTY, Edge, Marks, Node, Store};
+use crate::store::{ANYWHERE, EMPTY, END, Edge, Marks, Node, Store};
 use crate::{Failure, Outcome};
 
 /// Marks the value of an edge whose events have yet to fire.
@@ -67,6 +67,8 @@ pub(crate) struct Machine {
     pub conditions: Conditions,
     /// For each direction and level, the events that start there.
     pub local: [Vec<Relation>; 2],
+    /// The same, backward, and with the events that change nothing.
+    pub local_steps: Vec<Relation>,
     /// Counts calls and edges.
     pub work: u64,
 }
@@ -95,6 +97,7 @@ impl Machine {
                 Op::Step => self.fire(Op::Step, frame, edges, result),
                 Op::Forward => self.fire(Op::Forward, frame, edges, result),
                 Op::Backward => self.fire(Op::Backward, frame, edges, result),
+                Op::Trim => self.trim(frame, edges, result),
                 Op::Select | Op::Find => self.select(frame, edges, result),
                 Op::AtMost => self.at_most(frame, edges, result),
                 Op::Most => self.most(frame, result),
@@ -138,6 +141,8 @@ impl Machine {
                 }
                 _ => self.cache.get(call),
             },
+            Op::Trim if node == other => Some(node),
+            Op::Trim if node == END => Some(if self.local_steps[0] == NEVER { EMPTY } else { END }),
             Op::Select | Op::Find if with == TRUE => Some(node),
             Op::Select | Op::Find if with == FALSE => Some(EMPTY),
             Op::AtMost if with == ZERO => Some(if other as i32 >= 0 { node } else { EMPTY }),
@@ -251,6 +256,45 @@ impl Machine {
             let is_full = || position(&edges[base..], value).is_ok_and(|at| edges[base + at].child == room);
             result = if within != ANYWHERE && is_full() { EMPTY } else { call!(self, op, below, source, room) };
         }
+    }
+
+    /// The dual of saturation. What has a successor by an event of this level stays while the children are trimmed, and
+    /// that is repeated until nothing is lost. The frame's first edge holds what stays in this round.
+    fn trim(&mut self, frame: &mut Frame, edges: &mut Vec<Edge>, mut result: Node) -> Outcome<Next> {
+        let (node, base) = (frame.call.node, frame.base as usize);
+        let level = self.store.level(node);
+        let local = self.local_steps[level as usize];
+        if frame.phase == 0 {
+            frame.phase = 1;
+            result = call!(self, Op::Step, local, node, node);
+        }
+        if frame.phase == 1 {
+            frame.phase = 2;
+            result = call!(self, Op::Union, 0, result, frame.call.other);
+        }
+        if frame.phase == 2 {
+            edges.push(Edge { value: 0, child: result });
+            (frame.phase, result) = (3, EMPTY);
+        }
+        while frame.phase == 3 {
+            edges.extend((result != EMPTY).then_some(Edge { value: frame.value, child: result }));
+            if let Some(&edge) = self.store.edges(node).get(frame.at as usize) {
+                (frame.at, frame.value) = (frame.at + 1, edge.value);
+                let stays =
+                    if edges[base].child == EMPTY { EMPTY } else { self.store.child(edges[base].child, edge.value) };
+                result = call!(self, Op::Trim, 0, edge.child, stays);
+                continue;
+            }
+            let trimmed = self.store.node(level, &edges[base + 1..]);
+            edges.truncate(base);
+            frame.phase = 4;
+            result = if trimmed == node || local == NEVER {
+                trimmed
+            } else {
+                call!(self, Op::Trim, 0, trimmed, frame.call.other)
+            };
+        }
+        Ok(Next::Return(result))
     }
 
     fn select(&mut self, frame: &mut Frame, edges: &mut Vec<Edge>, mut result: Node) -> Outcome<Next> {

@@ -1,7 +1,6 @@
 //! Long computations are futures that pause after each slice of work. Nothing wakes them: their owner just polls again.
 
 use alloc::boxed::Box;
-use alloc::collections::VecDeque;
 use core::future::poll_fn;
 use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
@@ -30,10 +29,14 @@ pub async fn pause() {
 #[derive(Default)]
 pub(crate) struct Pace {
     owed: u64,
-    pub total: u64,
+    total: u64,
 }
 
 impl Pace {
+    pub fn slices(&self) -> u64 {
+        self.total / (4 * SLICE)
+    }
+
     /// A unit is a few instructions.
     pub async fn spend(&mut self, units: usize) {
         self.total += units as u64;
@@ -43,18 +46,6 @@ impl Pace {
             pause().await;
         }
     }
-}
-
-/// Gives the jobs a slice each in turn, until one of them ends. That one is removed.
-pub async fn first<T>(jobs: &mut VecDeque<Job<'_, T>>) -> Option<T> {
-    while let Some(mut job) = jobs.pop_front() {
-        if let Some(result) = advance(&mut job) {
-            return Some(result);
-        }
-        jobs.push_back(job);
-        pause().await;
-    }
-    None
 }
 
 /// A result that is worked out once, in the time of those who wait for it.

@@ -6,13 +6,13 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use ravel_diagram::Direction::{Backward, Forward};
-use ravel_diagram::pace::{Job, first};
+use ravel_diagram::pace::Job;
 use ravel_diagram::{Outcome, Set};
 use ravel_explicit::branching::Ctl;
 use ravel_petri_net::Predicate;
 
-use super::endless::{endless, has_cycle};
 use super::markings::Markings;
+use super::race::{any, with_shortcut};
 
 type Formula = Ctl<Predicate>;
 
@@ -40,19 +40,6 @@ fn cheapest_first(parts: &[Formula]) -> Vec<&Formula> {
 
 fn is_true(formula: &Formula) -> bool {
     matches!(formula, Ctl::Atom(predicate) if predicate.as_constant() == Some(true))
-}
-
-/// Whether any of the jobs gives `wanted`. They take turns, so the easiest decides.
-pub(super) async fn any(wanted: bool, mut jobs: VecDeque<Job<'_, Outcome<bool>>>) -> Outcome<bool> {
-    let mut outcome = Ok(false);
-    while let Some(result) = first(&mut jobs).await {
-        match result {
-            Ok(truth) if truth == wanted => return Ok(true),
-            Ok(_) => {}
-            Err(failure) => outcome = Err(failure),
-        }
-    }
-    outcome
 }
 
 impl Markings {
@@ -83,10 +70,11 @@ impl Markings {
                 _ if !truth => self.satisfying(formula, care, near).await? != *care,
                 Ctl::Next(inner) => self.some(inner, true, &self.step(Forward, care, &self.all).await?, near).await?,
                 Ctl::Until(before, goal) if is_true(before) => {
-                    let from_start = !self.forest.meet(care, &self.initial).await?.is_empty();
-                    let ahead = match from_start || self.home().await?.as_ref() == Some(&self.all) {
-                        true => self.all.clone(),
-                        false => self.forest.close(Forward, care, &self.all).await?,
+                    let ahead = if self.forest.meet(care, &self.initial).await?.is_empty() {
+                        let by_home = async { Ok(self.home().await?.filter(|home| *home == self.all)) };
+                        with_shortcut(self.forest.close(Forward, care, &self.all), by_home).await?
+                    } else {
+                        self.all.clone()
                     };
                     self.some(goal, true, &ahead, false).await?
                 }
@@ -108,9 +96,7 @@ impl Markings {
                         self.some(goal, true, &ahead, false).await
                     }));
                     if matches!(formula, Ctl::Unless(..)) {
-                        jobs.push_back(Box::pin(async {
-                            Ok(!self.dead_in(&passed).await?.is_empty() || has_cycle(self, &passed).await?)
-                        }));
+                        jobs.push_back(Box::pin(self.can_stay_in(&passed)));
                     }
                     any(true, jobs).await?
                 }
@@ -152,15 +138,6 @@ impl Markings {
                     self.step(Backward, &self.satisfying(inner, &ahead, near).await?, care).await
                 }
                 Ctl::Until(before, goal) | Ctl::Unless(before, goal) => {
-                    if is_true(before)
-                        && let Some(home) = self.home().await?
-                    {
-                        if matches!(formula, Ctl::Unless(..)) || self.some(goal, true, &home, false).await? {
-                            return Ok(care.clone());
-                        } else if home == *all {
-                            return Ok(Set::default());
-                        }
-                    }
                     let mut found = self.satisfying(goal, all, false).await?;
                     let is_until = matches!(formula, Ctl::Until(..));
                     if is_until && found.is_empty() || forest.minus(care, &found).await?.is_empty() {
@@ -171,14 +148,16 @@ impl Markings {
                     if care.is_empty() || allowed == *all && !is_until {
                         return Ok(care);
                     }
-                    if !is_until {
-                        found = forest.union(&found, &self.dead_in(&allowed).await?).await?;
-                    }
-                    found = forest.close(Backward, &found, &allowed).await?;
-                    if !is_until {
-                        let (rest, open) = (forest.minus(&allowed, &found).await?, forest.minus(&care, &found).await?);
-                        found = forest.union(&found, &endless(self, &rest, &open).await?).await?;
-                    }
+                    found = if is_until {
+                        let by_home = async {
+                            let Some(home) = self.home().await? else { return Ok(None) };
+                            Ok((!forest.meet(&home, &found).await?.is_empty()).then(|| all.clone()))
+                        };
+                        let direct = forest.close(Backward, &found, &allowed);
+                        if allowed == *all { with_shortcut(direct, by_home).await? } else { direct.await? }
+                    } else {
+                        forest.trim(&allowed, &forest.union(&found, &self.dead_in(&allowed).await?).await?).await?
+                    };
                     forest.meet(&care, &found).await
                 }
             }

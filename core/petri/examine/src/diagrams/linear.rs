@@ -12,9 +12,8 @@ use ravel_diagram::{Condition, Outcome, Set};
 use ravel_explicit::temporal::{Automaton, Move};
 use ravel_petri_net::Predicate;
 
-use super::branching::any;
-use super::endless::has_cycle;
 use super::markings::Markings;
+use super::race::any;
 
 /// For some states of the automaton, the markings that they are about to read.
 type Pairs = BTreeMap<u32, Set>;
@@ -135,7 +134,7 @@ impl Product<'_> {
         }
         if let Some((&state, set)) = pairs.first_key_value().filter(|_| pairs.len() == 1 && everywhere == marks) {
             let staying = markings.forest.select(set, self.guard(state, state, 0)).await?;
-            return Ok(!markings.dead_in(&staying).await?.is_empty() || has_cycle(markings, &staying).await?);
+            return markings.can_stay_in(&staying).await;
         }
         // The method of Emerson and Lei: only what follows each mark can lie on a fair cycle.
         let needed = if everywhere == marks { marks & marks.wrapping_neg() } else { marks & !everywhere };

@@ -1,23 +1,29 @@
-//! Whether each of some predicates can always come true again, which is when it does in every bottom component.
+//! Whether each of some predicates can always come true again.
 
 use ravel_diagram::Direction::{Backward, Forward};
 use ravel_diagram::Outcome;
 use ravel_petri_net::Predicate;
 
 use super::markings::{Markings, bottom};
+use super::race::with_shortcut;
 
 pub(super) async fn is_live(markings: &Markings, predicates: &[Predicate]) -> Outcome<bool> {
-    let (forest, dead) = (&markings.forest, markings.dead.get().await?);
+    let dead = markings.dead.get().await?;
     for predicate in predicates {
         if markings.select(&dead, predicate).await? != dead {
             return Ok(false);
         }
     }
-    let (mut component, mut basin) = markings.bottom.get().await?;
+    // A search back from one marking can be far harder than one from each predicate.
+    with_shortcut(by_components(markings, predicates), async { one_by_one(markings, predicates).await.map(Some) }).await
+}
+
+/// Each predicate must hold somewhere in each bottom component.
+async fn by_components(markings: &Markings, predicates: &[Predicate]) -> Outcome<bool> {
+    let (forest, (mut component, mut basin)) = (&markings.forest, markings.bottom.get().await?);
     // No firing leaves it.
     let mut rest = markings.all.clone();
-    // A component costs about as much as a few predicates, and there may be any number of them.
-    for _ in 0..=predicates.len() / 4 {
+    loop {
         for predicate in predicates {
             if markings.find(&component, predicate).await?.is_empty() {
                 return Ok(false);
@@ -30,8 +36,12 @@ pub(super) async fn is_live(markings: &Markings, predicates: &[Predicate]) -> Ou
         component = bottom(forest, start, ahead).await?;
         basin = forest.close(Backward, &component, &rest).await?;
     }
+}
+
+async fn one_by_one(markings: &Markings, predicates: &[Predicate]) -> Outcome<bool> {
+    let all = &markings.all;
     for predicate in predicates {
-        if forest.close(Backward, &markings.select(&rest, predicate).await?, &rest).await? != rest {
+        if markings.forest.close(Backward, &markings.select(all, predicate).await?, all).await? != *all {
             return Ok(false);
         }
     }

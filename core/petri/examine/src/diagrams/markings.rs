@@ -27,6 +27,7 @@ pub(super) fn system(task: &Task) -> System {
 
 pub(super) struct Markings {
     pub system: Arc<System>,
+    pub explored: Explored,
     pub forest: Forest,
     pub initial: Set,
     pub all: Set,
@@ -37,7 +38,8 @@ pub(super) struct Markings {
 }
 
 impl Markings {
-    pub fn new(system: Arc<System>, Explored { forest, initial, reachable: all }: Explored) -> Markings {
+    pub fn new(system: Arc<System>, explored: Explored) -> Markings {
+        let Explored { forest, initial, reachable: all, .. } = explored.clone();
         let events = forest.events(0..system.events.len());
         let dead = {
             let (forest, all) = (forest.clone(), all.clone());
@@ -51,7 +53,7 @@ impl Markings {
                 Ok((bottom, basin))
             })
         };
-        Markings { system, forest, initial, all, events, dead, bottom }
+        Markings { system, explored, forest, initial, all, events, dead, bottom }
     }
 
     pub fn condition(&self, predicate: &Predicate) -> Condition {
@@ -75,6 +77,11 @@ impl Markings {
 
     pub async fn step(&self, direction: Direction, from: &Set, within: &Set) -> Outcome<Set> {
         self.forest.step(direction, self.events, from, within).await
+    }
+
+    /// Whether some path in the set is endless, or ends in a dead marking.
+    pub async fn can_stay_in(&self, set: &Set) -> Outcome<bool> {
+        Ok(!self.dead_in(set).await?.is_empty() || !self.forest.trim(set, &Set::default()).await?.is_empty())
     }
 
     pub async fn dead_in(&self, set: &Set) -> Outcome<Set> {

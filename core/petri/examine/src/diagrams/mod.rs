@@ -1,10 +1,10 @@
 //! Goals decided on the decision diagram of all reachable markings. `docs/diagrams.md` describes how.
 
 mod branching;
-mod endless;
 mod linear;
 mod live;
 mod markings;
+mod race;
 mod runs;
 
 use alloc::boxed::Box;
@@ -15,7 +15,7 @@ use alloc::vec::Vec;
 use ravel_base::Stop;
 pub use ravel_diagram::Export;
 use ravel_diagram::pace::{Job, advance};
-use ravel_diagram::{Failure, Outcome, explore};
+use ravel_diagram::{Failure, Outcome, explore, improve};
 
 use crate::engine::{Engine, Finding, Flow, Goal, Task, Turn};
 use crate::{Space, Technique};
@@ -23,62 +23,74 @@ use markings::Markings;
 
 /// The slices of work in one step.
 const SLICES: usize = 4;
+/// If goals are still open after this many slices, a better order is worth looking for.
+const BEFORE_IMPROVING: usize = 48;
 
 #[derive(Default)]
 pub struct Diagrams {
-    stage: Stage,
-}
-
-#[derive(Default)]
-enum Stage {
-    #[default]
-    New,
-    Exploring(Job<'static, Outcome<Markings>>),
-    /// The jobs take turns, so that the cheap ones end first. Each has the position of its goal.
-    Deciding(Arc<Markings>, VecDeque<(usize, Job<'static, Outcome<Option<Finding>>>)>),
-    Failed,
+    markings: Option<Arc<Markings>>,
+    /// It builds the markings, at first or in a better order. The goals wait for it.
+    building: Option<Job<'static, Outcome<Option<Markings>>>>,
+    /// They take turns, so that the cheap ones end first. Each has the position of its goal.
+    jobs: VecDeque<(usize, Job<'static, Outcome<Option<Finding>>>)>,
+    has_started: bool,
+    slices: usize,
 }
 
 impl Diagrams {
     /// The reachable markings, once they are known, unless there is no memory for the copy.
     pub fn reachable(&self) -> Option<Export> {
-        let Stage::Deciding(markings, _) = &self.stage else { return None };
+        let markings = self.markings.as_ref()?;
         Some(markings.forest.layers(&markings.all).ok()?.export())
     }
 
     fn slice(&mut self, task: &Task, turn: &mut Turn) -> Outcome<Flow> {
-        match &mut self.stage {
-            Stage::New => {
-                let (system, meter) = (Arc::new(markings::system(task)), turn.meter.clone());
-                self.stage = Stage::Exploring(Box::pin(async move {
-                    let explored = explore(&system, &meter).await?;
-                    Ok(Markings::new(system, explored))
-                }));
-            }
-            Stage::Exploring(job) => {
-                let Some(markings) = advance(job).transpose()?.map(Arc::new) else { return Ok(Flow::More) };
-                let open = task.goals.iter().enumerate().filter(|goal| turn.open[goal.0]);
-                let job = |goal: &Goal| -> Job<_> { Box::pin(decide(markings.clone(), goal.clone(), task.wants_runs)) };
-                let jobs = open.map(|(at, goal)| (at, job(goal))).collect();
-                self.stage = Stage::Deciding(markings, jobs);
-            }
-            Stage::Deciding(_, jobs) => {
-                while let Some((at, mut job)) = jobs.pop_front() {
-                    match turn.open[at].then(|| advance(&mut job)) {
-                        Some(None) => {
-                            jobs.push_back((at, job));
-                            return Ok(Flow::More);
-                        }
-                        Some(Some(Ok(Some(finding)))) => turn.found.push((at, finding, Technique::Diagrams)),
-                        // What a failed goal held is garbage now, which may leave enough room for the others.
-                        _ => {}
-                    }
-                }
-                return Ok(Flow::Spent);
-            }
-            Stage::Failed => return Ok(Flow::Spent),
+        if !core::mem::replace(&mut self.has_started, true) {
+            let (system, meter) = (Arc::new(markings::system(task)), turn.meter.clone());
+            self.building = Some(Box::pin(async move {
+                let explored = explore(&system, &meter).await?;
+                Ok(Some(Markings::new(system, explored)))
+            }));
         }
-        Ok(Flow::More)
+        if let Some(job) = &mut self.building {
+            let Some(outcome) = advance(job) else { return Ok(Flow::More) };
+            self.building = None;
+            if let Some(markings) = outcome?.map(Arc::new) {
+                let goals: Vec<_> = match self.markings.replace(markings.clone()) {
+                    Some(_) => self.jobs.iter().map(|job| job.0).collect(),
+                    None => (0..task.goals.len()).collect(),
+                };
+                let job = |at: usize| Box::pin(decide(markings.clone(), task.goals[at].clone(), task.wants_runs));
+                self.jobs = goals.into_iter().filter(|&at| turn.open[at]).map(|at| (at, job(at) as Job<_>)).collect();
+            }
+        }
+        while let Some((at, mut job)) = self.jobs.pop_front() {
+            match turn.open[at].then(|| advance(&mut job)) {
+                Some(None) => {
+                    self.jobs.push_back((at, job));
+                    self.slices += 1;
+                    if self.slices == BEFORE_IMPROVING {
+                        self.improve(task, turn);
+                    }
+                    return Ok(Flow::More);
+                }
+                Some(Some(Ok(Some(finding)))) => turn.found.push((at, finding, Technique::Diagrams)),
+                // What a failed goal held is garbage now, which may leave enough room for the others.
+                _ => {}
+            }
+        }
+        Ok(Flow::Spent)
+    }
+
+    fn improve(&mut self, task: &Task, turn: &Turn) {
+        let is_cheap = self.jobs.iter().all(|job| matches!(task.goals[job.0], Goal::Count | Goal::Bound(_)));
+        let Some(old) = self.markings.clone().filter(|_| !is_cheap) else { return };
+        let meter = turn.meter.clone();
+        self.building = Some(Box::pin(async move {
+            Ok(improve(&old.system, old.explored.clone(), &meter)
+                .await
+                .map(|better| Markings::new(old.system.clone(), better)))
+        }));
     }
 }
 
@@ -88,11 +100,8 @@ impl Engine for Diagrams {
         for _ in 0..SLICES {
             match self.slice(task, turn) {
                 Ok(Flow::More) => {}
-                Ok(Flow::Spent) => return Ok(Flow::Spent),
-                Err(failure) => {
-                    self.stage = Stage::Failed;
-                    return if let Failure::Stopped(stop) = failure { Err(stop) } else { Ok(Flow::Spent) };
-                }
+                Ok(Flow::Spent) | Err(Failure::Range) => return Ok(Flow::Spent),
+                Err(Failure::Stopped(stop)) => return Err(stop),
             }
         }
         Ok(Flow::More)

@@ -12,21 +12,17 @@ use crate::pace::Pace;
 use flows::Flow;
 use graph::{Graph, ends, positions};
 
-#[derive(Clone, Debug)]
-pub struct Proposal {
-    /// The counters of each level, from the top.
-    pub levels: Vec<Vec<u32>>,
-    pub cost: f64,
-    pub info: [f64; 8],
-}
+/// The counters of each level, from the top.
+pub(crate) type Order = Vec<Vec<u32>>;
 
-pub struct Planner<'a> {
+pub(crate) struct Planner<'a> {
     system: &'a System,
     flows: Vec<Flow>,
+    /// Ways to divide the counters into levels. In the last, each is alone.
     partitions: Vec<Vec<Vec<u32>>>,
     random: fastrand::Rng,
     round: usize,
-    pub(crate) pace: Pace,
+    pace: Pace,
 }
 
 impl<'a> Planner<'a> {
@@ -38,9 +34,41 @@ impl<'a> Planner<'a> {
         Planner { system, flows, partitions, random: fastrand::Rng::with_seed(1), round: 0, pace }
     }
 
-    pub async fn propose(&mut self) -> Proposal {
-        let (kind, round) = (self.round % self.partitions.len(), self.round / self.partitions.len());
-        self.round += 1;
+    /// Its next proposals start with the first method again.
+    pub fn rewind(&mut self) {
+        self.round = 0;
+    }
+
+    /// From now on each counter has a level to itself.
+    pub fn stop_sharing(&mut self) {
+        self.partitions.drain(..self.partitions.len() - 1);
+    }
+
+    /// New orders, the most promising first. It stops after so many rounds, or so many slices of work.
+    pub async fn propose(&mut self, rounds: usize, slices: u64) -> Vec<Order> {
+        let (mut rated, until) = (vec![Vec::new(); self.partitions.len()], self.pace.slices() + slices);
+        for _ in 0..rounds {
+            for (kind, rated) in rated.iter_mut().enumerate().take(2 - self.round % 2) {
+                rated.push(self.arrange(kind, self.round >> kind).await);
+            }
+            self.round += 1;
+            if self.pace.slices() > until {
+                break;
+            }
+        }
+        // Estimates compare only orders of one partition. Sharing levels is better as a rule.
+        let mut ranked = Vec::new();
+        for (kind, mut rated) in rated.into_iter().enumerate() {
+            rated.sort_by(|left, right| left.0.total_cmp(&right.0));
+            rated.dedup_by_key(|order| order.0);
+            ranked.extend(rated.into_iter().enumerate().map(|(rank, order)| (rank + kind * (2 * rank + 1), order.1)));
+        }
+        ranked.sort_by_key(|order| order.0);
+        ranked.into_iter().map(|order| order.1).collect()
+    }
+
+    /// An order with an estimate of its cost. The rounds go through the methods, and their settings.
+    async fn arrange(&mut self, kind: usize, round: usize) -> (f64, Order) {
         let (blocks, pace) = (&self.partitions[kind], &mut self.pace);
         let mut owners = vec![0; self.system.initial.len()];
         (0..).zip(blocks).for_each(|(at, block)| block.iter().for_each(|&counter| owners[counter as usize] = at));
@@ -58,45 +86,30 @@ impl<'a> Planner<'a> {
             self.random.shuffle(&mut order);
         }
         let weight = [6, 2, 20][round % 3];
-        order = match round {
-            0 | 1 => order,
-            _ if round % 4 == 2 => plain.sloan(&order, self.random.i64(1..5), pace).await,
-            _ if round % 4 == 0 => graph_with(&self.flows, 2).sloan(&order, 1, pace).await,
-            _ if round % 4 == 1 => graph_with(&self.flows, weight).force(order, pace).await,
+        order = match round % 4 {
+            _ if round == 1 => order,
+            0 => plain.sloan(&order, self.random.i64(1..5), pace).await,
+            1 => graph_with(&self.flows, weight).force(order, pace).await,
+            2 => graph_with(&self.flows, 2).sloan(&order, 1, pace).await,
             _ => plain.force(order, pace).await,
         };
         let mut flows = flows::shortest(&self.flows, &counters(&order), pace).await;
-        for _ in 0..if round == 0 { 0 } else { 3 } {
+        for _ in 0..3 {
+            pace.spend(256 * events.len()).await;
             graph_with(&flows, weight).sift(&mut order, 4, pace).await;
             flows = flows::shortest(&flows, &counters(&order), pace).await;
         }
         let positions = positions(&order);
-        let n = order.len();
-        let mut open = vec![0i32; n + 1];
-        for flow in &flows {
+        let open = |flow: &Flow| {
             let (low, high) = ends(flow.iter().map(|term| positions[owners[term.0 as usize] as usize]));
-            open[low as usize] += 1;
-            open[high as usize] -= 1;
-        }
-        let (mut rank, mut sum, mut exp) = (0, 0.0, 0.0);
-        for change in open {
-            rank += change;
-            sum += f64::from(rank);
-            exp += (0..rank.min(500)).fold(1.0, |x, _| x * 1.5);
-        }
-        let (mut tops, mut bottoms) = (0, 0);
-        for edge in &events {
-            let (low, high) = ends(edge.iter().map(|&at| positions[at as usize]));
-            tops += n - low as usize;
-            bottoms += high as usize + 1;
-        }
-        if tops > bottoms {
+            f64::from(high - low)
+        };
+        let cost = (plain.span(&order) + 1) as f64 * (flows.iter().map(open).sum::<f64>() + order.len() as f64);
+        // Saturation gains most where events start low.
+        let ranges = events.iter().map(|event| ends(event.iter().map(|&at| positions[at as usize])));
+        if ranges.map(|(low, high)| i64::from(low + high + 1) - order.len() as i64).sum::<i64>() < 0 {
             order.reverse();
         }
-        let span = plain.span(&order) as f64;
-        let info =
-            [kind as f64, round as f64, n as f64, span, sum, exp, tops.min(bottoms) as f64, tops.max(bottoms) as f64];
-        let levels = order.iter().map(|&at| blocks[at as usize].clone()).collect();
-        Proposal { levels, cost: (span + 1.0) * (sum + n as f64), info }
+        (cost, order.iter().map(|&at| blocks[at as usize].clone()).collect())
     }
 }
