@@ -110,6 +110,12 @@ fn runaway_unfolding_is_refused() {
 }
 
 #[test]
+fn a_file_may_not_list_too_many_places() {
+    let places: String = (0..=limits::PLACES).map(|at| format!("<place id='{at}'/>")).collect();
+    refused(read(net(&places)), LIMIT, "2097152 places");
+}
+
+#[test]
 fn reading_obeys_the_meter() {
     let file = runaway("<booleanconstant value='true'/>");
     refused(read_within(&file, None, Some(1 << 20)), "stopped Memory", "");
