@@ -7,7 +7,6 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, FileId, Meter, ReadError, Severity, Sources};
-use ravel_petri_net::limits::FILE_BYTES;
 use ravel_petri_net::{Failure, Model, Property, Query, parse_formula, read_net, read_properties};
 use ravel_report::{CheckRequest, Location, NetSize, Phase, Report, Stats, is_net};
 
@@ -54,9 +53,10 @@ pub fn size(model: &Model) -> NetSize {
 }
 
 fn read(path: &str, meter: &Meter) -> Loaded<Vec<u8>> {
+    let most = crate::most_bytes(path);
     let (code, message) = match meter.host().read(path) {
-        Ok(bytes) if bytes.len() <= FILE_BYTES => return Ok(bytes),
-        Ok(_) => ("file-too-large", format!("{path} is larger than the limit of {} MiB", FILE_BYTES >> 20)),
+        Ok(bytes) if bytes.len() <= most => return Ok(bytes),
+        Ok(_) => ("file-too-large", format!("{path} is larger than the limit of {} MiB", most >> 20)),
         Err(ReadError::NotFound) => ("file-not-found", format!("there is no file {path}")),
         Err(ReadError::Other(reason)) => ("unreadable-file", format!("cannot read {path}: {reason}")),
     };

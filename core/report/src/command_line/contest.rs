@@ -152,8 +152,35 @@ impl Output {
     }
 }
 
-/// An id is a stranger's text. As one word of printable ASCII, it cannot pass for a value or for another line.
+/// An id is a stranger's text. As one printable word, it cannot pass for a value or for another line.
 fn word(id: &str) -> String {
-    let byte = |byte: u8| if byte.is_ascii_graphic() { char::from(byte).into() } else { format!("%{byte:02X}") };
-    if id.is_empty() { "%".into() } else { id.bytes().map(byte).collect() }
+    id.chars().map(|c| if c.is_ascii_graphic() || c.is_alphanumeric() { c } else { '?' }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PLAIN: Colors = Colors { stdout: false, stderr: false };
+
+    #[test]
+    fn the_limits_stay_below_the_confinements() {
+        for (seconds, timeout) in [("3600", 3591.0), ("20", 17.0), ("1", 0.5)] {
+            let variables = [("BK_TIME_CONFINEMENT", seconds), ("BK_MEMORY_CONFINEMENT", "16000")];
+            let variable = |name: &str| variables.iter().find(|it| it.0 == name).map(|it| it.1.into());
+            let words = ["mcc", "--examination", "OneSafe"].map(Into::into);
+            let Invocation::Examine { request, .. } = super::super::parse_in(&variable, &words, PLAIN, 0) else {
+                panic!("the command line was refused");
+            };
+            assert_eq!((request.timeout, request.memory), (Some(timeout), Some(12_000 << 20)));
+        }
+    }
+
+    #[test]
+    fn an_id_stays_one_word() {
+        let (id, value) = ("é TRUE\n\x1b\u{202e}".into(), Some("FALSE".into()));
+        let answer = NetAnswer { id, value, engine: Some("explicit".into()), run: None };
+        let line = Output::new(Some(Format::Text), PLAIN).answered(Examination::CTLCardinality, &answer);
+        assert_eq!(line, "FORMULA é?TRUE??? FALSE TECHNIQUES EXPLICIT\n");
+    }
 }

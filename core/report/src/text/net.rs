@@ -26,9 +26,13 @@ const LOOP: Style = AnsiColor::Cyan.on_default().bold();
 pub(super) fn run(net: &NetReport, trace: &Trace, terminal: Terminal) -> Vec<String> {
     let (Some(first), Some(last)) = (trace.states.first(), trace.states.last()) else { return Vec::new() };
     let steps: Vec<_> = trace.states[1..].iter().map(|state| &state.meta).chain(&trace.closing).collect();
+    let part = match trace.vars.len() as u64 {
+        shown if shown < net.size.places.into() => format!(", in {}", counted(shown, "place")),
+        _ => String::new(),
+    };
     let after = |firings: usize| match net.skipped as usize + firings {
-        0 => "Initial marking".into(),
-        firings => format!("Marking after {}", counted(firings as u64, "firing")),
+        0 => format!("Initial marking{part}"),
+        firings => format!("Marking after {}{part}", counted(firings as u64, "firing")),
     };
     let mut paragraphs = Vec::from([marking(&after(0), &first.meta, trace, terminal)]);
     if !steps.is_empty() {
