@@ -22,16 +22,15 @@ pub fn place_bounds(net: &Net, effort: u64) -> Vec<Option<i64>> {
 }
 
 fn find_bounds(net: &Structure, bounds: &mut [Option<i64>], effort: &mut Effort) -> Attempt<()> {
-    let (dead, fed) = dead_transitions(net, effort)?;
-    for place in (0..net.places()).filter(|&place| !fed[place]) {
+    for place in (0..net.places()).filter(|&place| !net.fed[place]) {
         bounds[place] = Some(net.initial[place]);
     }
     let mut simplex = Simplex::default();
     // The total gives every place of a bounded net some bound at once, in case the effort does not reach to each.
     let _ = effort.share(3, |effort| {
-        start(&mut simplex, net, &dead, effort)?;
+        simplex.restart_without_dead(net, effort)?;
         let total = simplex.measure(net, &Sum::of(0..net.places() as u32), effort)?;
-        if simplex.maximise(total.variable, effort)? {
+        if simplex.maximise(net, total.variable, effort)? {
             read_bounds(net, &simplex, total.variable, bounds)?;
         }
         Attempt::Ok(())
@@ -43,9 +42,9 @@ fn find_bounds(net: &Structure, bounds: &mut [Option<i64>], effort: &mut Effort)
             continue;
         }
         if !fresh || simplex.is_worn() {
-            start(&mut simplex, net, &dead, effort)?;
+            simplex.restart_without_dead(net, effort)?;
         }
-        let outcome = effort.share(2, |effort| simplex.maximise(place, effort));
+        let outcome = effort.share(2, |effort| simplex.maximise(net, place, effort));
         fresh = outcome.is_ok();
         if let Ok(true) = outcome {
             effort.spend(2 * simplex.tableau.row(place).terms.len())?;
@@ -81,16 +80,4 @@ fn read_bounds(net: &Structure, simplex: &Simplex, variable: u32, bounds: &mut [
         bounds[place as usize] = bounds[place as usize].into_iter().chain(most).min();
     }
     Ok(())
-}
-
-/// The transitions that plainly never fire, and for each place whether any of the others adds to it.
-pub fn dead_transitions(net: &Structure, effort: &mut Effort) -> Attempt<(Vec<u32>, Vec<bool>)> {
-    effort.spend(net.size / 2)?;
-    net.stuck(&(0..net.transitions() as u32).collect::<Vec<_>>(), effort)
-}
-
-/// Restarts the simplex method, without the dead transitions.
-pub fn start(simplex: &mut Simplex, net: &Structure, dead: &[u32], effort: &mut Effort) -> Attempt<()> {
-    simplex.restart(net, effort)?;
-    dead.iter().try_for_each(|&by| simplex.tighten(Side::new(net.firings(by), 1), 0, effort))
 }

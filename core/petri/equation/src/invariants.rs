@@ -35,9 +35,10 @@ pub fn invariants(net: &Net, effort: u64) -> Vec<(Sum, i64)> {
 /// Takes the least used transition first, and solves its shortest row for it, which keeps the rows sparse.
 fn eliminate(net: &Structure, tableau: &mut Tableau, effort: &mut Effort) -> Attempt<()> {
     let first = net.firings(0);
-    let entry = |tableau: &Tableau, variable: u32| Reverse((tableau.uses[variable as usize], variable));
+    // Ties are scattered, so that a long chain is joined in halves and not link by link.
+    let entry = |tableau: &Tableau, at: u32| Reverse((tableau.uses[at as usize], at.reverse_bits(), at));
     let mut queue: BinaryHeap<_> = (first..net.variables() as u32).map(|variable| entry(tableau, variable)).collect();
-    while let Some(Reverse((uses, variable))) = queue.pop() {
+    while let Some(Reverse((uses, _, variable))) = queue.pop() {
         effort.spend(8)?;
         if uses < tableau.uses[variable as usize] {
             queue.push(entry(tableau, variable));
@@ -45,7 +46,7 @@ fn eliminate(net: &Structure, tableau: &mut Tableau, effort: &mut Effort) -> Att
             tableau.pivot(place, variable, effort)?;
             let row = tableau.remove(variable);
             let touched = row.terms.iter().filter(|term| term.0 >= first);
-            // Only those that cost nothing to eliminate jump the queue: moving them all would take longer than pivoting.
+            // Only the cheapest jump the queue: moving them all would take longer than pivoting.
             queue.extend(touched.map(|term| entry(tableau, term.0)).filter(|entry| matches!(entry.0.0, 1 | 2)));
         }
     }

@@ -116,10 +116,9 @@ impl Equation {
     }
 
     fn rational_maximum(&mut self, sum: &Sum, effort: &mut Effort) -> Attempt<Option<i64>> {
-        let (dead, _) = bounds::dead_transitions(&self.net, effort)?;
-        bounds::start(&mut self.simplex, &self.net, &dead, effort)?;
+        self.simplex.restart_without_dead(&self.net, effort)?;
         let measure = self.simplex.measure(&self.net, sum, effort)?;
-        if !self.simplex.maximise(measure.variable, effort)? {
+        if !self.simplex.maximise(&self.net, measure.variable, effort)? {
             return Ok(None);
         }
         let gain = self.simplex.floor(measure.variable).0;

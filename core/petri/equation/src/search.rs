@@ -4,6 +4,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 use core::ops::Range;
 
 use ravel_petri_net::refutation::{Bound, Lemma, Quantity, Reason, Refutation};
@@ -173,7 +174,7 @@ impl<'a> Search<'a> {
         if let Some(clause) = self.clauses.propagate(effort)? {
             return Ok(Some(clause));
         }
-        let Some(mut terms): Option<Terms> = self.clauses.simplex.satisfy(effort)? else { return Ok(None) };
+        let Some(mut terms): Option<Terms> = self.clauses.simplex.satisfy(self.net, effort)? else { return Ok(None) };
         let limit = |&(variable, factor): &(u32, i64)| {
             let side = Side::new(variable, factor);
             Literal { side, most: self.clauses.simplex.limit(side) }
@@ -198,8 +199,9 @@ impl<'a> Search<'a> {
             let satisfied = literals.iter().any(|&literal| self.satisfies(literal, &mut work));
             effort.spend(work)?;
             if !satisfied {
+                let merit = |at: u32| (self.clauses.last_conflict[at as usize], Reverse(self.net.round(at)));
                 let open = literals.iter().copied().filter(|&literal| !self.clauses.is_false(literal));
-                return Ok(open.max_by_key(|literal| self.clauses.last_conflict[literal.side.variable() as usize]));
+                return Ok(open.max_by_key(|literal| merit(literal.side.variable())));
             }
         }
         Ok(None)

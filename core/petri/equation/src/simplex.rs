@@ -7,7 +7,7 @@ use num_integer::Integer;
 use ravel_petri_net::Sum;
 
 use crate::effort::{Attempt, Effort, GaveUp};
-use crate::structure::{Structure, step};
+use crate::structure::{NEVER, Structure, step};
 use crate::tableau::{Tableau, Terms, combine, gather};
 
 /// The limit of a side that has none.
@@ -84,6 +84,13 @@ impl Simplex {
         self.suspected.clear();
         self.suspected.resize(net.variables(), false);
         Ok(())
+    }
+
+    /// The same, but transitions that plainly cannot fire are held at 0. A proof would have to say why.
+    pub fn restart_without_dead(&mut self, net: &Structure, effort: &mut Effort) -> Attempt<()> {
+        self.restart(net, effort)?;
+        let mut dead = (net.firings(0)..net.variables() as u32).filter(|&variable| net.round(variable) == NEVER);
+        dead.try_for_each(|variable| self.tighten(Side::new(variable, 1), 0, effort))
     }
 
     pub fn is_worn(&self) -> bool {
@@ -180,21 +187,22 @@ impl Simplex {
 
     /// The term of its row by which a side can grow. The least used one makes the least fill; chance breaks the ties,
     /// and takes over when the method seems to go round in circles.
-    fn entering(&mut self, side: Side, pivots: usize, effort: &mut Effort) -> Attempt<Option<Side>> {
+    fn entering(&mut self, net: &Structure, side: Side, pivots: usize, effort: &mut Effort) -> Attempt<Option<Side>> {
         let terms = &self.tableau.row(side.variable()).terms;
         effort.spend(4 + terms.len() / 2)?;
         self.random = self.random.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
-        let wild = pivots > 100 && self.random >> 61 == 0;
+        let wild = pivots > 500 && self.random >> 58 == 0;
         let growing = terms.iter().map(|&(variable, factor)| Side::new(variable, factor * side.sign()));
         Ok(growing.filter(|&term| self.can_grow(term)).min_by_key(|term| {
-            let uses = if wild { 0 } else { self.tableau.uses[term.variable() as usize] };
-            (uses, (u64::from(term.0) ^ self.random >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+            let variable = term.variable();
+            let cost = if wild { (0, 0) } else { (self.tableau.uses[variable as usize], net.round(variable)) };
+            (cost, (u64::from(term.0) ^ self.random >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15))
         }))
     }
 
     /// Meets all limits, or else returns a combination of variables that is always 0, but which the limits make
     /// negative.
-    pub fn satisfy(&mut self, effort: &mut Effort) -> Attempt<Option<Terms>> {
+    pub fn satisfy(&mut self, net: &Structure, effort: &mut Effort) -> Attempt<Option<Terms>> {
         let mut pivots = 0;
         loop {
             effort.spend(1 + self.suspects.len())?;
@@ -206,7 +214,7 @@ impl Simplex {
             self.suspects = suspects;
             let shortest = self.suspects.iter().min_by_key(|&&variable| self.tableau.row(variable).terms.len());
             let Some(side) = shortest.and_then(|&variable| self.broken_side(variable)) else { return Ok(None) };
-            let Some(entering) = self.entering(side.opposite(), pivots, effort)? else {
+            let Some(entering) = self.entering(net, side.opposite(), pivots, effort)? else {
                 let row = self.tableau.row(side.variable());
                 let terms = row.terms.iter().map(|&(variable, factor)| (variable, -factor * side.sign()));
                 return Ok(Some(terms.chain([(side.variable(), row.scale * side.sign())]).collect()));
@@ -220,11 +228,11 @@ impl Simplex {
 
     /// From values that meet all limits, makes a variable without an upper limit as large as it can be. Returns
     /// whether there is a largest value. If so the variable is basic, and each term of its row is at a limit.
-    pub fn maximise(&mut self, variable: u32, effort: &mut Effort) -> Attempt<bool> {
+    pub fn maximise(&mut self, net: &Structure, variable: u32, effort: &mut Effort) -> Attempt<bool> {
         let goal = Side::new(variable, 1);
         for pivots in 0.. {
             let entering =
-                if self.tableau.is_basic(variable) { self.entering(goal, pivots, effort)? } else { Some(goal) };
+                if self.tableau.is_basic(variable) { self.entering(net, goal, pivots, effort)? } else { Some(goal) };
             let Some(entering) = entering else { break };
             // The first side to meet its limit as `entering` grows, with the distance as a fraction.
             let mut first: Option<(Side, i128, i128)> = None;

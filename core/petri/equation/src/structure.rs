@@ -1,5 +1,6 @@
 //! A net's arcs from both ends, and the two arguments that need no arithmetic: traps and siphons.
 
+use alloc::collections::VecDeque;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -7,6 +8,9 @@ use num_integer::Integer;
 use ravel_petri_net::Net;
 
 use crate::effort::{Attempt, Effort};
+
+/// The round of a transition that cannot fire.
+pub const NEVER: u32 = u32::MAX;
 
 /// For each place or transition, some of the other kind, in ascending order and each with a number.
 pub struct Lists {
@@ -61,6 +65,9 @@ pub struct Structure {
     pub steps: Vec<i64>,
     /// The number of arcs.
     pub size: usize,
+    /// What `rounds` says of all transitions.
+    rounds: Vec<u32>,
+    pub fed: Vec<bool>,
 }
 
 /// The transition cannot fire before one of the feeders has, since it needs more than the places start with.
@@ -83,12 +90,15 @@ impl Structure {
         let [takers, givers, changes] = [&takes, &gives, &effects].map(|lists| lists.transposed(net.places()));
         let steps = (0..net.places() as u32).map(|place| step(changes.of(place))).collect();
         let size = takes.items.len() + gives.items.len();
-        Structure { initial: net.initial.clone(), takes, gives, effects, takers, givers, changes, steps, size }
+        let (initial, rounds, fed) = (net.initial.clone(), Vec::new(), Vec::new());
+        let mut net = Structure { initial, takes, gives, effects, takers, givers, changes, steps, size, rounds, fed };
+        (net.rounds, net.fed) = net.rounds(0..net.transitions() as u32);
+        net
     }
 
     /// The same, if the effort pays for it.
     pub fn within(net: &Net, effort: &mut Effort) -> Attempt<Structure> {
-        net.transitions.iter().try_for_each(|by| effort.spend(6 + 2 * (by.takes.len() + by.gives.len())))?;
+        net.transitions.iter().try_for_each(|by| effort.spend(8 + 3 * (by.takes.len() + by.gives.len())))?;
         Ok(Structure::new(net))
     }
 
@@ -160,29 +170,39 @@ impl Structure {
         self.takers.of(place).iter().filter(move |arc| arc.1 > self.initial[place as usize]).map(|arc| arc.0)
     }
 
-    /// Those of these transitions that never fire if no others do, and for each place whether the rest can add to it.
-    pub fn stuck(&self, used: &[u32], effort: &mut Effort) -> Attempt<(Vec<u32>, Vec<bool>)> {
-        effort.spend(self.size / 4 + used.len())?;
-        let mut missing = vec![0; self.transitions()];
-        used.iter().for_each(|&by| missing[by as usize] = self.needs(by).count());
-        let mut ready: Vec<u32> = used.iter().copied().filter(|&by| missing[by as usize] == 0).collect();
-        let mut fed = vec![false; self.places()];
-        while let Some(transition) = ready.pop() {
+    /// Fires these transitions in rounds, as if a place that has gained a token had enough for ever. Returns the round
+    /// of each transition, or `NEVER`, and for each place whether it gains.
+    fn rounds(&self, used: impl Iterator<Item = u32>) -> (Vec<u32>, Vec<bool>) {
+        let (mut missing, mut ready) = (vec![0; self.transitions()], VecDeque::new());
+        for transition in used {
+            missing[transition as usize] = self.needs(transition).count();
+            ready.extend((missing[transition as usize] == 0).then_some((transition, 1)));
+        }
+        let (mut rounds, mut fed) = (vec![NEVER; self.transitions()], vec![false; self.places()]);
+        while let Some((transition, round)) = ready.pop_front() {
+            rounds[transition as usize] = round;
             for &(place, change) in self.effects.of(transition) {
                 if change > 0 && !core::mem::replace(&mut fed[place as usize], true) {
                     for needer in self.needers(place) {
-                        ready.extend((missing[needer as usize] == 1).then_some(needer));
+                        ready.extend((missing[needer as usize] == 1).then_some((needer, round + 1)));
                         missing[needer as usize] = missing[needer as usize].saturating_sub(1);
                     }
                 }
             }
         }
-        Ok((used.iter().copied().filter(|&by| missing[by as usize] > 0).collect(), fed))
+        (rounds, fed)
+    }
+
+    /// For the variable of a transition, how soon that might fire, and else 0. Early ones make for short candidates.
+    pub fn round(&self, variable: u32) -> u32 {
+        variable.checked_sub(self.firings(0)).and_then(|by| self.rounds.get(by as usize)).copied().unwrap_or(0)
     }
 
     /// A reason why these transitions, in ascending order, cannot be the ones that a run fires.
     pub fn siphon(&self, used: &[u32], effort: &mut Effort) -> Attempt<Option<Siphon>> {
-        let (stuck, fed) = self.stuck(used, effort)?;
+        effort.spend(self.size / 4 + used.len())?;
+        let (rounds, fed) = self.rounds(used.iter().copied());
+        let stuck: Vec<u32> = used.iter().copied().filter(|&by| rounds[by as usize] == NEVER).collect();
         let Some(&transition) = stuck.first() else { return Ok(None) };
         effort.spend(self.size / 4)?;
         let mut waits = vec![false; self.transitions()];
