@@ -9,7 +9,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::{Budget, Diagnostic, Host, Meter, Phase, Sources, Step};
-use ravel_certificate::{Certificate, Kind, LARGEST, Origin, Refusal, sha256, tla};
+use ravel_certificate::{Certificate, Kind, LARGEST, Origin, Refusal, petri, sha256, tla};
 use ravel_explicit::{enter_pool, pool_size};
 use ravel_report::{
     CertifiedSource, CheckRequest, Progress, Report, Standing, VERSION, Verdict, Verification, VerifyRequest,
@@ -106,6 +106,10 @@ impl Certify {
         let check = match &mut self.check.0 {
             Front::Tla(check) => check,
             Front::Design(check) => return check.certificate(),
+            Front::Net(check) => {
+                let (kind, evidence) = check.evidence(&self.meter)?;
+                return self.net_certificate(kind, evidence, report);
+            }
             Front::Refused(_) => return Err("nothing was checked".into()),
         };
         let (kind, evidence) = check.evidence(report)?;
@@ -119,6 +123,17 @@ impl Certify {
             _ => ravel_certificate::verify(&certificate, meter, workers).map(drop),
         })
         .map_err(|refusal| reason(refusal, &request))?;
+        Ok(certificate)
+    }
+
+    fn net_certificate(&self, kind: Kind, evidence: Vec<u8>, report: &Report) -> Result<Certificate, String> {
+        let (sources, request) = self.host.watcher.sources(&self.request)?;
+        let options = request.formula.iter().map(|text| (petri::FORMULA.into(), text.clone())).collect();
+        let certificate = Certificate { kind, sources, options, evidence };
+        let proved = ravel_certificate::verify(&certificate, &self.meter, 1);
+        if proved.map_err(|refusal| reason(refusal, &request))?.verdict != report.verdict {
+            return Err("its evidence shows the opposite verdict, which is a bug in Ravel".into());
+        }
         Ok(certificate)
     }
 }

@@ -1,9 +1,10 @@
-//! Certificates for TLA+: what is true is accepted, and what is false is refused.
+//! Certificates for TLA+ and for nets: what is true is accepted, and what is false is refused.
 
 #![cfg(feature = "certificates")]
 
 mod claims;
 mod forgeries;
+mod nets;
 mod random;
 
 use std::sync::Arc;
