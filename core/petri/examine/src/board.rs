@@ -4,12 +4,14 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use ravel_base::Meter;
 use ravel_explicit::temporal::Automaton;
 use ravel_petri_net::{Model, Predicate, Query, Run, confirm};
 
 use crate::claim::Claim;
 use crate::engine::{Finding, Goal};
 use crate::lower::{Facts, Lowering};
+use crate::shorten::shorten;
 use crate::{Answer, Question, Technique, Value};
 
 #[derive(Clone, Default)]
@@ -38,10 +40,11 @@ pub struct Board {
     pub open: Vec<bool>,
     settled: usize,
     pub fault: Option<Technique>,
+    meter: Arc<Meter>,
 }
 
 impl Board {
-    pub fn new(model: Arc<Model>, questions: Vec<Question>, wants_runs: bool) -> Board {
+    pub fn new(model: Arc<Model>, questions: Vec<Question>, wants_runs: bool, meter: Arc<Meter>) -> Board {
         let (answers, claims, goals, statuses) = (vec![None; questions.len()], Vec::new(), Vec::new(), Vec::new());
         Board {
             model,
@@ -54,6 +57,7 @@ impl Board {
             open: Vec::new(),
             settled: 0,
             fault: None,
+            meter,
         }
     }
 
@@ -92,9 +96,7 @@ impl Board {
         let (value, run) = match finding {
             _ if status.settled.is_some() || status.heir.is_some() => return,
             Finding::Truth(truth, Some(run)) => {
-                if !self.shows(at, &run, technique) {
-                    return;
-                }
+                let Some(run) = self.accept(at, run, technique) else { return };
                 (Value::Truth(truth), Some(run).filter(|_| self.wants_runs))
             }
             Finding::Truth(truth, None) => (Value::Truth(truth), None),
@@ -117,34 +119,40 @@ impl Board {
         self.settled += 1;
     }
 
-    fn shows(&mut self, at: usize, run: &Run, technique: Technique) -> bool {
-        let net = &self.model.net;
-        let shows = match &self.goals[at] {
-            Goal::Reach(target) => net.replay(&run.firings).is_some_and(|marking| target.holds(&marking)),
-            Goal::Deadlock => net.replay(&run.firings).is_some_and(|marking| net.is_dead(&marking)),
-            Goal::Linear(automaton, atoms) if self.wants_runs => {
-                let is_refuted = |(question, claim): (&Question, &Claim)| match question {
-                    Question::Query(query @ Query::Linear(_)) if self.sole_goal(claim) == Some(at) => {
-                        confirm(net, query, false, run)
-                    }
-                    _ => false,
-                };
-                let shows = self.questions.iter().zip(&self.claims).any(is_refuted);
-                if !shows && run.loop_start.is_none() && automaton.content.is_some() {
-                    // The automaton has seen that all is lost sooner than a replay can, so a whole lasso is needed.
-                    let goal = Goal::Linear(
-                        Arc::new(Automaton { content: None, ..Automaton::clone(automaton) }),
-                        atoms.clone(),
-                    );
-                    self.statuses[at].heir = Some(self.add(goal));
-                    return false;
-                }
-                shows
+    /// The run as it is shown, if it does what its goal asks.
+    fn accept(&mut self, at: usize, mut run: Run, technique: Technique) -> Option<Run> {
+        let goal = &self.goals[at];
+        if self.wants_runs && !goal.is_temporal() && self.shows(at, &run) {
+            run = shorten(run, goal, &self.model.net, &self.meter);
+        }
+        match goal {
+            _ if self.shows(at, &run) => return Some(run),
+            // The automaton may see that all is lost sooner than a replay can. Then a whole lasso is needed.
+            Goal::Linear(automaton, atoms) if self.wants_runs && run.loop_start.is_none() => {
+                let automaton = Arc::new(Automaton { content: None, ..Automaton::clone(automaton) });
+                self.statuses[at].heir = Some(self.add(Goal::Linear(automaton, atoms.clone())));
             }
-            _ => net.replay(&run.firings).is_some(),
+            _ => self.fault = self.fault.or(Some(technique)),
+        }
+        None
+    }
+
+    /// A run that will be shown is held against the formula as it was written, too.
+    fn shows(&self, at: usize, run: &Run) -> bool {
+        let net = &self.model.net;
+        let reaches = net.replay(&run.firings).is_some_and(|marking| match &self.goals[at] {
+            Goal::Reach(target) => target.holds(&marking),
+            Goal::Deadlock => net.is_dead(&marking),
+            _ => true,
+        });
+        let is_confirmed = |(question, claim): (&Question, &Claim)| match question {
+            Question::Query(query) if self.sole_goal(claim) == Some(at) => match query.reachability(net) {
+                Some((_, truth)) => confirm(net, query, truth, run),
+                None => !matches!(query, Query::Linear(_)) || confirm(net, query, false, run),
+            },
+            _ => true,
         };
-        self.fault = self.fault.or((!shows).then_some(technique));
-        shows
+        reaches && (!self.wants_runs || self.questions.iter().zip(&self.claims).all(is_confirmed))
     }
 
     fn current(&self, goal: usize) -> usize {

@@ -60,7 +60,7 @@ pub struct Examination {
 impl Examination {
     pub fn new(model: Arc<Model>, questions: Vec<Question>, options: Options, meter: Arc<Meter>) -> Examination {
         Examination {
-            board: Board::new(model, questions, options.wants_runs),
+            board: Board::new(model, questions, options.wants_runs, meter.clone()),
             workers: options.workers,
             meter,
             methods: Method::ALL.into(),

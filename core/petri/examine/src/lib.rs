@@ -19,6 +19,7 @@ pub mod lower;
 mod reduce;
 mod round;
 pub mod sat;
+mod shorten;
 #[cfg(test)]
 mod tests;
 mod walk;

@@ -23,10 +23,22 @@ pub fn net(random: &mut Rng) -> Net {
         initial: (0..places).map(|_| [0, 0, 0, 1, 1, 2, 3][random.usize(..7)]).collect(),
         transitions: (0..random.u32(1..places + 4)).map(|_| transition(random)).collect(),
     };
+    // Cuts a transition in two, and perhaps gives the second half some of the needs, or a rival.
+    for _ in 0..random.u8(..3) {
+        let (at, between) = (random.usize(..net.transitions.len()), (net.places() as u32, 1));
+        let first = &mut net.transitions[at];
+        let takes = first.takes.split_off(random.usize(..=first.takes.len()).max(1).min(first.takes.len()));
+        let gives = core::mem::replace(&mut first.gives, [between].into());
+        let second = Transition { takes: [takes, [between].into()].concat(), gives };
+        let rival = (random.u8(..4) == 0).then(|| Transition { takes: [between].into(), gives: arcs(random, 1) });
+        net.transitions.extend([second].into_iter().chain(rival));
+        net.initial.push(0);
+    }
     if random.u8(..4) == 0 {
+        let twin = net.places() as u32;
         net.initial.push(random.i64(0..3));
         for list in net.transitions.iter_mut().flat_map(|it| [&mut it.takes, &mut it.gives]) {
-            list.extend(list.first().filter(|arc| arc.0 == 0).map(|arc| (places, arc.1)));
+            list.extend(list.first().filter(|arc| arc.0 == 0).map(|arc| (twin, arc.1)));
         }
     }
     net
