@@ -236,6 +236,10 @@ fn kept_certificates_are_accepted() {
         (include_bytes!("kept/ranks.cert"), Verdict::Holds, "and ranks"),
         (include_bytes!("kept/trace.cert"), Verdict::Violated, "a trace of 7 states"),
         (include_bytes!("kept/lasso.cert"), Verdict::Violated, "loops back"),
+        (include_bytes!("kept/net-lemmas.cert"), Verdict::Holds, "14 lemmas"),
+        (include_bytes!("kept/net-markings.cert"), Verdict::Holds, "a closed set of markings"),
+        (include_bytes!("kept/net-lasso.cert"), Verdict::Violated, "a lasso of 2 firings"),
+        (include_bytes!("kept/net-coloured.cert"), Verdict::Holds, "a run of 3 firings"),
     ] {
         let verification = verify_file(file);
         assert_eq!(verification.verdict, Some(verdict), "{verification:#?}");

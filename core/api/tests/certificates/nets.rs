@@ -75,6 +75,15 @@ fn other_formulas_keep_their_verdict_and_say_why_there_is_no_certificate() {
 }
 
 #[test]
+fn an_endless_net_that_the_equation_cannot_settle_has_none() {
+    let Certified { report, file } = certify_files(&[("n.pnml", &pnml("a", "a>b b>an bb>bbc"))], |request| {
+        (request.formula, request.memory) = (Some("AG c = 0".into()), Some(32 << 20));
+    });
+    assert_eq!((report.verdict, file), (Verdict::Holds, None));
+    assert_eq!(report.diagnostics[0].code, "no-certificate");
+}
+
+#[test]
 fn evidence_is_refused_for_another_net() {
     let proof = open(&certify(&lock(), Some("AG c + d <= 1")));
     refused(&swapped(&proof, "n.pnml", &pnml("abll", "al>cn c>al bl>dn d>bl")), "does not follow");

@@ -39,7 +39,7 @@ fn eliminate(net: &Structure, tableau: &mut Tableau, effort: &mut Effort) -> Att
     let entry = |tableau: &Tableau, at: u32| Reverse((tableau.uses[at as usize], at.reverse_bits(), at));
     let mut queue: BinaryHeap<_> = (first..net.variables() as u32).map(|variable| entry(tableau, variable)).collect();
     while let Some(Reverse((uses, _, variable))) = queue.pop() {
-        effort.spend(8)?;
+        effort.spend(24)?;
         if uses < tableau.uses[variable as usize] {
             queue.push(entry(tableau, variable));
         } else if let Some(place) = tableau.shortest_row_with(variable, effort)? {
