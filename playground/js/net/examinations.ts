@@ -199,6 +199,8 @@ export class Examinations {
     const name = line(id, 200);
     const toggle = () => {
       this.#watch(this.watched === answer ? undefined : answer);
+      // The list has just made room for the run.
+      this.#rows.querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
     };
     const watch = run && button(PLAY, "Watch", toggle, `Watch the run of ${name}`);
     watch?.setAttribute("aria-pressed", String(this.watched === answer));

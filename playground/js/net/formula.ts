@@ -9,11 +9,11 @@ const written = ({ id }: NetNode) => (/^[A-Za-z_]\w*$/.test(id) ? id : JSON.stri
 /** Each formula with its meaning. */
 function examples(p: string, q: string, t: string): [string, string][] {
   return [
-    [`AG (${p} + ${q} <= 1)`, "is true in every reachable marking"],
-    [`EF (${p} = 0 && ${q} > 0)`, "is true in some reachable marking"],
-    [`AG EF fireable(${t})`, "can always be enabled again (CTL)"],
-    [`G F fireable(${t})`, "is enabled again and again on every run (LTL)"],
-    [`bound(${p})`, "the most tokens that it can have"],
+    [`AG (${p} + ${q} <= 1)`, "Is this so in every reachable marking?"],
+    [`EF (${p} = 0 && ${q} > 0)`, "Is this so in some reachable marking?"],
+    [`AG EF fireable(${t})`, "Can it always become enabled again? (CTL)"],
+    [`G F fireable(${t})`, "Is it enabled again and again on every run? (LTL)"],
+    [`bound(${p})`, "How many tokens can it hold?"],
   ];
 }
 
@@ -23,7 +23,7 @@ export class FormulaField {
     type: "text",
     id: "formula",
     class: "mono",
-    placeholder: "none: look for a deadlock",
+    placeholder: "default: no deadlock",
     spellcheck: "false",
     autocapitalize: "off",
     autocomplete: "off",

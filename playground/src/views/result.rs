@@ -159,7 +159,8 @@ pub fn for_elements(outcome: &Outcome) -> JsValue {
 
 fn extras(app: App, outcome: &Outcome) -> AnyView {
     let warnings: Vec<Diagnostic> = js::read(&outcome.report, "diagnostics");
-    let is_partial = warnings.iter().any(|it| matches!(&*it.code, "ended-early" | "trace-cut"));
+    // A net's run is whole, however much of its trace is cut.
+    let is_partial = !app.has_net() && warnings.iter().any(|it| matches!(&*it.code, "ended-early" | "trace-cut"));
     let gave_up =
         outcome.kind == Kind::Quick && (is_partial || js::read::<String>(&outcome.report, "reason").contains("limit"));
     let (log, has_trace) = (&outcome.log, !js::field(&outcome.report, "trace").is_null());

@@ -187,8 +187,8 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
       Prec.highest(keymap.of([{ key: "Mod-Enter", run }])),
       EditorView.updateListener.of(listen),
       setup,
-      // Columns mean nothing in a design.
-      startOf(path).design ? EditorView.lineWrapping : [],
+      // Columns mean nothing in a design or in XML.
+      startOf(path).design ? [EditorView.lineWrapping, Prec.high(EditorState.tabSize.of(2))] : [],
     ];
     const file = new OpenFile(EditorState.create({ doc: cleaned(text ?? ""), extensions }), text);
     this.#files.set(path, file);

@@ -31,7 +31,8 @@ export class History {
       return h("li", {}, h("button", { type: "button", class: kinds, click, ...state }, ...parts));
     };
     const step = (to: number) => {
-      const binding = h("span", { class: "binding" }, walk.binding(to - 1) ?? "");
+      const binding = h("span", { class: "binding" });
+      binding.textContent = binding.title = walk.binding(to - 1) ?? "";
       if (walk.binding(to - 1) === undefined) wanting.push({ step: to - 1, binding });
       return chip(to, h("span", { class: "number" }, grouped(to)), " ", h("bdi", {}, walk.name(to - 1)), " ", binding);
     };
@@ -72,7 +73,7 @@ export class History {
     for (const { step, binding } of wanting) {
       if (walk.binding(step) === undefined) await walk.learn(step);
       if (drawn !== this.#drawn) return;
-      binding.textContent = walk.binding(step) ?? "";
+      binding.textContent = binding.title = walk.binding(step) ?? "";
       this.#scroll();
     }
   }

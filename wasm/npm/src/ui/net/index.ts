@@ -112,8 +112,8 @@ export class RavelNet extends HTMLElement {
     this.addEventListener("keydown", (event) => {
       const [target] = event.composedPath();
       if (event.defaultPrevented || !(target instanceof Element) || target.matches(".marking")) return;
-      if (this.#run || target.closest(".history")) press(event, this.#commands, this.#index);
-      else if (event.key === "Backspace") this.#commands.previous();
+      if (event.key === "Backspace") this.#commands.previous();
+      else if (this.#run || target.closest(".history")) press(event, this.#commands, this.#index);
     });
     shadow(this, diagnosticCss + transportCss + css).append(this.#main, this.#notice);
     upgrade(this);

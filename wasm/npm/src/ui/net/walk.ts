@@ -109,6 +109,6 @@ export class Walk {
     const [firing, position] = [this.firings[step], await this.at(step)];
     const bindings = isReport(position) ? [] : position.enabled.flatMap((it) => it.bindings);
     if (firing !== undefined)
-      this.#bindings.set(firing, line(bindings.find((it) => it.firing === firing)?.text ?? "", 80));
+      this.#bindings.set(firing, line(bindings.find((it) => it.firing === firing)?.text ?? "", 200));
   }
 }
