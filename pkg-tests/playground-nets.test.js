@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
-import { counter, eventually, link, stored, visit } from "./playground.js";
+import { open, serve } from "./chromium.js";
+import { counter, eventually, link, site, stored, visit } from "./playground.js";
 
 const example = (path) => readFileSync(new URL(`../examples/nets/${path}`, import.meta.url), "utf8");
 const CELL = example("cell/Cell.pnml");
@@ -304,6 +305,31 @@ test("names stay text, many tokens are a number, and a hosted net opens", async 
   await equals(() => texts(page, ".tokens text"), ["1233"]);
   assert.deepEqual(await texts(page, ".name"), ["<img src=x>", "<img src=x>"]);
   assert.equal(await page.locator("ravel-petri img").count(), 0);
+});
+
+test("the element works by itself, on a page that takes the package from another origin", async (t) => {
+  const [library, host] = [
+    await serve({ root: site, cors: true }),
+    await serve({ routes: { "/": "<ravel-net></ravel-net>" } }),
+  ];
+  const { page, close } = await open(host.origin, { allowedOrigins: [library.origin] });
+  t.after(() => close().finally(() => [library, host].forEach((server) => server.close())));
+  const start = async ([origin, project]) => {
+    const { Ravel } = await import(`${origin}/ravel/browser.js`);
+    const view = Object.assign(document.querySelector("ravel-net"), { ravel: new Ravel(), project });
+    view.addEventListener("ravel-game", ({ detail }) => (window.game = detail.game));
+    await import(`${origin}/ravel/ui-net.js`);
+  };
+  await page.evaluate(start, [library.origin, net(chain(3))]);
+  await node(page, "t1").click();
+  await equals(() => dots(page, "p1"), 1);
+  assert.deepEqual(await page.evaluate(() => window.game), [{ transition: "t1" }]);
+
+  await page.locator("ravel-net").evaluate(async (view) => {
+    view.run = (await view.ravel.check(view.project)).net.run;
+    view.play();
+  });
+  await equals(() => texts(page, ".remark"), ["Deadlock: no transition is enabled."]);
 });
 
 for (const [colorScheme, viewport] of [
