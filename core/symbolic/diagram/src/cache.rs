@@ -3,6 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use crate::relation::{IDENTITY, Relation};
 use crate::store::{EMPTY, Marks, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +13,7 @@ pub(crate) enum Op {
     Minus,
     /// The image of `node` under the relation `with`, inside `other`.
     Step,
-    /// The same, and then all that events lead to inside `other`.
+    /// All that events lead to inside `other`, from its part `node`.
     Forward,
     /// The same, with events that run backward.
     Backward,
@@ -24,11 +25,13 @@ pub(crate) enum Op {
     Find,
     /// Where the sum `with` is at most the number `other`.
     AtMost,
+    /// A part of that, likewise.
+    FindAtMost,
     /// The largest value of the sum `with`, which is a number and not a node.
     Most,
 }
 
-const OPS: [Op; 11] = [
+const OPS: [Op; 12] = [
     Op::Union,
     Op::Meet,
     Op::Minus,
@@ -39,6 +42,7 @@ const OPS: [Op; 11] = [
     Op::Select,
     Op::Find,
     Op::AtMost,
+    Op::FindAtMost,
     Op::Most,
 ];
 
@@ -58,6 +62,15 @@ impl Call {
     }
 
     #[inline]
+    pub fn step(relation: Relation, node: Node, within: Node) -> Call {
+        if relation == IDENTITY {
+            Call::new(Op::Meet, 0, node, within)
+        } else {
+            Call::new(Op::Step, relation, node, within)
+        }
+    }
+
+    #[inline]
     pub fn op(self) -> Op {
         OPS[self.code as usize & 15]
     }
@@ -67,12 +80,16 @@ impl Call {
         self.code >> 4
     }
 
+    fn has_bound(self) -> bool {
+        matches!(self.op(), Op::AtMost | Op::FindAtMost)
+    }
+
     pub fn nodes(self) -> [Node; 2] {
-        [self.node, if self.op() == Op::AtMost { EMPTY } else { self.other }]
+        [self.node, if self.has_bound() { EMPTY } else { self.other }]
     }
 
     pub fn moved(self, marks: &Marks) -> Call {
-        let other = if self.op() == Op::AtMost { self.other } else { marks.moved(self.other) };
+        let other = if self.has_bound() { self.other } else { marks.moved(self.other) };
         Call { code: self.code, node: marks.moved(self.node), other }
     }
 }
@@ -117,7 +134,7 @@ impl Cache {
     }
 
     pub fn is_crowded(&self) -> bool {
-        self.entered > self.pairs.len() * 2
+        self.entered > self.pairs.len()
     }
 
     pub fn double(&mut self) {

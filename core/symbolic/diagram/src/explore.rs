@@ -69,7 +69,7 @@ pub async fn explore(system: &System, meter: &Arc<Meter>) -> Outcome<Explored> {
     let orders = both_ways(planner.propose(24, 64).await);
     let rehearsed = rehearse(system, &orders, meter).await;
     // The later a runner joins, the smaller is its share, and the more so if the ranking was measured.
-    let share = if rehearsed.is_some() { |at: u64| (at + 1).pow(3) } else { |at: u64| 1 + at / 2 };
+    let share = if rehearsed.is_some() { |at: u64| (at + 1).pow(3) } else { |at: u64| (1 + at / 2).pow(2) };
     let mut waiting = VecDeque::from(rehearsed.unwrap_or(orders));
     let (mut runners, mut joined, mut room) = (Vec::<Runner>::new(), 0, MOST_RUNNERS);
     let mut pace = 16 * SLICE;

@@ -14,7 +14,7 @@ use crate::levels::Levels;
 use crate::machine::{Machine, Stack};
 use crate::order::Order;
 use crate::pace::{SLICE, pause};
-use crate::relation::{IDENTITY, Relation, Relations, START};
+use crate::relation::{Relation, Relations};
 use crate::store::{ANYWHERE, EMPTY, END, Edge, Node, Store};
 use crate::{Condition, Direction, Layers, Outcome, System};
 
@@ -118,6 +118,11 @@ impl Forest {
         self.0.lock().machine.levels.counters[1..].iter().rev().cloned().collect()
     }
 
+    /// Promises that all further sets lie within one that it has now, so steps need not look outside.
+    pub fn confine(&self) {
+        self.0.lock().machine.levels.is_complete = true;
+    }
+
     pub fn single(&self, vector: &[i64]) -> Outcome<Set> {
         let inner = &mut *self.0.lock();
         let Machine { levels, store, work, .. } = &mut inner.machine;
@@ -211,14 +216,20 @@ impl Forest {
     /// The members of `within` that one of the events leads to.
     pub async fn step(&self, direction: Direction, events: Events, from: &Set, within: &Set) -> Outcome<Set> {
         let relation = events.0[direction as usize];
-        self.set(Call::new(Op::Step, relation, from.node(), within.node())).await
+        self.set(Call::step(relation, from.node(), within.node())).await
+    }
+
+    /// Whether no event leads out of the set.
+    pub async fn is_closed(&self, direction: Direction, events: Events, set: &Set) -> Outcome<bool> {
+        let image = self.set(Call::step(events.0[direction as usize], set.node(), ANYWHERE)).await?;
+        Ok(self.minus(&image, set).await?.is_empty())
     }
 
     /// The ends of the paths that start in `from` and lie in `within`, from first to last.
     pub async fn close(&self, direction: Direction, from: &Set, within: &Set) -> Outcome<Set> {
         let op = if direction == Direction::Forward { Op::Forward } else { Op::Backward };
         let from = self.meet(from, within).await?;
-        self.set(Call::new(op, IDENTITY, from.node(), within.node())).await
+        self.set(Call::new(op, 0, from.node(), within.node())).await
     }
 
     /// The starts of the paths in `set` that are endless, or end in its part `ends`.
@@ -228,7 +239,7 @@ impl Forest {
 
     /// All that events lead to.
     pub async fn reach(&self, from: &Set) -> Outcome<Set> {
-        self.set(Call::new(Op::Forward, START, from.node(), ANYWHERE)).await
+        self.set(Call::new(Op::Forward, 0, from.node(), ANYWHERE)).await
     }
 
     async fn set(&self, call: Call) -> Outcome<Set> {

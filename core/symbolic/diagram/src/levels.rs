@@ -47,7 +47,10 @@ pub(crate) struct Levels {
     /// For each counter, its level and its position there.
     pub homes: Vec<(u32, u32)>,
     values: Vec<Numbered<Vec<i64>>>,
+    /// For each counter of a level.
     most_values: usize,
+    /// Whether values that are not known yet are of no interest.
+    pub is_complete: bool,
     pub bytes: usize,
 }
 
@@ -60,9 +63,9 @@ impl Levels {
             (0..).zip(counters).for_each(|(slot, &counter)| homes[counter as usize] = (level, slot));
         }
         // A level that outgrows the initial amounts by this much is most likely unbounded.
-        let most_values = initial.iter().sum::<i64>().saturating_mul(16).clamp(1 << 13, 1 << 20) as usize;
+        let most_values = initial.iter().sum::<i64>().saturating_mul(16).clamp(1 << 11, 1 << 20) as usize;
         let values = counters.iter().map(|_| Numbered::new()).collect();
-        Levels { bytes: counters.len() * 256, counters, homes, values, most_values }
+        Levels { bytes: counters.len() * 256, counters, homes, values, most_values, is_complete: false }
     }
 
     pub fn top(&self) -> u32 {
@@ -80,7 +83,8 @@ impl Levels {
 
     pub fn value(&mut self, level: u32, amounts: Vec<i64>) -> Outcome<u32> {
         let values = &mut self.values[level as usize];
-        if values.len() > self.most_values || amounts.iter().any(|&amount| amount > i64::from(i32::MAX)) {
+        if values.len() > self.most_values * amounts.len() || amounts.iter().any(|&amount| amount > i64::from(i32::MAX))
+        {
             return Err(Failure::Range);
         }
         let (known, bytes) = (values.len(), 128 + 16 * amounts.len());

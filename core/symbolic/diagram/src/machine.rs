@@ -8,27 +8,33 @@ use alloc::vec::Vec;
 use crate::cache::{Cache, Call, Op};
 use crate::condition::{Conditions, FALSE, Form, TRUE, ZERO, clamped};
 use crate::levels::Levels;
-use crate::relation::{IDENTITY, NEVER, Relation, Relations, START};
+use crate::relation::{NEVER, Relation, Relations};
 use crate::store::{ANYWHERE, EMPTY, END, Edge, Marks, Node, Store};
 use crate::{Failure, Outcome};
 
 /// Marks the value of an edge whose events have yet to fire.
 const DIRTY: u32 = 1 << 31;
 
+/// The phases of an image or a saturation, named after the call that has returned.
+const FIRED: u8 = 1;
+const JOINED: u8 = 2;
+const SATURATED: u8 = 3;
+
 #[derive(Clone, Copy, Default)]
 struct Frame {
     call: Call,
     /// Where its edges start.
     base: u32,
-    /// How many kinds of call it has got through. It is 0 at the start.
+    /// Which call it waits for, or 0 at the start.
     phase: u8,
-    /// Whether saturation has come to the events of this level.
-    closing: bool,
-    descending: bool,
+    /// The edge that it works from, and the moves or the edges of the other node that are left.
     at: u32,
     next: u32,
     end: u32,
+    /// How many of its edges are dirty, and how many at the end are known not to be.
     dirty: u32,
+    clean: u32,
+    /// Where the awaited result belongs.
     value: u32,
 }
 
@@ -94,12 +100,11 @@ impl Machine {
                 Op::Union => self.combine(Op::Union, frame, edges, result),
                 Op::Meet => self.combine(Op::Meet, frame, edges, result),
                 Op::Minus => self.combine(Op::Minus, frame, edges, result),
-                Op::Step => self.fire(Op::Step, frame, edges, result),
-                Op::Forward => self.fire(Op::Forward, frame, edges, result),
-                Op::Backward => self.fire(Op::Backward, frame, edges, result),
+                Op::Step => self.step(frame, edges, result),
+                Op::Forward | Op::Backward => self.saturate(frame, edges, result),
                 Op::Trim => self.trim(frame, edges, result),
                 Op::Select | Op::Find => self.select(frame, edges, result),
-                Op::AtMost => self.at_most(frame, edges, result),
+                Op::AtMost | Op::FindAtMost => self.at_most(frame, edges, result),
                 Op::Most => self.most(frame, result),
             };
             match next? {
@@ -131,21 +136,18 @@ impl Machine {
             Op::Union if node == EMPTY => Some(other),
             Op::Union if other == EMPTY => Some(node),
             _ if node == EMPTY => Some(EMPTY),
-            Op::Meet | Op::Step | Op::Forward | Op::Backward if other == EMPTY => Some(EMPTY),
+            Op::Meet | Op::Step if other == EMPTY => Some(EMPTY),
             Op::Minus if node == other => Some(EMPTY),
             Op::Minus if other == EMPTY => Some(node),
-            Op::Step | Op::Forward | Op::Backward if with <= NEVER => match with {
-                NEVER => Some(EMPTY),
-                _ if node == other || other == ANYWHERE && (with == IDENTITY || self.store.level(node) == 0) => {
-                    Some(node)
-                }
-                _ => self.cache.get(call),
-            },
+            Op::Meet if other == ANYWHERE => Some(node),
+            Op::Meet if node == ANYWHERE => Some(other),
+            Op::Step if with == NEVER => Some(EMPTY),
+            Op::Forward | Op::Backward if node == other || node == END => Some(node),
             Op::Trim if node == other => Some(node),
             Op::Trim if node == END => Some(if self.local_steps[0] == NEVER { EMPTY } else { END }),
             Op::Select | Op::Find if with == TRUE => Some(node),
             Op::Select | Op::Find if with == FALSE => Some(EMPTY),
-            Op::AtMost if with == ZERO => Some(if other as i32 >= 0 { node } else { EMPTY }),
+            Op::AtMost | Op::FindAtMost if with == ZERO => Some(if other as i32 >= 0 { node } else { EMPTY }),
             Op::Most if with == ZERO => Some(0),
             _ => self.cache.get(call),
         }
@@ -189,73 +191,124 @@ impl Machine {
         }
     }
 
-    /// Gathers the images of the node's edges. Saturation then fires the level's own events until nothing is new.
-    #[inline(always)]
-    fn fire(&mut self, op: Op, frame: &mut Frame, edges: &mut Vec<Edge>, mut result: Node) -> Outcome<Next> {
-        let (relation, node, within) = (frame.call.with(), frame.call.node, frame.call.other);
-        if op == Op::Step && relation <= START {
-            if frame.phase == 0 {
-                frame.phase = 1;
-                result = call!(self, Op::Meet, 0, node, within);
-            }
-            return Ok(Next::Return(result));
-        }
-        let (base, level) = (frame.base as usize, self.store.level(node));
-        let local = if op == Op::Step { NEVER } else { self.local[usize::from(op == Op::Backward)][level as usize] };
-        let skips = self.relations.level(relation) < level;
-        let flag = if local == NEVER { 0 } else { DIRTY };
+    /// Gathers the images of the node's edges.
+    fn step(&mut self, frame: &mut Frame, edges: &mut Vec<Edge>, mut result: Node) -> Outcome<Next> {
+        let (relation, node, base) = (frame.call.with(), frame.call.node, frame.base as usize);
+        let skips = self.relations.level(relation) < self.store.level(node);
         loop {
-            if frame.phase != 0 && result != EMPTY {
-                match position(&edges[base..], frame.value) {
-                    Err(at) => {
-                        edges.insert(base + at, Edge { value: frame.value | flag, child: result });
-                        frame.at += u32::from(frame.closing && at as u32 <= frame.at);
-                        frame.dirty += 1;
-                    }
-                    Ok(at) => {
-                        let edge = &mut edges[base + at];
-                        if frame.phase == 1 {
-                            frame.phase = 2;
-                            result = call!(self, Op::Union, 0, edge.child, result);
-                        }
-                        if result != edge.child {
-                            frame.dirty += u32::from(edge.value & DIRTY == 0);
-                            *edge = Edge { value: edge.value | flag, child: result };
-                        }
-                    }
+            if let Some(union) = self.gather(frame, edges, result, 0) {
+                return Ok(Next::Call(union));
+            }
+            let (value, below) = loop {
+                if frame.next < frame.end {
+                    frame.next += 1;
+                    break self.relations.moves[frame.next as usize - 1];
+                }
+                let Some(&edge) = self.store.edges(node).get(frame.at as usize) else {
+                    return self.finish(frame, edges);
+                };
+                frame.at += 1;
+                if skips {
+                    break (edge.value, relation);
+                }
+                (frame.next, frame.end) = self.relations.row(relation, edge.value, &mut self.levels)?;
+            };
+            let source = self.store.edges(node)[frame.at as usize - 1].child;
+            result = match self.fire(frame, &edges[base..], source, value, below) {
+                Ok(image) => image,
+                Err(call) => return Ok(Next::Call(call)),
+            };
+        }
+    }
+
+    /// Takes an edge that has grown, saturates its child, and fires the events of this level from it, until none is left.
+    /// An image is saturated only after it has joined the others, which makes far fewer nodes than saturating each.
+    fn saturate(&mut self, frame: &mut Frame, edges: &mut Vec<Edge>, mut result: Node) -> Outcome<Next> {
+        let (op, node, within, base) = (frame.call.op(), frame.call.node, frame.call.other, frame.base as usize);
+        let local = self.local[usize::from(op == Op::Backward)][self.store.level(node) as usize];
+        if frame.phase == 0 {
+            edges.extend(self.store.edges(node).iter().map(|edge| Edge { value: edge.value | DIRTY, ..*edge }));
+            frame.dirty = (edges.len() - base) as u32;
+        }
+        loop {
+            if frame.phase == SATURATED {
+                edges[base + frame.at as usize].child = result;
+            } else if let Some(union) = self.gather(frame, edges, result, DIRTY) {
+                return Ok(Next::Call(union));
+            }
+            if frame.next < frame.end {
+                let (value, below) = self.relations.moves[frame.next as usize];
+                frame.next += 1;
+                result = match self.fire(frame, &edges[base..], edges[base + frame.at as usize].child, value, below) {
+                    Ok(image) => image,
+                    Err(call) => return Ok(Next::Call(call)),
+                };
+            } else if frame.dirty > 0 {
+                let edge = take_dirty(frame, &mut edges[base..]);
+                if local != NEVER {
+                    (frame.next, frame.end) = self.relations.row(local, edge.value, &mut self.levels)?;
+                }
+                frame.phase = SATURATED;
+                result = call!(self, op, 0, edge.child, self.store.child(within, edge.value));
+            } else {
+                let saturated = self.store.node(self.store.level(node), &edges[base..]);
+                if saturated != node {
+                    self.cache.put(Call::new(op, 0, saturated, within), saturated);
+                }
+                return Ok(Next::Return(saturated));
+            }
+        }
+    }
+
+    /// The image that belongs under `value`, or the call that computes it.
+    #[inline(always)]
+    fn fire(
+        &mut self,
+        frame: &mut Frame,
+        edges: &[Edge],
+        source: Node,
+        value: u32,
+        below: Relation,
+    ) -> Result<Node, Call> {
+        (frame.phase, frame.value) = (FIRED, value);
+        let room = self.store.child(frame.call.other, value);
+        if room == EMPTY || room != ANYWHERE && position(edges, value).is_ok_and(|at| edges[at].child == room) {
+            return Ok(EMPTY);
+        }
+        let call = Call::step(below, source, room);
+        self.known(call.op(), call).ok_or(call)
+    }
+
+    /// Adds an image to the frame's edges, and sets `flag` on one that grows. It may need a union computed first.
+    #[inline(always)]
+    fn gather(&mut self, frame: &mut Frame, edges: &mut Vec<Edge>, mut result: Node, flag: u32) -> Option<Call> {
+        if frame.phase == 0 || result == EMPTY {
+            return None;
+        }
+        let base = frame.base as usize;
+        match position(&edges[base..], frame.value) {
+            Err(at) => {
+                edges.insert(base + at, Edge { value: frame.value | flag, child: result });
+                frame.at += u32::from(flag == DIRTY && at as u32 <= frame.at);
+                frame.dirty += 1;
+                frame.clean = frame.clean.min((edges.len() - base - at - 1) as u32);
+            }
+            Ok(at) => {
+                let edge = &mut edges[base + at];
+                if frame.phase == FIRED {
+                    frame.phase = JOINED;
+                    let union = Call::new(Op::Union, 0, edge.child, result);
+                    let Some(known) = self.known(Op::Union, union) else { return Some(union) };
+                    result = known;
+                }
+                if result != edge.child {
+                    frame.dirty += u32::from(edge.value & DIRTY == 0);
+                    *edge = Edge { value: edge.value | flag, child: result };
+                    frame.clean = frame.clean.min((edges.len() - base - at - 1) as u32);
                 }
             }
-            let (source, (value, below)) = loop {
-                if frame.next < frame.end {
-                    let source = match frame.closing {
-                        true => edges[base + frame.at as usize],
-                        false => self.store.edges(node)[frame.at as usize - 1],
-                    };
-                    frame.next += 1;
-                    break (source.child, self.relations.moves[frame.next as usize - 1]);
-                }
-                if !frame.closing {
-                    if let Some(&edge) = self.store.edges(node).get(frame.at as usize) {
-                        frame.at += 1;
-                        if skips {
-                            break (edge.child, (edge.value, relation));
-                        }
-                        (frame.next, frame.end) = self.relations.row(relation, edge.value, &mut self.levels)?;
-                        continue;
-                    }
-                    (frame.closing, frame.at) = (true, 0);
-                }
-                if local == NEVER || frame.dirty == 0 {
-                    return self.finish(frame, edges);
-                }
-                let value = take_dirty(frame, &mut edges[base..]);
-                (frame.next, frame.end) = self.relations.row(local, value, &mut self.levels)?;
-            };
-            (frame.phase, frame.value) = (1, value);
-            let room = self.store.child(within, value);
-            let is_full = || position(&edges[base..], value).is_ok_and(|at| edges[base + at].child == room);
-            result = if within != ANYWHERE && is_full() { EMPTY } else { call!(self, op, below, source, room) };
         }
+        None
     }
 
     /// The dual of saturation. What has a successor by an event of this level stays while the children are trimmed, and
@@ -312,6 +365,7 @@ impl Machine {
         loop {
             frame.phase += 1;
             result = match (test.form, frame.phase) {
+                (Form::AtMost(sum, most), 1) if op == Op::Find => call!(self, Op::FindAtMost, sum, node, most as u32),
                 (Form::AtMost(sum, most), 1) => call!(self, Op::AtMost, sum, node, most as u32),
                 (Form::Both(first, _), 1) => call!(self, Op::Select, first, node, 0),
                 (Form::Both(_, second), 2) => call!(self, op, second, result, 0),
@@ -333,7 +387,7 @@ impl Machine {
     }
 
     fn at_most(&mut self, frame: &mut Frame, edges: &mut Vec<Edge>, mut result: u32) -> Outcome<Next> {
-        let (sum, node, most) = (frame.call.with(), frame.call.node, frame.call.other as i32);
+        let (op, sum, node, most) = (frame.call.op(), frame.call.with(), frame.call.node, frame.call.other as i32);
         if frame.phase == 0 {
             frame.phase = 1;
             result = call!(self, Op::Most, sum, node, 0);
@@ -353,10 +407,11 @@ impl Machine {
         }
         loop {
             edges.extend((result != EMPTY).then_some(Edge { value: frame.value, child: result }));
-            let Some(&edge) = self.store.edges(node).get(frame.at as usize) else { return self.finish(frame, edges) };
+            let next = self.store.edges(node).get(frame.at as usize).filter(|_| op == Op::AtMost || result == EMPTY);
+            let Some(&edge) = next else { return self.finish(frame, edges) };
             (frame.at, frame.value) = (frame.at + 1, edge.value);
             let (part, rest) = self.split(sum, node, edge.value);
-            result = call!(self, Op::AtMost, rest, edge.child, clamped(i64::from(most) - part) as u32);
+            result = call!(self, op, rest, edge.child, clamped(i64::from(most) - part) as u32);
         }
     }
 
@@ -392,15 +447,12 @@ fn position(edges: &[Edge], value: u32) -> Result<usize, usize> {
     }
 }
 
-/// Sweeps to and fro, so that a chain of firings in either direction takes one pass. There must be a dirty edge.
+/// Values are numbered as they are found, so taking the last goes depth first. That fires from fewer sets that are still
+/// growing than the other orders do. There must be a dirty edge.
 #[inline]
-fn take_dirty(frame: &mut Frame, edges: &mut [Edge]) -> u32 {
-    let mut at = frame.at as usize;
-    while edges[at].value & DIRTY == 0 {
-        frame.descending = at + 1 == edges.len() || frame.descending && at > 0;
-        at = if frame.descending { at - 1 } else { at + 1 };
-    }
-    (frame.at, frame.dirty) = (at as u32, frame.dirty - 1);
+fn take_dirty(frame: &mut Frame, edges: &mut [Edge]) -> Edge {
+    let at = edges[..edges.len() - frame.clean as usize].iter().rposition(|edge| edge.value & DIRTY != 0).unwrap_or(0);
+    (frame.at, frame.dirty, frame.clean) = (at as u32, frame.dirty - 1, (edges.len() - at) as u32);
     edges[at].value &= !DIRTY;
-    edges[at].value
+    edges[at]
 }

@@ -10,10 +10,8 @@ pub(crate) type Relation = u32;
 
 /// It changes nothing. As a link, it ends an event.
 pub(crate) const IDENTITY: Relation = 0;
-/// The identity, for a set that is not saturated yet.
-pub(crate) const START: Relation = 1;
 /// It has no events.
-pub(crate) const NEVER: Relation = 2;
+pub(crate) const NEVER: Relation = 1;
 
 /// What an event does from one level down.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -56,7 +54,7 @@ impl Relations {
         let (links, choices) = (Numbered::new(), Numbered::new());
         let mut relations = Relations { links, choices, known: Vec::new(), moves: Vec::new(), bytes: 0 };
         relations.links.number(Link::default());
-        for rest in [IDENTITY, START, NEVER] {
+        for rest in [IDENTITY, NEVER] {
             relations.choice(0, Choice { links: Vec::new(), rest });
         }
         relations
@@ -122,7 +120,11 @@ impl Relations {
             if effect.iter().all(|&(slot, (needs, _))| amounts[slot as usize] >= needs) {
                 let mut amounts = amounts.to_vec();
                 effect.iter().for_each(|&(slot, (_, adds))| amounts[slot as usize] += adds);
-                self.moves.push((levels.value(known.level, amounts)?, next));
+                let target = match levels.is_complete {
+                    true => levels.find(known.level, &amounts),
+                    false => Some(levels.value(known.level, amounts)?),
+                };
+                self.moves.extend(target.map(|target| (target, next)));
             }
         }
         let (rows, row) = (known.rows.len(), (start as u32, self.moves.len() as u32));

@@ -14,6 +14,19 @@ pub struct System {
     pub groups: Vec<Vec<u32>>,
 }
 
+impl System {
+    /// Its events undo those of this one.
+    #[must_use]
+    pub fn reversed(&self) -> System {
+        let undo = |changes: &Vec<Change>| changes.iter().map(|change| change.directed(Direction::Backward)).collect();
+        System {
+            initial: self.initial.clone(),
+            events: self.events.iter().map(undo).collect(),
+            groups: self.groups.clone(),
+        }
+    }
+}
+
 /// The event can happen only if the counter is at least `needs`, which covers what it takes away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Change {

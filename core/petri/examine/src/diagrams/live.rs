@@ -15,7 +15,8 @@ pub(super) async fn is_live(markings: &Markings, predicates: &[Predicate]) -> Ou
         }
     }
     // A search back from one marking can be far harder than one from each predicate.
-    with_shortcut(by_components(markings, predicates), async { one_by_one(markings, predicates).await.map(Some) }).await
+    with_shortcut(2, by_components(markings, predicates), async { one_by_one(markings, predicates).await.map(Some) })
+        .await
 }
 
 /// Each predicate must hold somewhere in each bottom component.

@@ -3,11 +3,13 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use ravel_base::Meter;
 use ravel_diagram::Direction::{Backward, Forward};
 use ravel_diagram::pace::Shared;
-use ravel_diagram::{Change, Condition, Direction, Events, Explored, Forest, Outcome, Set, System};
+use ravel_diagram::{Change, Condition, Direction, Events, Explored, Forest, Outcome, Set, System, explore};
 use ravel_petri_net::{Predicate, Transition};
 
+use super::race::with_shortcut;
 use crate::engine::Task;
 
 pub(super) fn system(task: &Task) -> System {
@@ -38,8 +40,9 @@ pub(super) struct Markings {
 }
 
 impl Markings {
-    pub fn new(system: Arc<System>, explored: Explored) -> Markings {
+    pub fn new(system: Arc<System>, explored: Explored, meter: &Arc<Meter>) -> Markings {
         let Explored { forest, initial, reachable: all, .. } = explored.clone();
+        forest.confine();
         let events = forest.events(0..system.events.len());
         let dead = {
             let (forest, all) = (forest.clone(), all.clone());
@@ -47,10 +50,14 @@ impl Markings {
         };
         let bottom = {
             let (forest, initial, all) = (forest.clone(), initial.clone(), all.clone());
+            let (system, meter) = (system.clone(), meter.clone());
             Shared::new(async move {
-                let bottom = bottom(&forest, initial, all.clone()).await?;
-                let basin = forest.close(Backward, &bottom, &all).await?;
-                Ok((bottom, basin))
+                let search = async {
+                    let bottom = bottom(&forest, initial, all.clone()).await?;
+                    Ok((bottom.clone(), forest.close(Backward, &bottom, &all).await?))
+                };
+                let whole = async { Ok(always_returns(&system, &meter).await?.then(|| (all.clone(), all.clone()))) };
+                with_shortcut(1, search, whole).await
             })
         };
         Markings { system, explored, forest, initial, all, events, dead, bottom }
@@ -87,6 +94,13 @@ impl Markings {
     pub async fn dead_in(&self, set: &Set) -> Outcome<Set> {
         self.forest.meet(set, &self.dead.get().await?).await
     }
+}
+
+/// True if no firing leaves the markings that lead to the initial one. They get an order of their own, since one that
+/// suits a search forward can be very bad for a search backward.
+async fn always_returns(system: &System, meter: &Arc<Meter>) -> Outcome<bool> {
+    let Explored { forest, reachable, .. } = explore(&system.reversed(), meter).await?;
+    forest.is_closed(Backward, forest.events(0..system.events.len()), &reachable).await
 }
 
 /// A bottom component among the markings `ahead`, which are those that the one marking in `start` leads to.

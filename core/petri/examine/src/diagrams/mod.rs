@@ -49,7 +49,7 @@ impl Diagrams {
             let (system, meter) = (Arc::new(markings::system(task)), turn.meter.clone());
             self.building = Some(Box::pin(async move {
                 let explored = explore(&system, &meter).await?;
-                Ok(Some(Markings::new(system, explored)))
+                Ok(Some(Markings::new(system, explored, &meter)))
             }));
         }
         if let Some(job) = &mut self.building {
@@ -89,7 +89,7 @@ impl Diagrams {
         self.building = Some(Box::pin(async move {
             Ok(improve(&old.system, old.explored.clone(), &meter)
                 .await
-                .map(|better| Markings::new(old.system.clone(), better)))
+                .map(|better| Markings::new(old.system.clone(), better, &meter)))
         }));
     }
 }

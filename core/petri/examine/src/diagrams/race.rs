@@ -23,25 +23,27 @@ pub(super) async fn any(wanted: bool, mut jobs: VecDeque<Job<'_, Outcome<bool>>>
     outcome
 }
 
-/// The shortcut gives the same result as the sure way, or none. It gets a third of the time.
+/// The shortcut gives the same result as the sure way, or none. It gets one slice for every `odds` of the sure way, and
+/// the first.
 pub(super) async fn with_shortcut<T>(
+    odds: usize,
     sure: impl Future<Output = Outcome<T>> + Send,
     shortcut: impl Future<Output = Outcome<Option<T>>> + Send,
 ) -> Outcome<T> {
     let (mut sure, mut shortcut): (Job<_>, Job<_>) = (Box::pin(sure), Box::pin(shortcut));
     loop {
-        for _ in 0..2 {
-            if let Some(outcome) = advance(&mut sure) {
-                return outcome;
-            }
-            pause().await;
-        }
         match advance(&mut shortcut) {
             Some(Ok(Some(result))) => return Ok(result),
             Some(_) => break,
-            None => {}
+            None => pause().await,
         }
-        pause().await;
+        for _ in 0..odds {
+            match advance(&mut sure) {
+                Some(outcome) => return outcome,
+                None => pause().await,
+            }
+        }
     }
+    drop(shortcut);
     sure.await
 }

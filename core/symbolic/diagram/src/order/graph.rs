@@ -154,7 +154,7 @@ impl Graph {
         let mut bends = vec![(0, 0); order.len()];
         for _ in 0..passes {
             let mut moved = false;
-            for vertex in order.to_vec() {
+            for vertex in 0..order.len() as u32 {
                 let (from, own) = (positions[vertex as usize] as usize, &self.touching[vertex as usize]);
                 // `bends` has the weights of its own edges, where their other vertices start and end.
                 let (mut others, mut slope, mut work) = (Vec::new(), 0, 0);

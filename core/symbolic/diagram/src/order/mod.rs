@@ -19,7 +19,7 @@ pub(crate) struct Planner<'a> {
     system: &'a System,
     flows: Vec<Flow>,
     /// Ways to divide the counters into levels. In the last, each is alone.
-    partitions: Vec<Vec<Vec<u32>>>,
+    partitions: Vec<Order>,
     random: fastrand::Rng,
     round: usize,
     pace: Pace,
@@ -29,8 +29,7 @@ impl<'a> Planner<'a> {
     pub async fn new(system: &'a System) -> Planner<'a> {
         let mut pace = Pace::default();
         let flows = flows::flows(system, &mut pace).await;
-        let mut partitions = vec![blocks::blocks(system, true), blocks::blocks(system, false)];
-        partitions.dedup();
+        let partitions = blocks::partitions(system, &mut pace).await;
         Planner { system, flows, partitions, random: fastrand::Rng::with_seed(1), round: 0, pace }
     }
 
@@ -48,8 +47,10 @@ impl<'a> Planner<'a> {
     pub async fn propose(&mut self, rounds: usize, slices: u64) -> Vec<Order> {
         let (mut rated, until) = (vec![Vec::new(); self.partitions.len()], self.pace.slices() + slices);
         for _ in 0..rounds {
-            for (kind, rated) in rated.iter_mut().enumerate().take(2 - self.round % 2) {
-                rated.push(self.arrange(kind, self.round >> kind).await);
+            for (kind, rated) in rated.iter_mut().enumerate() {
+                if self.round.is_multiple_of(kind + 1) {
+                    rated.push(self.arrange(kind, self.round / (kind + 1)).await);
+                }
             }
             self.round += 1;
             if self.pace.slices() > until {
