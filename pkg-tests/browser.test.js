@@ -9,6 +9,7 @@ import * as vite from "vite";
 import { assertUnknown, observe, testBehaviour } from "./behaviour.js";
 import { testCalls } from "./calls.js";
 import { ISOLATION, open, serve } from "./chromium.js";
+import { instance, testNets } from "./nets.js";
 import { design, testProofs } from "./proofs.js";
 import { example, FAULTS, fixture, probe, project } from "./support.js";
 
@@ -53,6 +54,7 @@ describe("in Chromium", { timeout: 600_000 }, () => {
       after(() => site.close());
       testBehaviour((options) => site.run({ ...options, workers: 2 }));
       testCalls((script, input) => site.call(script, input));
+      testNets((script, input) => site.call(script, input), 2);
       testProofs((script, input) => site.call(script, input), 2);
       test("progress and threads() say how many threads search", async () => {
         const { progress } = await site.run({ ...fixture("Endless"), workers: 2, abortOn: "progress" });
@@ -128,6 +130,14 @@ describe("in Chromium", { timeout: 600_000 }, () => {
     assert.deepEqual(fetched().slice(2).sort(), ["/browser-worker-full.js", "/single-full.wasm"]);
   });
 
+  test("a net fetches only the module for nets", async (context) => {
+    const { run, server } = await openFor(context, { isolated: false });
+    assert.equal((await run(instance("locks"))).report.verdict, "violated");
+    const fetched = server.requests.map(({ path }) => path).filter((path) => /wasm$|worker/.test(path));
+    assert.deepEqual(fetched.sort(), ["/browser-worker-petri.js", "/single-petri.wasm"]);
+    assert.equal((await run(example("DieHard"))).report.verdict, "violated");
+  });
+
   test("a full module that does not load leaves a certificate unknown", async (context) => {
     const { call } = await openFor(context, { isolated: false, missing: "single-full.wasm", expectProblems: true });
     const { standing, reason } = await call((api) => api.verifyCertificate(new Uint8Array(9)));
@@ -186,7 +196,7 @@ describe("in Chromium", { timeout: 600_000 }, () => {
     const settings = { root: project, configFile: false, logLevel: "error" };
     before(() => {
       const main = `import { check } from "ravel-check";
-        Promise.all(${JSON.stringify([example("DieHard"), design("ring.aag")])}.map(check)).then((reports) => {
+        Promise.all(${JSON.stringify([example("DieHard"), design("ring.aag"), instance("tank")])}.map(check)).then((reports) => {
           const value = reports.map((report) => report.reason ?? report.verdict).join();
           document.body.append(Object.assign(document.createElement("output"), { value }));
         });`;
@@ -197,7 +207,7 @@ describe("in Chromium", { timeout: 600_000 }, () => {
 
     async function assertChecks(url) {
       const { page, close } = await open(url);
-      assert.equal(await page.locator("output").textContent(), "violated,holds");
+      assert.equal(await page.locator("output").textContent(), "violated,holds,holds");
       await close();
     }
 

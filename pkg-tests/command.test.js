@@ -11,15 +11,26 @@ import { assertUnknown } from "./behaviour.js";
 import { native, project, root } from "./support.js";
 
 const packaged = join(project, "node_modules/.bin/ravel");
-const words = (line) => line.replaceAll("specs/", "native/tests/specs/").split(" ").filter(Boolean);
+const words = (line) =>
+  line
+    .replace(/(specs|nets)\//g, "native/tests/$&")
+    .split(" ")
+    .filter(Boolean);
 
-/** All that a command line gives, apart from how long it took. */
-function outcome(command, line) {
-  const { status, stdout, stderr, error } = spawnSync(command, words(line), { cwd: root, encoding: "utf8" });
+/** All that a command line gives, apart from how long it took and, for a net, which engine was first. */
+function outcome(command, line, options) {
+  const { status, stdout, stderr, error } = spawnSync(command, words(line), {
+    cwd: root,
+    encoding: "utf8",
+    ...options,
+  });
   assert.ifError(error);
-  const timeless = (text) => text.replace(/^ {2}\S*time .*\n/m, "");
+  const isRace = /nets\/|^mcc/.test(line);
+  const varying = ["seconds", ...(isRace ? ["engine", "distinct", "generated"] : [])];
+  const timeless = (text) =>
+    (isRace ? text.replace(/(^ {2}engine|TECHNIQUES) .+/gm, "$1 ") : text).replace(/^ {2}\S*time .*\n/m, "");
   const output = line.includes("json")
-    ? JSON.parse(stdout, (key, value) => (key === "seconds" ? 0 : value))
+    ? JSON.parse(stdout, (key, value) => (varying.includes(key) ? 0 : value))
     : timeless(stdout);
   return { status, output, stderr: timeless(stderr) };
 }
@@ -59,6 +70,13 @@ const LINES = [
   [2, "cert-check examples/DieHard.tla"],
   [10, "btor2 examples/hardware/digit.btor2 --workers 1"],
   [2, "aiger examples/hardware/digit.btor2"],
+  [1, "check nets/pour.pnml"],
+  [1, "check nets/pour.pnml --output json"],
+  [0, "check nets/pour.pnml --formula EF(cups=2)"],
+  [2, "check nets/locks/model.pnml --formula EF(busy3=1)"],
+  [0, "mcc nets/locks --examination StateSpace --workers 1"],
+  [0, "petri nets/locks --examination UpperBounds --workers 1 --output json"],
+  [2, "mcc nets/locks --examination LTLCardinality"],
   [0, "tlc -help"],
   [2, ""],
   [0, "check --help"],
@@ -114,6 +132,28 @@ test("certify names its file, and fails if it cannot write it", () => {
   const failed = outcome(packaged, `certify examples/Peterson.tla --out ${path}.none/a.cert --output json`);
   assert.deepEqual([failed.status, failed.output.diagnostics[0].code], [2, "unwritable-file"]);
   assert.equal(outcome(packaged, `cert-check ${path}.none`).status, 2);
+});
+
+test("mcc follows the contest's variables", () => {
+  for (const [status, BK_EXAMINATION, line] of [
+    [0, "UpperBounds", /^FORMULA waiting 2 TECHNIQUES /],
+    [2, "Other", /^DO_NOT_COMPETE\n$/],
+  ]) {
+    const env = { ...process.env, BK_EXAMINATION, BK_TIME_CONFINEMENT: "3600", BK_MEMORY_CONFINEMENT: "16000" };
+    const options = { cwd: join(root, "native/tests/nets/locks"), env };
+    const ours = outcome(packaged, "mcc --workers 1", options);
+    assert.deepEqual(ours, outcome(native, "mcc --workers 1", options));
+    assert.equal(ours.status, status);
+    assert.match(ours.output, line);
+  }
+});
+
+test("mcc writes an answer at once, and keeps it after Ctrl-C", { timeout: 120_000 }, async () => {
+  const child = spawn(packaged, words("mcc nets/tank --examination CTLCardinality"), { cwd: root });
+  let lines = "";
+  child.stdout.on("data", (data) => (lines += data)).once("data", () => child.kill("SIGINT"));
+  assert.deepEqual(await once(child, "close"), [3, null]);
+  assert.match(lines, /^FORMULA can-fill TRUE TECHNIQUES .*\nFORMULA can-always-empty CANNOT_COMPUTE\n$/);
 });
 
 test("compare is left to the native binary", () => {

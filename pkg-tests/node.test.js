@@ -9,6 +9,7 @@ import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { assertUnknown, observe, testBehaviour } from "./behaviour.js";
 import { testCalls } from "./calls.js";
+import { testNets } from "./nets.js";
 import { testProofs } from "./proofs.js";
 import { example, FAULTS, fixture, probe, project, root } from "./support.js";
 
@@ -19,6 +20,7 @@ const { check } = api;
 for (const workers of [1, 2]) {
   describe(`on ${workers} thread(s)`, { timeout: 300_000 }, () => {
     testBehaviour((options) => observe(api, { ...options, workers }));
+    testNets(async (script, input) => script(api, input), workers);
     testProofs(async (script, input) => script(api, input), workers);
   });
 }
@@ -92,6 +94,11 @@ test("each call names the option that is wrong", async () => {
     [() => ravel.evaluateAll("x", { spec, states: [] }), /first argument must be an array/],
     [() => ravel.evaluateAll(["x"], { spec, states: [new Map()] }), /"states" must be/],
     [() => ravel.position({ spec, path: [{ action: "Init" }] }), /"path" must be/],
+    [() => ravel.check({ spec, formula: 1 }), /"formula" must be/],
+    [() => ravel.examine({ spec, examination: "Deadlock" }), /"examination" must be one of StateSpace, /],
+    [() => ravel.examine({ spec, examination: "OneSafe", maxStates: 1 }), /examine\(\) has no option "maxStates"/],
+    [() => ravel.net({}), /"spec" must be/],
+    [() => ravel.netPosition({ spec, firings: [2 ** 32] }), /"firings" must be/],
     [() => ravel.session({ spec, signal: {} }), /"signal" must be/],
   ];
   for (const [call, message] of calls) await assert.rejects(call, { name: "TypeError", message });
@@ -103,6 +110,7 @@ test("a server can import every entry point, and exits though it has not closed 
     import "ravel-check/embed";
     import "ravel-check/markdown";
     import "ravel-check/ui";
+    import "ravel-check/ui/net";
     console.log((await new Ravel().evaluate("6 * 7")).text);`;
   const options = { cwd: project, encoding: "utf8", timeout: 120_000 };
   assert.equal(execFileSync(process.execPath, ["--input-type=module", "--eval", script], options), "42\n");
@@ -148,6 +156,7 @@ test("the declarations type a strict project", () => {
     import "ravel-check/embed";
     import "ravel-check/markdown";
     import "ravel-check/ui";
+    import "ravel-check/ui/net";
     const report: Report = await check({ spec: "A.tla", onProgress: ({ stats }) => stats.distinct.toFixed() });
     export const line: number | undefined = report.diagnostics[0]?.line;
     export const action: string | undefined = report.trace?.states[0]?.["#meta"].action;
@@ -162,9 +171,15 @@ test("the declarations type a strict project", () => {
     const { certificate, report: { design } } = await certify({ spec: "a.aag", property: "b0", export: "vcd" });
     export const declared: number | undefined = design?.declared;
     export const verification: Verification = await verifyCertificate(certificate!, { against: [spec] });
+    const { answers } = await ravel.examine({ spec, examination: "OneSafe", onAnswer: ({ id }) => id.trim() });
+    const reached = await ravel.netPosition({ spec, firings: answers[0]?.run?.firings ?? [] });
+    export const firing: number | undefined = "verdict" in reached ? 0 : reached.enabled[0]?.bindings[0]?.firing;
+    // @ts-expect-error
+    await ravel.examine({ spec, examination: "Safe" });
     const drawn = await graph({ spec });
     export const edges: number = "verdict" in drawn ? 0 : drawn.edges.length;
     document.createElement("ravel-trace").ravel = ravel;
+    document.createElement("ravel-net").run = report.net?.run;
     // @ts-expect-error
     document.createElement("ravel-verdict").report = drawn;
     // @ts-expect-error
