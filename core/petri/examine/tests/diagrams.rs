@@ -260,7 +260,7 @@ fn an_unbounded_net_is_given_up() {
         let source = Transition { takes: vec![], gives: vec![(0, weight)] };
         let net = Net { initial: vec![0, 0], transitions: vec![source, moving(0, 1)] };
         let (findings, export) = examine(&Task { net, goals: vec![Goal::Count], ..Task::default() });
-        assert!(findings.is_empty() && export.is_none());
+        assert!(findings.values().all(|finding| matches!(finding, Finding::Infinite)) && export.is_none());
     }
 }
 

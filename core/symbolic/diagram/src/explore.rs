@@ -6,6 +6,7 @@ use alloc::collections::VecDeque;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use num_bigint::BigUint;
 use ravel_base::{Meter, Stop};
 
 use crate::forest::allowance;
@@ -17,7 +18,9 @@ use crate::{Failure, Forest, Outcome, Set, System};
 const FIRST_TRY: u64 = 12;
 /// The slices for one order on a smaller copy.
 const REHEARSAL: u64 = 96;
-const MOST_RUNNERS: usize = 8;
+const MOST_RUNNERS: usize = 6;
+/// The work after which runners are first compared. It doubles with each lap.
+const FIRST_LAP: u64 = 8 * SLICE;
 
 #[derive(Clone)]
 pub struct Explored {
@@ -30,6 +33,8 @@ pub struct Explored {
 struct Runner {
     forest: Forest,
     job: Job<'static, Outcome<Explored>>,
+    /// How many vectors it had after each lap.
+    found: Vec<BigUint>,
 }
 
 impl Runner {
@@ -40,7 +45,7 @@ impl Runner {
             let initial = initial?;
             Ok(Explored { reachable: own.reach(&initial).await?, work: own.work(), forest: own, initial })
         });
-        Runner { forest, job }
+        Runner { forest, job, found: Vec::new() }
     }
 
     /// Works until it is done, or has done this much in all.
@@ -53,6 +58,19 @@ impl Runner {
         }
         None
     }
+
+    async fn run_laps(&mut self, work: u64) -> Option<Outcome<Explored>> {
+        while FIRST_LAP << self.found.len() <= work {
+            if let Some(outcome) = self.run(FIRST_LAP << self.found.len()).await {
+                return Some(outcome);
+            }
+            let layers = self.forest.layers(&self.forest.found());
+            let count = async { layers?.count(&[]).await };
+            let found = count.await.map(|counts| counts.0).unwrap_or_default();
+            self.found.push(found);
+        }
+        self.run(work).await
+    }
 }
 
 fn both_ways(orders: impl IntoIterator<Item = Order>) -> Vec<Order> {
@@ -60,7 +78,7 @@ fn both_ways(orders: impl IntoIterator<Item = Order>) -> Vec<Order> {
 }
 
 pub async fn explore(system: &System, meter: &Arc<Meter>) -> Outcome<Explored> {
-    let mut planner = Planner::new(system).await;
+    let mut planner = Planner::new(system).await?;
     let guesses = planner.propose(3, FIRST_TRY).await;
     if let Some(Ok(explored)) = Runner::new(system, &guesses[0], meter).run(FIRST_TRY * SLICE).await {
         return Ok(explored);
@@ -68,22 +86,33 @@ pub async fn explore(system: &System, meter: &Arc<Meter>) -> Outcome<Explored> {
     planner.rewind();
     let orders = both_ways(planner.propose(24, 64).await);
     let rehearsed = rehearse(system, &orders, meter).await;
-    // The later a runner joins, the smaller is its share, and the more so if the ranking was measured.
-    let share = if rehearsed.is_some() { |at: u64| (at + 1).pow(3) } else { |at: u64| (1 + at / 2).pow(2) };
-    let mut waiting = VecDeque::from(rehearsed.unwrap_or(orders));
-    let (mut runners, mut joined, mut room) = (Vec::<Runner>::new(), 0, MOST_RUNNERS);
-    let mut pace = 16 * SLICE;
+    race(system, planner, rehearsed.is_some(), rehearsed.unwrap_or(orders).into(), meter).await
+}
+
+/// The further back a runner is, the smaller is its share. Unless the orders were ranked by a rehearsal, one that finds
+/// more with the same work overtakes.
+async fn race(
+    system: &System,
+    mut planner: Planner<'_>,
+    is_ranked: bool,
+    mut waiting: VecDeque<Order>,
+    meter: &Arc<Meter>,
+) -> Outcome<Explored> {
+    let (mut runners, mut joined, mut room, mut pace) = (Vec::<Runner>::new(), 0u64, MOST_RUNNERS, FIRST_LAP);
     loop {
-        while runners.len() < room && (runners.is_empty() || pace >> joined.min(60) >= 8 * SLICE) {
+        let is_due = |joined: u64| pace >= joined.pow(2) * if is_ranked { 32 * SLICE } else { 3 * SLICE };
+        while runners.is_empty() || room > 1 && is_due(joined) {
             if waiting.is_empty() {
                 waiting.extend(both_ways(planner.propose(4, 64).await));
             }
+            runners.truncate(room - 1);
             runners.extend(waiting.pop_front().map(|order| Runner::new(system, &order, meter)));
             joined += 1;
         }
         let mut at = 0;
         while let Some(runner) = runners.get_mut(at) {
-            match runner.run(pace / share(at as u64)).await {
+            let share = pace / (at as u64 + 1).pow(if is_ranked { 3 } else { 2 });
+            match runner.run_laps(share.max(FIRST_LAP)).await {
                 Some(Ok(explored)) => {
                     return Ok(explored);
                 }
@@ -98,7 +127,16 @@ pub async fn explore(system: &System, meter: &Arc<Meter>) -> Outcome<Explored> {
                     room = runners.len().max(1);
                 }
                 Some(Err(failure)) => return Err(failure),
-                None => at += 1,
+                None => {
+                    for place in (0..at).rev().take_while(|_| !is_ranked) {
+                        let lap = runners[place + 1].found.iter().zip(&runners[place].found).next_back();
+                        if lap.is_none_or(|(own, ahead)| own <= ahead) {
+                            break;
+                        }
+                        runners.swap(place, place + 1);
+                    }
+                    at += 1;
+                }
             }
             if runners.len() > 1 && runners.iter().map(|runner| runner.forest.bytes()).sum::<usize>() > allowance(meter)
             {
@@ -106,7 +144,7 @@ pub async fn explore(system: &System, meter: &Arc<Meter>) -> Outcome<Explored> {
                 room = runners.len();
             }
         }
-        pace += pace / 8;
+        pace += pace / 4;
     }
 }
 
@@ -193,7 +231,7 @@ pub async fn improve(system: &System, explored: Explored, meter: &Arc<Meter>) ->
     let results = alloc::vec![(before, explored.forest.order())];
     let mut heat = Heat { system, meter, results, best: Some(explored), limit: REHEARSAL / 2 * SLICE };
     if before < heat.limit {
-        heat.run(&both_ways(Planner::new(system).await.propose(16, 48).await)).await;
+        heat.run(&both_ways(Planner::new(system).await.ok()?.propose(16, 48).await)).await;
     }
     heat.sift(2 * REHEARSAL).await;
     heat.best.filter(|_| heat.results[0].0 < before / 4 * 3)

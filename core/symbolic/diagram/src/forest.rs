@@ -118,6 +118,13 @@ impl Forest {
         self.0.lock().machine.levels.counters[1..].iter().rev().cloned().collect()
     }
 
+    /// What a paused `reach` has found so far, if that is the only operation under way.
+    pub(crate) fn found(&self) -> Set {
+        let inner = &mut *self.0.lock();
+        let node = inner.stacks.last().map_or(EMPTY, |stack| stack.lock().found(&mut inner.machine.store));
+        inner.hold(node)
+    }
+
     /// Promises that all further sets lie within one that it has now, so steps need not look outside.
     pub fn confine(&self) {
         self.0.lock().machine.levels.is_complete = true;

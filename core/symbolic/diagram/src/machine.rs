@@ -54,6 +54,23 @@ impl Stack {
         self.frames.iter().flat_map(|frame| frame.call.nodes()).chain(self.edges.iter().map(|edge| edge.child))
     }
 
+    /// What a saturation at the bottom of the stack has found so far.
+    pub fn found(&self, store: &mut Store) -> Node {
+        let saturating =
+            self.frames.iter().take_while(|frame| frame.call.op() == Op::Forward && frame.phase != 0).count();
+        let mut found = EMPTY;
+        for pair in self.frames.windows(2).take(saturating).rev() {
+            let (frame, next) = (&pair[0], &pair[1]);
+            let mut edges = self.edges[frame.base as usize..next.base as usize].to_vec();
+            edges.iter_mut().for_each(|edge| edge.value &= !DIRTY);
+            if found != EMPTY {
+                edges[frame.at as usize].child = found;
+            }
+            found = store.node(store.level(frame.call.node), &edges);
+        }
+        found
+    }
+
     pub fn relocate(&mut self, marks: &Marks) {
         self.frames.iter_mut().for_each(|frame| frame.call = frame.call.moved(marks));
         self.edges.iter_mut().for_each(|edge| edge.child = marks.moved(edge.child));

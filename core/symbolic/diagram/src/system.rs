@@ -55,6 +55,8 @@ pub enum Failure {
     Stopped(Stop),
     /// A counter or a sum needs more than 31 bits, or a level has too many values.
     Range,
+    /// Events lead from a reachable vector to a larger one, and so can be repeated without end.
+    Unbounded,
 }
 
 impl From<Stop> for Failure {

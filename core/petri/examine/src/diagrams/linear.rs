@@ -6,7 +6,7 @@ use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec;
 use alloc::vec::Vec;
 
-use ravel_diagram::Direction::Forward;
+use ravel_diagram::Direction::{Backward, Forward};
 use ravel_diagram::pace::Job;
 use ravel_diagram::{Condition, Outcome, Set};
 use ravel_explicit::temporal::{Automaton, Move};
@@ -124,6 +124,25 @@ impl Product<'_> {
         Ok(next)
     }
 
+    /// For each state in turn, drops the markings from which the product can neither stay there nor go on to another pair.
+    async fn trim(&self, pairs: &mut Pairs) -> Outcome<()> {
+        let (markings, forest) = (self.markings, &self.markings.forest);
+        for state in pairs.keys().rev().copied().collect::<Vec<_>>() {
+            let (set, mut leaving) = (&pairs[&state], Set::default());
+            for target in self.targets(state).into_iter().filter(|&target| target != state) {
+                let Some(ahead) = pairs.get(&target) else { continue };
+                let allowed = forest.select(set, self.guard(state, target, 0)).await?;
+                let stay = forest.meet(&markings.dead_in(ahead).await?, &allowed).await?;
+                let before = forest.union(&stay, &markings.step(Backward, ahead, &allowed).await?).await?;
+                leaving = forest.union(&leaving, &before).await?;
+            }
+            let staying = forest.select(set, self.guard(state, state, 0)).await?;
+            let ends = forest.union(&leaving, &markings.dead_in(&staying).await?).await?;
+            pairs.insert(state, forest.trim(&forest.union(&staying, &leaving).await?, &ends).await?);
+        }
+        Ok(())
+    }
+
     async fn has_fair_cycle(&self, mut pairs: Pairs) -> Outcome<bool> {
         let (markings, marks) = (self.markings, self.automaton.marks);
         let moves = pairs.keys().flat_map(|&state| &self.automaton.moves[state as usize]);
@@ -137,10 +156,10 @@ impl Product<'_> {
             return markings.can_stay_in(&staying).await;
         }
         // The method of Emerson and Lei: only what follows each mark can lie on a fair cycle.
-        let needed = if everywhere == marks { marks & marks.wrapping_neg() } else { marks & !everywhere };
         loop {
             let before = pairs.clone();
-            for mark in (0..64).map(|bit| 1 << bit).filter(|mark| needed & mark != 0) {
+            self.trim(&mut pairs).await?;
+            for mark in (0..64).map(|bit| 1 << bit).filter(|mark| marks & !everywhere & mark != 0) {
                 pairs = self.close(self.follow(&pairs, mark).await?, Some(&pairs)).await?;
             }
             if pairs == before {

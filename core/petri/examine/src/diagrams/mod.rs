@@ -101,6 +101,12 @@ impl Engine for Diagrams {
             match self.slice(task, turn) {
                 Ok(Flow::More) => {}
                 Ok(Flow::Spent) | Err(Failure::Range) => return Ok(Flow::Spent),
+                Err(Failure::Unbounded) => {
+                    let counts =
+                        (0..task.goals.len()).filter(|&at| turn.open[at] && matches!(task.goals[at], Goal::Count));
+                    turn.found.extend(counts.map(|at| (at, Finding::Infinite, Technique::Walk)));
+                    return Ok(Flow::Spent);
+                }
                 Err(Failure::Stopped(stop)) => return Err(stop),
             }
         }

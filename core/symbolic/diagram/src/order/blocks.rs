@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::Order;
 use crate::pace::Pace;
-use crate::{Change, System};
+use crate::{Change, Failure, Outcome, System};
 
 /// The most counters in a level.
 const WIDEST: usize = 128;
@@ -33,15 +33,23 @@ struct Samples {
 }
 
 impl Samples {
-    async fn new(system: &System, pace: &mut Pace) -> Samples {
+    async fn new(system: &System, pace: &mut Pace) -> Outcome<Samples> {
         let is_large = system.initial.iter().map(|&amount| amount > 1).collect();
         let mut samples = Samples { marked: vec![Bits::default(); system.initial.len()], is_large };
         let (mut random, mut vector, events) = (fastrand::Rng::with_seed(1), Vec::new(), system.events.len());
-        let count = (8 * system.initial.len()).min(1024);
+        let (count, mut walk) = ((8 * system.initial.len()).min(1024), Vec::<Vec<i64>>::new());
         for sample in 0..count.min((1 << 22) / system.initial.len().max(1)) {
             if sample % 64 == 0 {
                 vector.clone_from(&system.initial);
+                walk.clear();
             }
+            if walk
+                .iter()
+                .any(|earlier| earlier.iter().zip(&vector).all(|(then, now)| then <= now) && *earlier != vector)
+            {
+                return Err(Failure::Unbounded);
+            }
+            walk.push(vector.clone());
             for (counter, _) in vector.iter().enumerate().filter(|counter| *counter.1 > 0) {
                 samples.marked[counter][sample / 64] |= 1 << (sample % 64);
             }
@@ -54,9 +62,9 @@ impl Samples {
                     }
                 }
             }
-            pace.spend(vector.len() + 4 * events.min(1024)).await;
+            pace.spend(4 * vector.len() + 4 * events.min(1024)).await;
         }
-        samples
+        Ok(samples)
     }
 
     fn hold_one(&self, group: &[u32]) -> bool {
@@ -71,8 +79,8 @@ impl Samples {
 }
 
 /// Ways to divide the counters into levels, the most promising first. In the last, each counter is alone.
-pub(super) async fn partitions(system: &System, pace: &mut Pace) -> Vec<Order> {
-    let samples = Samples::new(system, pace).await;
+pub(super) async fn partitions(system: &System, pace: &mut Pace) -> Outcome<Vec<Order>> {
+    let samples = Samples::new(system, pace).await?;
     let given = partition(system, system.groups.iter(), |group| samples.hold_one(group));
     let processes = processes(system, &samples, pace).await;
     let found = partition(system, processes.iter().chain(&system.groups), |group| samples.hold_one(group));
@@ -81,7 +89,7 @@ pub(super) async fn partitions(system: &System, pace: &mut Pace) -> Vec<Order> {
         partitions.insert(0, found);
     }
     partitions.dedup();
-    partitions
+    Ok(partitions)
 }
 
 /// A counter goes with the first group that has it. Blocks come in the order of the groups.

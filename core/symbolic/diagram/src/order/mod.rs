@@ -7,8 +7,8 @@ mod graph;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::System;
 use crate::pace::Pace;
+use crate::{Outcome, System};
 use flows::Flow;
 use graph::{Graph, ends, positions};
 
@@ -26,11 +26,11 @@ pub(crate) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub async fn new(system: &'a System) -> Planner<'a> {
+    pub async fn new(system: &'a System) -> Outcome<Planner<'a>> {
         let mut pace = Pace::default();
+        let partitions = blocks::partitions(system, &mut pace).await?;
         let flows = flows::flows(system, &mut pace).await;
-        let partitions = blocks::partitions(system, &mut pace).await;
-        Planner { system, flows, partitions, random: fastrand::Rng::with_seed(1), round: 0, pace }
+        Ok(Planner { system, flows, partitions, random: fastrand::Rng::with_seed(1), round: 0, pace })
     }
 
     /// Its next proposals start with the first method again.
