@@ -15,10 +15,10 @@ pub mod engine;
 mod examination;
 mod game;
 mod jobs;
-pub mod lower;
+mod lower;
 mod reduce;
 mod round;
-pub mod sat;
+mod sat;
 mod shorten;
 #[cfg(test)]
 mod tests;

@@ -21,14 +21,6 @@ const SIZE: usize = 1 << 23;
 /// Gives a predicate that has the same truth in every reachable marking.
 type Simplify<'a> = dyn FnMut(Predicate) -> Predicate + 'a;
 
-pub fn ctl(formula: &Formula, net: &Net) -> ctl::Tree {
-    ctl::lower(formula, net, &mut |it| it).unwrap()
-}
-
-pub fn linear(formula: &Formula, net: &Net) -> Option<Goal> {
-    ltl::goal(&ltl::lower(formula, false, net, &mut |it| it)?)
-}
-
 pub struct Lowering<'a> {
     pub model: &'a Model,
     pub facts: &'a mut Facts,
