@@ -43,6 +43,16 @@ impl Meter {
         Arc::new(Self { host, started, deadline, memory: memory.unwrap_or(usize::MAX), used: AtomicUsize::new(0) })
     }
 
+    /// A meter for a part of the work, which has the memory that is left and at most so many seconds.
+    pub fn briefly(&self, seconds: f64) -> Arc<Self> {
+        self.afresh(seconds.min(self.deadline - self.host.now()))
+    }
+
+    /// Likewise, for work that may go on past the deadline.
+    pub fn afresh(&self, seconds: f64) -> Arc<Self> {
+        Meter::new(self.host.clone(), Some(seconds), Some(self.memory.saturating_sub(self.bytes_used())))
+    }
+
     pub fn host(&self) -> &dyn Host {
         &*self.host
     }

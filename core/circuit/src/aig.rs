@@ -29,6 +29,11 @@ impl Lit {
         Lit(self.0 ^ u32::from(negate))
     }
 
+    /// `values` has that of each node.
+    pub fn value(self, values: &[bool]) -> bool {
+        values[self.node()] != self.is_negated()
+    }
+
     /// The same literal in a copy of its graph. `images` has the copy of each node.
     pub fn through(self, images: &[Lit]) -> Lit {
         images[self.node()].negated_if(self.is_negated())
@@ -71,6 +76,19 @@ impl Aig {
     pub fn leaf(&mut self) -> Lit {
         self.nodes.push(Node::Leaf);
         Lit::of(self.nodes.len() - 1)
+    }
+
+    /// The value of each node, given that of each leaf.
+    pub fn evaluate(&self, mut leaf: impl FnMut(Lit) -> bool) -> Vec<bool> {
+        let mut values = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            values.push(match *node {
+                Node::False => false,
+                Node::Leaf => leaf(Lit::of(values.len())),
+                Node::And(a, b) => a.value(&values) && b.value(&values),
+            });
+        }
+        values
     }
 
     pub fn and(&mut self, a: Lit, b: Lit) -> Lit {

@@ -7,6 +7,7 @@ extern crate alloc;
 mod aig;
 mod liveness;
 mod system;
+mod words;
 
 pub use aig::{Aig, Lit, Node};
 pub use liveness::liveness_to_safety;

@@ -63,7 +63,10 @@ impl Builder {
     /// For each cell, whether `index` is its index.
     fn hits(&mut self, cells: &Cells, index: &[Lit]) -> Built<Vec<Lit>> {
         if let Cells::Over(tracked) | Cells::Under(tracked) = cells {
-            return tracked.iter().map(|it| self.spend(index.len()).map(|()| self.equal(it, index))).collect();
+            return tracked
+                .iter()
+                .map(|it| self.spend(index.len()).map(|()| self.system.aig.equal(it, index)))
+                .collect();
         }
         let mut hits = vec![Lit::TRUE];
         for &bit in index.iter().rev() {
@@ -80,7 +83,7 @@ impl Builder {
             *cell = self.choose(is_written, value, cell)?;
         }
         if let Cells::Under(tracked) = cells {
-            let is_rest = self.equal(value, &array.words[tracked.len()]);
+            let is_rest = self.system.aig.equal(value, &array.words[tracked.len()]);
             let is_kept = self.system.aig.any(hits.into_iter().chain([!enable, is_rest]));
             array.lost = self.system.aig.or(array.lost, !is_kept);
         }
@@ -111,7 +114,7 @@ impl Builder {
     pub fn compare(&mut self, cells: &Cells, a: &Words, b: &Words) -> Built<Observed> {
         self.forbid(a.lost);
         self.forbid(b.lost);
-        let same = a.words.iter().zip(&b.words).map(|(a, b)| self.spend(a.len()).map(|()| self.equal(a, b)));
+        let same = a.words.iter().zip(&b.words).map(|(a, b)| self.spend(a.len()).map(|()| self.system.aig.equal(a, b)));
         let mut same = same.collect::<Built<Vec<Lit>>>()?;
         match cells {
             Cells::All => {}

@@ -35,12 +35,12 @@ impl Builder {
     pub fn unary(&mut self, op: Unary, a: &[Lit], width: usize) -> Vec<Lit> {
         match op {
             Unary::Not => not(a),
-            Unary::Inc => self.add(a, &vec![Lit::FALSE; width], Lit::TRUE).0,
-            Unary::Dec => self.add(a, &vec![Lit::TRUE; width], Lit::FALSE).0,
+            Unary::Inc => self.system.aig.add(a, &vec![Lit::FALSE; width], Lit::TRUE).0,
+            Unary::Dec => self.system.aig.add(a, &vec![Lit::TRUE; width], Lit::FALSE).0,
             Unary::Neg => self.negated_if(a, Lit::TRUE),
             Unary::Redand => vec![self.system.aig.all(a.iter().copied())],
             Unary::Redor => vec![self.system.aig.any(a.iter().copied())],
-            Unary::Redxor => vec![a.iter().fold(Lit::FALSE, |parity, &bit| self.xor(parity, bit))],
+            Unary::Redxor => vec![a.iter().fold(Lit::FALSE, |parity, &bit| self.system.aig.half_sum(parity, bit))],
             Unary::Uext => extended(a, width, Lit::FALSE),
             Unary::Sext => extended(a, width, sign(a)),
             Unary::Slice(lowest) => a[lowest..lowest + width].to_vec(),
@@ -51,16 +51,18 @@ impl Builder {
         use Binary::*;
         let width = a.len();
         Ok(match op {
-            Iff | Eq => vec![self.equal(a, b)],
-            Neq => vec![!self.equal(a, b)],
+            Iff | Eq => vec![self.system.aig.equal(a, b)],
+            Neq => vec![!self.system.aig.equal(a, b)],
             Implies => vec![self.system.aig.or(!a[0], b[0])],
-            Ult | Slt => vec![self.less(a, b, op == Slt)],
-            Ugt | Sgt => vec![self.less(b, a, op == Sgt)],
-            Ulte | Slte => vec![!self.less(b, a, op == Slte)],
-            Ugte | Sgte => vec![!self.less(a, b, op == Sgte)],
+            Ult | Slt => vec![self.system.aig.less(a, b, op == Slt)],
+            Ugt | Sgt => vec![self.system.aig.less(b, a, op == Sgt)],
+            Ulte | Slte => vec![!self.system.aig.less(b, a, op == Slte)],
+            Ugte | Sgte => vec![!self.system.aig.less(a, b, op == Sgte)],
             And | Nand => a.iter().zip(b).map(|(&a, &b)| self.system.aig.and(a, b).negated_if(op == Nand)).collect(),
             Or | Nor => a.iter().zip(b).map(|(&a, &b)| self.system.aig.or(a, b).negated_if(op == Nor)).collect(),
-            Xor | Xnor => a.iter().zip(b).map(|(&a, &b)| self.xor(a, b).negated_if(op == Xnor)).collect(),
+            Xor | Xnor => {
+                a.iter().zip(b).map(|(&a, &b)| self.system.aig.half_sum(a, b).negated_if(op == Xnor)).collect()
+            }
             Srl => self.shift_right(a, b, Lit::FALSE)?,
             Sra => self.shift_right(a, b, sign(a))?,
             Ror => self.rotate_right(a, b)?,
@@ -68,18 +70,19 @@ impl Builder {
                 let mirrored: Vec<Lit> = a.iter().rev().copied().collect();
                 self.binary(if op == Sll { Srl } else { Ror }, &mirrored, b)?.into_iter().rev().collect()
             }
-            Add => self.add(a, b, Lit::FALSE).0,
-            Sub => self.add(a, &not(b), Lit::TRUE).0,
+            Add => self.system.aig.add(a, b, Lit::FALSE).0,
+            Sub => self.system.aig.add(a, &not(b), Lit::TRUE).0,
             Mul => self.multiply(a, b)?,
             Udiv => self.divide(a, b)?.0,
             Urem => self.divide(a, b)?.1,
             Sdiv | Srem | Smod => self.divide_signed(op, a, b)?,
-            Uaddo => vec![self.add(a, b, Lit::FALSE).1],
-            Usubo => vec![self.less(a, b, false)],
+            Uaddo => vec![self.system.aig.add(a, b, Lit::FALSE).1],
+            Usubo => vec![self.system.aig.less(a, b, false)],
             Saddo | Ssubo => {
                 let (b, carry) = if op == Saddo { (b.to_vec(), Lit::FALSE) } else { (not(b), Lit::TRUE) };
-                let sum = self.add(a, &b, carry).0;
-                let changes = [self.xor(sign(a), sign(&sum)), self.xor(sign(&b), sign(&sum))];
+                let sum = self.system.aig.add(a, &b, carry).0;
+                let changes =
+                    [self.system.aig.half_sum(sign(a), sign(&sum)), self.system.aig.half_sum(sign(&b), sign(&sum))];
                 vec![self.system.aig.all(changes)]
             }
             Umulo => {
@@ -89,7 +92,7 @@ impl Builder {
             }
             Smulo => {
                 let product = self.multiply(&extended(a, 2 * width, sign(a)), &extended(b, 2 * width, sign(b)))?;
-                vec![!self.equal(&product[width..], &vec![product[width - 1]; width])]
+                vec![!self.system.aig.equal(&product[width..], &vec![product[width - 1]; width])]
             }
             // Only the least number, divided by minus one.
             Sdivo => vec![self.system.aig.all([&not(&a[..width - 1]), &a[width - 1..], b].concat())],
@@ -98,48 +101,13 @@ impl Builder {
         })
     }
 
-    /// Written so that an adder shares a gate between its sum and its carry.
-    fn xor(&mut self, a: Lit, b: Lit) -> Lit {
-        let aig = &mut self.system.aig;
-        let (both, neither) = (aig.and(a, b), aig.and(!a, !b));
-        aig.and(!both, !neither)
-    }
-
-    pub fn equal(&mut self, a: &[Lit], b: &[Lit]) -> Lit {
-        let same: Vec<Lit> = a.iter().zip(b).map(|(&a, &b)| !self.xor(a, b)).collect();
-        self.system.aig.all(same)
-    }
-
     pub fn select(&mut self, condition: Lit, yes: &[Lit], no: &[Lit]) -> Vec<Lit> {
         yes.iter().zip(no).map(|(&yes, &no)| self.system.aig.mux(condition, yes, no)).collect()
     }
 
-    fn less(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> Lit {
-        let (aig, mut less) = (&mut self.system.aig, Lit::FALSE);
-        for place in 0..a.len() {
-            let (a, b) = if is_signed && place + 1 == a.len() { (b[place], a[place]) } else { (a[place], b[place]) };
-            let (below, above) = (aig.and(!a, b), aig.and(a, !b));
-            let undecided = aig.and(!above, less);
-            less = aig.or(below, undecided);
-        }
-        less
-    }
-
-    /// The sum and the carry out.
-    fn add(&mut self, a: &[Lit], b: &[Lit], mut carry: Lit) -> (Vec<Lit>, Lit) {
-        let mut sum = Vec::with_capacity(a.len());
-        for (&a, &b) in a.iter().zip(b) {
-            let half = self.xor(a, b);
-            sum.push(self.xor(half, carry));
-            let carries = [self.system.aig.and(a, b), self.system.aig.and(half, carry)];
-            carry = self.system.aig.any(carries);
-        }
-        (sum, carry)
-    }
-
     fn negated_if(&mut self, a: &[Lit], condition: Lit) -> Vec<Lit> {
-        let flipped: Vec<Lit> = a.iter().map(|&bit| self.xor(bit, condition)).collect();
-        self.add(&flipped, &vec![Lit::FALSE; a.len()], condition).0
+        let flipped: Vec<Lit> = a.iter().map(|&bit| self.system.aig.half_sum(bit, condition)).collect();
+        self.system.aig.add(&flipped, &vec![Lit::FALSE; a.len()], condition).0
     }
 
     fn shift_right(&mut self, a: &[Lit], amount: &[Lit], fill: Lit) -> Built<Vec<Lit>> {
@@ -176,7 +144,7 @@ impl Builder {
         for (place, &bit) in b.iter().enumerate().filter(|(_, bit)| **bit != Lit::FALSE) {
             self.spend(a.len() - place)?;
             let row: Vec<Lit> = a[..a.len() - place].iter().map(|&a| self.system.aig.and(a, bit)).collect();
-            let sum = self.add(&product[place..], &row, Lit::FALSE).0;
+            let sum = self.system.aig.add(&product[place..], &row, Lit::FALSE).0;
             product[place..].copy_from_slice(&sum);
         }
         Ok(product)
@@ -195,7 +163,7 @@ impl Builder {
         for place in (0..width).rev() {
             remainder.insert(0, a[place]);
             self.spend(remainder.len())?;
-            let (difference, no_borrow) = self.add(&remainder, &not(&b[..remainder.len()]), Lit::TRUE);
+            let (difference, no_borrow) = self.system.aig.add(&remainder, &not(&b[..remainder.len()]), Lit::TRUE);
             quotient[place] = self.system.aig.and(no_borrow, !is_longer[remainder.len()]);
             remainder = self.select(quotient[place], &difference, &remainder);
         }
@@ -206,7 +174,7 @@ impl Builder {
         fits(a.len(), a.len())?;
         let magnitudes = (self.negated_if(a, sign(a)), self.negated_if(b, sign(b)));
         let (quotient, remainder) = self.divide(&magnitudes.0, &magnitudes.1)?;
-        let signs_differ = self.xor(sign(a), sign(b));
+        let signs_differ = self.system.aig.half_sum(sign(a), sign(b));
         if op == Binary::Sdiv {
             return Ok(self.negated_if(&quotient, signs_differ));
         }
@@ -215,7 +183,8 @@ impl Builder {
             return Ok(signed);
         }
         let is_inexact = self.system.aig.any(remainder);
-        let (moves, moved) = (self.system.aig.and(is_inexact, signs_differ), self.add(&signed, b, Lit::FALSE).0);
+        let (moves, moved) =
+            (self.system.aig.and(is_inexact, signs_differ), self.system.aig.add(&signed, b, Lit::FALSE).0);
         Ok(self.select(moves, &moved, &signed))
     }
 }

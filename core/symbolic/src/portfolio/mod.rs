@@ -47,6 +47,7 @@ pub struct Portfolio {
     swept: usize,
     sweep: Option<Box<dyn Sweeper>>,
     race: Option<Race>,
+    is_bounded: bool,
     fault: Option<&'static str>,
 }
 
@@ -70,8 +71,14 @@ impl Portfolio {
             swept: 0,
             sweep: None,
             race: None,
+            is_bounded: false,
             fault: None,
         }
+    }
+
+    /// Leaves the search to BMC, so that a witness is a shortest one. The caller ends it at the depth that it wants.
+    pub fn bounded(self) -> Portfolio {
+        Portfolio { is_bounded: true, ..self }
     }
 
     /// No violation has this many steps or fewer.
@@ -108,7 +115,8 @@ impl Portfolio {
                 return Ok(None);
             }
         }
-        let entrants = || plan::entrants(self.options.solver, &self.reduction, &self.given, &self.property);
+        let (solver, is_bounded) = (self.options.solver, self.is_bounded);
+        let entrants = || plan::entrants(solver, is_bounded, &self.reduction, &self.given, &self.property);
         self.race.get_or_insert_with(|| Race::new(entrants(), self.options)).run(pause, &self.meter)
     }
 

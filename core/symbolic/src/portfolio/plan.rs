@@ -53,14 +53,20 @@ pub fn sweep(solver: SolverKind, scope: Scope, budget: u64) -> Box<dyn Sweeper> 
     }
 }
 
-pub fn entrants(solver: SolverKind, reduction: &Reduction, given: &System, property: &Property) -> Vec<Entrant> {
+pub fn entrants(
+    solver: SolverKind,
+    is_bounded: bool,
+    reduction: &Reduction,
+    given: &System,
+    property: &Property,
+) -> Vec<Entrant> {
     let engine = match solver {
         SolverKind::Cdcl => engine::<Cdcl>,
         #[cfg(any(test, feature = "varisat"))]
         SolverKind::Varisat => engine::<crate::Varisat>,
     };
     let entrant = |(method, role, share)| Some(Entrant::new(engine(method, reduction, given, property)?, role, share));
-    ENGINES.into_iter().filter_map(entrant).collect()
+    ENGINES.into_iter().filter(|engine| !is_bounded || engine.1 == Role::Shortest).filter_map(entrant).collect()
 }
 
 fn engine<S: Solver + 'static>(

@@ -18,6 +18,11 @@ impl Evaluator<'_> {
     }
 }
 
+/// The value of a binary operator on integers, unless that is an error.
+pub fn arithmetic(op: Builtin, a: i64, b: i64) -> Option<Value> {
+    calculate(op, a, b).ok()
+}
+
 #[inline(never)]
 fn calculate(op: Builtin, a: i64, b: i64) -> Fallible<Value> {
     let result = match op {

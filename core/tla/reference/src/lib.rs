@@ -42,7 +42,9 @@ mod value;
 mod walk;
 mod ways;
 
+pub use arithmetic::arithmetic;
 pub use blocked::Blocked;
+pub use compare::distinct;
 pub use context::{Context, Interrupted, RunFacts, SearchCounts};
 pub use evaluator::{Evaluator, Visit};
 pub use explore::{Exploration, Outcome, explore};

@@ -128,7 +128,7 @@ impl Value {
         Value::String { rank, text: text.into() }
     }
 
-    pub(crate) fn literal(spec: &Spec, id: StringId) -> Value {
+    pub fn literal(spec: &Spec, id: StringId) -> Value {
         let is_ranked = (id.0 as usize) < spec.strings.len() - spec.unranked;
         Value::String { rank: is_ranked.then_some(id), text: spec[id].as_str().into() }
     }

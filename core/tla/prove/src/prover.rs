@@ -1,0 +1,152 @@
+//! Encodes a model, lets the engines race, and starts again with wider bounds whenever a run steps outside them.
+
+use alloc::boxed::Box;
+
+use ravel_base::{Budget, Step, Stop};
+use ravel_circuit::Property;
+use ravel_symbolic::{Answer, Portfolio, SolverKind};
+use ravel_tla_encode::limits::RECURSION;
+use ravel_tla_encode::{Cause, Encoded, Encoding, Failure, Obligation, encode};
+use ravel_tla_resolve::VarId;
+
+use crate::explain::{Explanation, explain};
+use crate::{Domains, Run, Subject};
+
+/// How often the shapes are widened, before a variable is taken to have no bound.
+const WIDENINGS: u32 = 40;
+
+/// How long the engines work between two looks at the depth.
+const TURN: f64 = 0.02;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub workers: usize,
+    pub solver: SolverKind,
+    /// Only look for runs of at most this many steps.
+    pub depth: Option<u64>,
+}
+
+#[derive(Debug)]
+pub enum Conclusion {
+    /// The invariant is yet to be checked.
+    Proved(Explanation),
+    Suspected(Run),
+    /// No run within the depth breaks a duty.
+    Shallow,
+    /// The variable has kept leaving its shape.
+    Unbounded(VarId),
+    Failed(Failure),
+    /// An engine has given an answer that is none, which is a bug.
+    Faulty,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    /// No run with this many states or fewer breaks a duty.
+    pub depth: u64,
+    pub bits: u64,
+    pub gates: u64,
+    pub widenings: u32,
+}
+
+pub struct Prover {
+    options: Options,
+    domains: Option<Domains>,
+    search: Option<Box<(Encoding, Portfolio)>>,
+    progress: Progress,
+    /// The engine that gave the last answer.
+    engine: Option<&'static str>,
+}
+
+impl Prover {
+    pub fn new(options: Options) -> Prover {
+        Prover { options, domains: None, search: None, progress: Progress::default(), engine: None }
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    pub fn domains(&self) -> Option<&Domains> {
+        self.domains.as_ref()
+    }
+
+    pub fn engine(&self) -> Option<&'static str> {
+        self.engine
+    }
+
+    /// Each call has the same subject. Inference, encoding and explanation are not cut into turns, but obey its meter.
+    pub fn run(&mut self, subject: Subject, budget: Budget) -> Step<Conclusion> {
+        let pause = subject.meter.host().now() + budget.seconds;
+        loop {
+            if let Some(conclusion) = self.advance(subject).unwrap_or_else(|failure| Some(Conclusion::Failed(failure)))
+            {
+                self.search = None;
+                return Step::Done(conclusion);
+            } else if subject.meter.host().now() >= pause {
+                return Step::Paused;
+            }
+        }
+    }
+
+    fn advance(&mut self, subject: Subject) -> Encoded<Option<Conclusion>> {
+        let Some(domains) = &mut self.domains else {
+            self.domains = Some(Domains::infer(subject)?);
+            return Ok(None);
+        };
+        let Some((encoding, portfolio)) = self.search.as_deref_mut() else {
+            let encoding = encode(subject.model, subject.sources, &domains.bounds, subject.meter)?;
+            let Options { workers, solver, depth } = self.options;
+            let options = ravel_symbolic::Options { workers, solver, wants_invariant: true };
+            let portfolio =
+                Portfolio::new(&encoding.system, &Property::Bad(encoding.bad), options, subject.meter.clone());
+            self.progress.bits = encoding.free.bits.len() as u64;
+            self.progress.gates = encoding.system.aig.nodes().len() as u64;
+            self.search = Some(Box::new((encoding, if depth.is_some() { portfolio.bounded() } else { portfolio })));
+            return Ok(None);
+        };
+        let step = portfolio.run(Budget { seconds: TURN });
+        // The system's first step only chooses an initial state.
+        self.progress.depth = self.progress.depth.max(portfolio.depth().saturating_sub(1) as u64);
+        let is_beyond = |steps: u64| self.options.depth.is_some_and(|depth| steps > depth);
+        let (answer, engine) = match step {
+            Step::Done(Ok(answer)) => answer,
+            _ if is_beyond(self.progress.depth) => return Ok(Some(Conclusion::Shallow)),
+            Step::Paused => return Ok(None),
+            Step::Done(Err(_)) if portfolio.fault().is_some() => return Ok(Some(Conclusion::Faulty)),
+            Step::Done(Err(stop)) => return Err(stop.into()),
+        };
+        self.engine = Some(engine);
+        let witness = match answer {
+            Answer::Violated(witness) => witness,
+            Answer::Holds(_) if self.options.depth.is_some() => return Ok(Some(Conclusion::Shallow)),
+            Answer::Holds(Some(invariant)) => {
+                return Ok(Some(Conclusion::Proved(explain(subject, domains, encoding, &invariant)?)));
+            }
+            // A proof without an invariant is the answer only when a limit has been reached.
+            Answer::Holds(None) => return Err(subject.meter.poll().err().unwrap_or(Stop::Memory).into()),
+        };
+        let Some(run) = Run::decode(encoding, &witness) else { return Ok(Some(Conclusion::Faulty)) };
+        self.search = None;
+        match (run.obligation, run.culprit, &run.arrival) {
+            (Obligation::Bound(variable), ..) if self.progress.widenings == WIDENINGS => {
+                return Ok(Some(Conclusion::Unbounded(variable)));
+            }
+            (Obligation::Bound(_), _, Some(state)) => {
+                domains.grow(subject, state)?;
+                self.progress.widenings += 1;
+            }
+            (_, Some((_, Cause::Recursion)), _) if domains.bounds.recursion < RECURSION => {
+                domains.bounds.recursion *= 2
+            }
+            _ => {
+                return Ok(Some(if is_beyond(run.steps() as u64) {
+                    Conclusion::Shallow
+                } else {
+                    Conclusion::Suspected(run)
+                }));
+            }
+        }
+        Ok(None)
+    }
+}
