@@ -23,7 +23,7 @@ pub(crate) enum Front {
 impl Check {
     /// Reads the files, on the calling thread.
     pub fn new(request: CheckRequest, host: Arc<dyn Host>) -> Check {
-        if let Some(report) = misplaced_option(&request) {
+        if let Some(report) = misplaced_option(&request).or_else(|| symbolic_option(&request)) {
             return Check(Front::Refused(Box::new(report)));
         }
         Check(match DesignFormat::of(&request.spec) {
@@ -100,6 +100,17 @@ fn lacking(request: &CheckRequest, what: &str) -> Front {
     let message = format!("cannot check {}: this build of Ravel has no support for {what}", request.spec);
     let hint = "use the native ravel binary, built with its default features".into();
     Front::Refused(Box::new(Report::error("unsupported-language", message, Some(hint))))
+}
+
+fn symbolic_option(request: &CheckRequest) -> Option<Report> {
+    let options =
+        [("--depth", request.depth.is_some(), "prove"), ("--invariant", request.invariant.is_some(), "induct")];
+    let (name, _, command) = options.into_iter().find(|option| option.1)?;
+    Some(Report::error(
+        "usage",
+        format!("`{name}` does not apply to a check"),
+        Some(format!("it is for `ravel {command}`")),
+    ))
 }
 
 /// An option that would be ignored is refused, or the verdict might not mean what the caller thinks.

@@ -36,7 +36,7 @@ mod tla;
 mod watched;
 
 #[cfg(feature = "certificates")]
-pub use certificate::{CERTIFICATE_BYTES, Certified, Certify, verify};
+pub use certificate::{CERTIFICATE_BYTES, Certified, Certify, Prove, verify};
 #[cfg(any(feature = "tla", feature = "hardware", feature = "petri"))]
 pub use check::Check;
 #[cfg(feature = "petri")]

@@ -41,6 +41,8 @@ pub enum Kind {
     NetRefutation = 6,
     /// A closed set of markings, as a decision diagram.
     NetMarkings = 7,
+    /// An inductive invariant, as TLA+ text.
+    TlaInvariant = 8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,6 +142,7 @@ impl Certificate {
             Kind::NetRun,
             Kind::NetRefutation,
             Kind::NetMarkings,
+            Kind::TlaInvariant,
         ];
         let kind = kinds.into_iter().find(|&kind| kind as u64 == tag);
         let kind = kind.ok_or_else(|| malformed(format!("this release does not know evidence of kind {tag}")))?;

@@ -59,7 +59,7 @@ impl From<Stop> for Refusal {
 /// cancellation and the size of the stack.
 pub fn verify(certificate: &Certificate, meter: &Arc<Meter>, workers: usize) -> Result<Proved, Refusal> {
     match certificate.kind {
-        Kind::TlaStates | Kind::TlaTrace => tla::verify(certificate, meter, workers),
+        Kind::TlaStates | Kind::TlaTrace | Kind::TlaInvariant => tla::verify(certificate, meter, workers),
         Kind::HardwareInvariant | Kind::HardwareTrace => hardware::verify(certificate, meter),
         Kind::NetRun | Kind::NetRefutation | Kind::NetMarkings => petri::verify(certificate, meter),
     }

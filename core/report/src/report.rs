@@ -18,6 +18,10 @@ pub struct Report {
     pub reason: Option<String>,
     /// For an evaluation error or a failed Assert in a formula that is checked, the kind of that formula.
     pub failed_in: Option<ViolationKind>,
+    /// For a search of a spec that has reached a limit, whether `prove` applies.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub advice: Option<String>,
     pub engine: String,
     pub scope: Scope,
     pub stats: Stats,
@@ -38,6 +42,10 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub reduction: Option<crate::Reduction>,
+    /// Present if a spec was checked symbolically.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub proof: Option<crate::ProofReport>,
 }
 
 impl Report {
@@ -67,6 +75,7 @@ impl Report {
             violation: None,
             reason: None,
             failed_in: None,
+            advice: None,
             engine: "none".into(),
             scope: Scope::default(),
             stats: Stats::default(),
@@ -77,6 +86,7 @@ impl Report {
             design: None,
             net: None,
             reduction: None,
+            proof: None,
         }
     }
 }

@@ -57,7 +57,7 @@ pub struct CheckRequest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub property: Option<String>,
-    /// The SAT solver that searches a design.
+    /// The SAT solver that searches a design, or a spec that is to be proved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub solver: Option<crate::SatSolver>,
@@ -69,6 +69,14 @@ pub struct CheckRequest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub formula: Option<String>,
+    /// For `prove`: only look for violations within this many steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub depth: Option<u64>,
+    /// For `induct`: the invariant, as a TLA+ expression such as the name of a definition.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub invariant: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

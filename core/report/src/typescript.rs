@@ -6,8 +6,8 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::command_line::{Exit, Invocation};
 use crate::{
-    Agenda, Analysis, Cursor, Evaluation, ExaminationReport, Graph, Meaning, Move, NetPosition, NetView, Position,
-    Progress, Report, Translation, VERSION, Verification, Work,
+    Agenda, Analysis, Cursor, Evaluation, ExaminationReport, Graph, InductionReport, Meaning, Move, NetPosition,
+    NetView, Position, Progress, Report, Translation, TypeReport, VERSION, Verification, Work,
 };
 
 /// ITF's encoding of values, which the Rust types hold as plain JSON.
@@ -53,6 +53,8 @@ pub fn declarations() -> String {
     found.visit::<ExaminationReport>();
     found.visit::<NetView>();
     found.visit::<NetPosition>();
+    found.visit::<InductionReport>();
+    found.visit::<TypeReport>();
     found.visit::<Work>();
     found.visit::<Exit>();
     let types: String = found.by_name.into_values().collect();

@@ -2,6 +2,7 @@
 
 mod against;
 mod files;
+mod prove;
 
 use alloc::format;
 use alloc::string::String;
@@ -16,6 +17,7 @@ use ravel_report::{
 };
 
 use self::files::Recorder;
+pub use self::prove::Prove;
 use crate::check::{Check, Front};
 use crate::{Watched, places, spending};
 
@@ -52,14 +54,21 @@ fn reason(refusal: Refusal, limits: &CheckRequest) -> String {
 impl Certify {
     /// Reads the files, on the calling thread.
     pub fn new(request: CheckRequest, host: Arc<dyn Host>) -> Certify {
+        Certify::of(request, host, |request, host| {
+            let mut check = Check::new(request, host);
+            if let Front::Tla(check) = &mut check.0 {
+                check.keep_states();
+            }
+            check
+        })
+    }
+
+    fn of(request: CheckRequest, host: Arc<dyn Host>, check: fn(CheckRequest, Arc<dyn Host>) -> Check) -> Certify {
         let meter = spending::meter(&request, host.clone(), request.timeout);
         let host = Arc::new(Watched { host, watcher: Recorder::default() });
-        let mut check = Check::new(request.clone(), host.clone());
+        let mut check = check(request.clone(), host.clone());
         host.watcher.end_loading();
         check.keep_invariants();
-        if let Front::Tla(check) = &mut check.0 {
-            check.keep_states();
-        }
         Certify { check, request, host, meter, done: None }
     }
 
@@ -92,7 +101,11 @@ impl Certify {
         }
         let too_large = || format!("it would be larger than the limit of {} GiB", LARGEST >> 30);
         let file = self.certificate(&report).and_then(|certificate| certificate.write().ok_or_else(too_large));
-        if let Err(reason) = &file {
+        if let (Err(reason), Verdict::Holds, Some(proof)) = (&file, report.verdict, &mut report.proof) {
+            // The invariant is only the word of the search until it has been checked.
+            (report.verdict, proof.invariant) = (Verdict::Unknown, None);
+            report.reason = Some(format!("an inductive invariant was found, but could not be confirmed: {reason}"));
+        } else if let Err(reason) = &file {
             let message = format!("there is no certificate: {reason}");
             let warning = Diagnostic::warning(Phase::Evaluation, "no-certificate", None, message);
             let warning = warning.hint("the verdict stands, but nothing can check it again except another search");

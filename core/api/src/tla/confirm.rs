@@ -136,7 +136,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Evaluates a formula again at the end of the trace. `None` if nothing is wrong with it.
-    fn repeat(&mut self, site: Site, states: &[State]) -> Result<Option<Answer>, Error> {
+    pub fn repeat(&mut self, site: Site, states: &[State]) -> Result<Option<Answer>, Error> {
         let model = self.model;
         let mut back = states.iter().rev().map(|state| &state[..]);
         let (last, before) = (back.next(), back.next());
@@ -186,7 +186,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Replays the trace, and adds it to the answer that `judge` then gives. A lasso loses its closing state.
-    fn with_trace(
+    pub fn with_trace(
         &mut self,
         trace: &[Moment],
         loop_start: Option<usize>,

@@ -4,13 +4,14 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::Stop;
-use ravel_certificate::tla::Evidence;
+use ravel_certificate::tla::{Evidence, invariant_evidence};
 use ravel_certificate::{Kind, Origin, Source};
 use ravel_report::Report;
 use ravel_tla_compile::Keeper;
 use ravel_tla_reference::Value;
 
 use super::Check;
+use super::proving::Proving;
 use crate::spending;
 
 /// The states that the search has explored.
@@ -50,7 +51,10 @@ impl Check {
         // What follows needs the memory.
         let (kept, _) = (self.kept.take(), self.checker.take());
         let Some(violation) = &report.violation else {
-            if report.scope.unsound_symmetry {
+            if let Some(Proving { proof: Some(proof), prover }) = &self.proving {
+                let recursion = prover.iter().flat_map(|prover| prover.domains()).map(|it| it.bounds.recursion).max();
+                return Ok((Kind::TlaInvariant, invariant_evidence(&proof.text, recursion.unwrap_or(0))));
+            } else if report.scope.unsound_symmetry {
                 return Err("SYMMETRY was on beside a temporal property".into());
             }
             return Ok((Kind::TlaStates, kept.ok_or("the states were not kept")?.0.into_set()));

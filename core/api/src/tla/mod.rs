@@ -1,5 +1,6 @@
 //! Checking a TLA+ spec: load it, search with the fast evaluator, and have the reference evaluator confirm the result.
 
+mod advice;
 mod analysis;
 mod answer;
 mod confirm;
@@ -11,6 +12,8 @@ mod explain;
 mod graph;
 mod pcal;
 mod plan;
+#[cfg(feature = "certificates")]
+mod proving;
 mod reduction;
 mod stepping;
 mod summary;
@@ -21,7 +24,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Budget, Diagnostic, Host, Meter, Phase, Sources, Step};
+use ravel_base::{Budget, Diagnostic, Host, Meter, Phase, Sources, Step, Stop};
 use ravel_explicit::{enter_pool, pool_size};
 use ravel_report::{CheckRequest, Progress, Report, Stats, Verdict, ViolationKind};
 use ravel_tla_compile::{Checker, Conclusion};
@@ -65,6 +68,10 @@ pub struct Check {
     /// The behaviour that the report shows.
     #[cfg(feature = "certificates")]
     counterexample: Option<trace::Behavior>,
+    /// Present if the check is symbolic.
+    #[cfg(feature = "certificates")]
+    proving: Option<proving::Proving>,
+    advice: Option<String>,
 }
 
 impl Check {
@@ -94,6 +101,9 @@ impl Check {
             kept: None,
             #[cfg(feature = "certificates")]
             counterexample: None,
+            #[cfg(feature = "certificates")]
+            proving: None,
+            advice: None,
         }
     }
 
@@ -120,6 +130,11 @@ impl Check {
             seconds: self.meter.seconds(),
             collision_probability: self.checker.as_ref().map_or(0.0, |checker| checker.collision_probability()),
         };
+        #[cfg(feature = "certificates")]
+        let stats = match self.proving.as_ref().and_then(|proving| proving.prover.as_ref()) {
+            Some(prover) => Stats { depth: prover.progress().depth, ..stats },
+            None => stats,
+        };
         Progress { stats, memory: self.meter.bytes_used() as u64 }
     }
 
@@ -128,6 +143,10 @@ impl Check {
             self.answers.push(Answer::unloaded(&self.diagnostics));
             return Step::Done(());
         };
+        #[cfg(feature = "certificates")]
+        if self.proving.is_some() {
+            return self.advance_proof(budget, workers);
+        }
         let judge = || Judge::new(model, &self.sources, &self.meter, &self.request, workers);
         let checker = match &mut self.checker {
             Some(checker) => checker,
@@ -155,7 +174,11 @@ impl Check {
             Conclusion::Deadlock(trace) => judge.deadlock(&trace),
             Conclusion::Failed(failure, trace) => judge.failure(&failure, &trace),
             Conclusion::Cycle { property, trace, loop_start } => judge.cycle(property, &trace, loop_start),
-            Conclusion::Stopped(stop) => Answer::stopped(stop, &self.request),
+            Conclusion::Stopped(stop) => {
+                let is_limit = stop != Stop::Cancelled && self.request.simulation.is_none();
+                self.advice = is_limit.then(|| advice::after_limit(model, &self.sources));
+                Answer::stopped(stop, &self.request)
+            }
             Conclusion::Lost => Answer::disputed("the states that lead to what it found"),
         };
         let goes_on = self.request.keep_going && answer.verdict == Verdict::Violated;

@@ -53,6 +53,11 @@ pub fn forget(model: &mut Model, kind: ViolationKind, name: Option<&str>) {
     }
 }
 
+pub fn unsupported_keyword(model: &Model) -> Option<Answer> {
+    let (keyword, _) = model.other_keywords.first()?;
+    Some(Answer::unknown(format!("the configuration has {keyword}, which Ravel does not support")))
+}
+
 fn walks(request: &CheckRequest) -> Option<Walks> {
     let simulation = request.simulation.as_ref()?;
     Some(Walks { seed: request.seed, depth: simulation.depth.unwrap_or(WALK_DEPTH), count: simulation.walks })
@@ -77,10 +82,8 @@ pub fn context(model: &Model, request: &CheckRequest) -> Context {
 impl Judge<'_> {
     pub fn start(&mut self) -> Result<Checker, Box<Answer>> {
         let (model, request) = (self.model, self.request);
-        if let Some((keyword, _)) = model.other_keywords.first() {
-            return Err(Box::new(Answer::unknown(format!(
-                "the configuration has {keyword}, which Ravel does not support"
-            ))));
+        if let Some(answer) = unsupported_keyword(model) {
+            return Err(Box::new(answer));
         }
         let plan = Plan {
             settings: Settings {

@@ -55,13 +55,20 @@ impl Check {
         }
         let finding = |answer: Answer| Some(Finding { violation: answer.violation?, trace: answer.trace });
         let run = self.model.as_ref().zip(self.checker.as_deref());
+        #[cfg(feature = "certificates")]
+        let symbolic = self.proof_report();
+        #[cfg(not(feature = "certificates"))]
+        let symbolic = None;
+        let (engine, proof) = symbolic.unzip();
         Report {
             version: VERSION,
             verdict: answer.verdict,
             violation: answer.violation,
             reason: answer.reason,
             failed_in: answer.failed_in,
-            engine: if self.request.simulation.is_some() { "simulation" } else { "explicit" }.into(),
+            advice: self.advice.take().filter(|_| answer.verdict == Verdict::Unknown),
+            engine: engine
+                .unwrap_or_else(|| if self.request.simulation.is_some() { "simulation" } else { "explicit" }.into()),
             scope: self.model.as_ref().map(|model| self.scope(model, &diagnostics)).unwrap_or_default(),
             stats: self.progress().stats,
             trace: answer.trace,
@@ -74,6 +81,7 @@ impl Check {
             design: None,
             net: None,
             reduction,
+            proof,
         }
     }
 

@@ -4,6 +4,7 @@ mod claim;
 mod closure;
 mod components;
 mod evidence;
+mod invariant;
 mod likeness;
 mod ranks;
 mod rows;
@@ -21,6 +22,7 @@ use alloc::vec::Vec;
 use ravel_base::{Lease, Meter, Stop};
 
 pub use self::evidence::{Evidence, complete};
+pub use self::invariant::invariant_evidence;
 use self::subject::Subject;
 pub use self::subject::options;
 use crate::{Certificate, Kind, Proved, Refusal};
@@ -29,6 +31,7 @@ pub(crate) fn verify(certificate: &Certificate, meter: &Arc<Meter>, workers: usi
     let subject = Subject::load(certificate, meter)?;
     let mut proved = subject.sealed(|| match certificate.kind {
         Kind::TlaStates => states::verify(&subject, &certificate.evidence, workers),
+        Kind::TlaInvariant => invariant::verify(&subject, &certificate.evidence),
         _ => trace::verify(&subject, &certificate.evidence),
     })?;
     // An override can redefine the very property, and `--against` compares only files.

@@ -1,0 +1,167 @@
+//! What requests and reports say about symbolic proofs of TLA+ specs, about induction, and about types.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Diagnostic, Location, Scope, Trace};
+
+/// What `prove` adds to a report.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ProofReport {
+    /// With `holds`: an inductive invariant that implies all that was asked, as one TLA+ expression of several lines.
+    pub invariant: Option<String>,
+    /// The clauses that the invariant stands for.
+    pub lemmas: u64,
+    /// The domains that the encoding had in the end.
+    pub domains: Vec<Domain>,
+    /// The size of a state, and of the circuit.
+    pub bits: u64,
+    pub gates: u64,
+    /// How often a run left the domains, so that they were widened.
+    pub widenings: u32,
+    /// The bound on the steps that was asked for.
+    pub depth: Option<u64>,
+}
+
+/// The finite set that a variable is taken to stay within.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Domain {
+    pub variable: String,
+    /// In TLA+.
+    pub set: String,
+    pub origin: DomainOrigin,
+    /// For `declared`, the conjunct.
+    pub location: Option<Location>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum DomainOrigin {
+    /// An invariant gives it.
+    Declared,
+    /// It has all that the initial predicate and the actions can assign.
+    Closed,
+    /// It has the values that were seen. That the variable stays within it has to be proved.
+    Assumed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Inductive {
+    /// Every obligation is met, so the goals hold.
+    Yes,
+    /// An obligation has a counterexample, which need not be reachable.
+    No,
+    Error,
+    Unknown,
+}
+
+impl Inductive {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Inductive::Yes => 0,
+            Inductive::No => 1,
+            Inductive::Error => 2,
+            Inductive::Unknown => 3,
+        }
+    }
+}
+
+/// Whether `Init => I`, `I /\ Next => I'` and `I => goal`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct InductionReport {
+    pub version: u32,
+    pub inductive: Inductive,
+    /// Why the answer is `unknown`.
+    pub reason: Option<String>,
+    pub scope: Scope,
+    /// The table's columns: the initial predicate, and then each action.
+    pub actions: Vec<Action>,
+    /// The table's rows.
+    pub conjuncts: Vec<Conjunct>,
+    /// What the invariant has to imply.
+    pub goals: Vec<Goal>,
+    /// The first is the one to look at first.
+    pub counterexamples: Vec<Counterexample>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Action {
+    pub name: String,
+    pub location: Option<Location>,
+    pub initial: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Conjunct {
+    /// The name of its definition, or else its text.
+    pub text: String,
+    pub location: Option<Location>,
+    /// Whether Ravel has added it, as the bound of a variable that the invariant leaves without a finite one.
+    pub assumed: bool,
+    /// One for each of `actions`.
+    pub cells: Vec<Cell>,
+}
+
+/// An invariant or a property of the configuration, freedom from deadlock, or freedom from evaluation errors.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Goal {
+    pub name: String,
+    pub location: Option<Location>,
+    pub cell: Cell,
+}
+
+/// One obligation. It is open if it is neither met nor has a counterexample.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Cell {
+    pub met: bool,
+    /// A place in `counterexamples`.
+    pub counterexample: Option<u32>,
+}
+
+/// The reference evaluator has confirmed it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Counterexample {
+    /// A sentence that names the action, with its arguments, and the conjunct or goal that breaks.
+    pub summary: String,
+    /// Where that conjunct or goal stands.
+    pub location: Option<Location>,
+    /// An initial state, a state of the invariant, or such a state and its successor.
+    pub trace: Trace,
+}
+
+/// The type and the domain of each variable. A conflict is an error among the diagnostics.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct TypeReport {
+    pub version: u32,
+    pub variables: Vec<VariableType>,
+    /// Why there are no domains.
+    pub reason: Option<String>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct VariableType {
+    pub name: String,
+    pub location: Location,
+    /// Such as `RM -> Str` or `Set([type: Str, rm: RM])`.
+    #[serde(rename = "type")]
+    pub text: String,
+    pub domain: Option<Domain>,
+}
