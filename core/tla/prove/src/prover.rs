@@ -15,7 +15,7 @@ use crate::{Domains, Run, Subject};
 /// How often the shapes are widened, before a variable is taken to have no bound.
 const WIDENINGS: u32 = 40;
 
-/// How long the engines work between two looks at the depth.
+/// How long the engines work between two looks at the budget. BMC by itself pauses as often as it can, for its depth.
 const TURN: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug)]
@@ -105,7 +105,7 @@ impl Prover {
             self.search = Some(Box::new((encoding, if depth.is_some() { portfolio.bounded() } else { portfolio })));
             return Ok(None);
         };
-        let step = portfolio.run(Budget { seconds: TURN });
+        let step = portfolio.run(Budget { seconds: if self.options.depth.is_some() { 0.0 } else { TURN } });
         // The system's first step only chooses an initial state.
         self.progress.depth = self.progress.depth.max(portfolio.depth().saturating_sub(1) as u64);
         let is_beyond = |steps: u64| self.options.depth.is_some_and(|depth| steps > depth);
