@@ -3,7 +3,7 @@
 #![cfg(target_arch = "wasm32")]
 
 use ravel_api::report::{Report, Verdict, VerifyRequest};
-use ravel_api::{Certified, Certify, Check};
+use ravel_api::{Certified, Certify, Check, Prove};
 use ravel_wasm::{begin, complete, finish};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -28,6 +28,15 @@ pub async fn certify(request: JsValue, stack_bytes: usize) -> Result<(), JsError
     let (request, host) = begin(request, stack_bytes)?;
     let mut certify = Certify::new(request, host.clone());
     let Certified { report, file } = complete(&mut certify, Certify::run, Certify::progress, &host).await?;
+    finish_with(report, file.map(Ok))
+}
+
+/// Finishes with a report, and any certificate.
+#[wasm_bindgen]
+pub async fn prove(request: JsValue, stack_bytes: usize) -> Result<(), JsError> {
+    let (request, host) = begin(request, stack_bytes)?;
+    let mut prove = Prove::new(request, host.clone());
+    let Certified { report, file } = complete(&mut prove, Prove::run, Prove::progress, &host).await?;
     finish_with(report, file.map(Ok))
 }
 

@@ -15,18 +15,24 @@ import type {
 export type { Ravel } from "./ravel.js";
 export type { Session } from "./session.js";
 export type {
+  Action,
   ActionCoverage,
   Analysis,
   Binding,
+  Cell,
   CertifiedSource,
   Choice,
   ColourTokens,
   Completion,
+  Conjunct,
+  Counterexample,
   Coverage,
   Cursor,
   DesignReport,
   Diagnostic,
   Disabled,
+  Domain,
+  DomainOrigin,
   EnabledTransition,
   Evaluation,
   Examination,
@@ -35,9 +41,12 @@ export type {
   ExpressionCoverage,
   Finding,
   Firing,
+  Goal,
   Graph,
   GraphEdge,
   GraphState,
+  InductionReport,
+  Inductive,
   Location,
   Meaning,
   Move,
@@ -54,6 +63,7 @@ export type {
   Phase,
   PlaceTokens,
   Position,
+  ProofReport,
   PropertyReport,
   Proposal,
   ProposedConstant,
@@ -68,7 +78,9 @@ export type {
   SymbolKind,
   Trace,
   TraceState,
+  TypeReport,
   Value,
+  VariableType,
   Verdict,
   Verification,
   Violation,
@@ -88,7 +100,7 @@ export interface Progress extends Counts {
 
 /** A spec, and where to find what it needs. */
 export interface Project {
-  /** The path of the root module, such as `"DieHard.tla"`. `check` and `certify` also take a design or a net. */
+  /** The path of the root module, such as `"Spec.tla"`. `check`, `prove` and `certify` also take a design or a net. */
   spec: string;
   /** All the files that can be read. In Node, leave this out to read from disk. */
   files?: Files | undefined;
@@ -105,7 +117,7 @@ export interface Project {
 export interface Limits {
   /** Ends the call. A check then gives the verdict `unknown` and the counts so far. */
   signal?: AbortSignal | undefined;
-  /** Give up after this many seconds. Searches and certificates have no default, and other calls have 5. */
+  /** Give up after this many seconds. Searches, proofs and certificates have no default, and other calls have 5. */
   timeout?: number | undefined;
   /** Give up when states and values take this many bytes. The default, and the most, is about 3 GB. */
   memory?: number | undefined;
@@ -141,7 +153,7 @@ export interface CheckOptions extends Options {
   maxStates?: number | undefined;
   /** Check only this property of a design: its name, or an id such as `"b0"` or `"j0"`. */
   property?: string | undefined;
-  /** The SAT solver that searches a design. The default is `"ravel"`. */
+  /** The SAT solver that searches a design, or for a proof. The default is `"ravel"`. */
   solver?: SatSolver | undefined;
   /** Also give the counterexample of a design in this form, as the trace's `export`. */
   export?: Export | undefined;
@@ -157,6 +169,16 @@ export interface Certified {
   /** If a verdict has no certificate, the warning `no-certificate` says why. */
   report: Report;
   certificate: Uint8Array<ArrayBuffer> | null;
+}
+
+export interface ProveOptions extends CheckOptions {
+  /** Only look for violations within this many steps. Finding none gives `unknown`. */
+  depth?: number | undefined;
+}
+
+export interface InductOptions extends CheckOptions {
+  /** A TLA+ expression, such as the name of a definition. */
+  invariant: string;
 }
 
 export interface VerifyOptions extends Limits {

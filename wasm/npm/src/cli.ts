@@ -146,10 +146,16 @@ function isInput(path: string, { spec, config }: CheckRequest): boolean {
   return target !== undefined && (/\.(tla|cfg)$/.test(target) || [spec, config ?? spec].map(real).includes(target));
 }
 
-async function certify(request: CheckRequest, path: string, output: Output, observers: Observers): Promise<Exit> {
+async function certify(
+  kind: "certify" | "prove",
+  request: CheckRequest,
+  path: string,
+  output: Output,
+  observers: Observers,
+): Promise<Exit> {
   const how = JSON.stringify(output);
   if (isInput(path, request)) return JSON.parse(command.overwriting(how, path, columns())) as Exit;
-  const { report, file } = withFile(await run({ kind: "certify" }, request, observers));
+  const { report, file } = withFile(await run({ kind }, request, observers));
   let failure: string | undefined;
   try {
     if (file) replace(path, file);
@@ -268,7 +274,10 @@ async function obey(invocation: Invocation): Promise<Exit> {
     case "check":
       return conclude(await run({ kind: "check" }, request, observers), output);
     case "certify":
-      return certify(request, invocation.path, output, observers);
+      return certify("certify", request, invocation.path, output, observers);
+    case "prove":
+      if (invocation.path !== null) return certify("prove", request, invocation.path, output, observers);
+      return conclude(withFile(await run({ kind: "prove" }, request, observers)).report, output);
     case "competition":
       return compete(request, invocation.circuit, output, observers);
     case "examine":

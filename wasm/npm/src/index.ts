@@ -36,6 +36,21 @@ export function certify(options: api.CheckOptions): Promise<api.Certified> {
   return alone((ravel) => ravel.certify(options));
 }
 
+/** Checks a spec symbolically. `holds` comes with an inductive invariant, and a certificate that has been checked. */
+export function prove(options: api.ProveOptions): Promise<api.Certified> {
+  return alone((ravel) => ravel.prove(options));
+}
+
+/** Says whether an invariant is inductive and implies the configuration's goals, conjunct by conjunct. */
+export function induct(options: api.InductOptions): Promise<api.InductionReport> {
+  return alone((ravel) => ravel.induct(options));
+}
+
+/** Infers the type and the finite domain of each variable. */
+export function typecheck(options: api.Options): Promise<api.TypeReport> {
+  return shared.typecheck(options);
+}
+
 /** Says whether a certificate proves its claim, without any search. */
 export function verifyCertificate(certificate: Uint8Array, options?: api.VerifyOptions): Promise<api.Verification> {
   return alone((ravel) => ravel.verifyCertificate(certificate, options));

@@ -57,6 +57,7 @@ const EXAMINATIONS: Examination[] = [
 const SPECIAL = {
   against: ["an array of paths", (value) => isList(value, isString)],
   depth: ["an integer above zero", isCount],
+  invariant: ["a TLA+ expression, as a string", isString],
   walks: ["an integer above zero", isCount],
   cursor: ["an object with a `file`, and a `line` and a `column` that count from 1", isCursor],
   state: [STATE, isState],
@@ -72,13 +73,26 @@ const SPECIAL = {
 
 type Name = keyof typeof COMMON | keyof typeof SPECIAL;
 
+const RULES: Record<Name, Rule> = { ...COMMON, ...SPECIAL };
+
 /**
  * Plain JavaScript has no types to rely on, and a misspelt limit must not pass for no limit.
  * Options often come from JSON, so `null` counts as left out.
  */
-export function validate(call: string, options: unknown, required: Name[] = ["spec"], optional: Name[] = []): void {
+export function validate(
+  call: string,
+  options: unknown,
+  required: Name[] = ["spec"],
+  optional: Name[] = [],
+  rules = RULES,
+): void {
   if (!isObject(options)) throw new TypeError(`${call}() needs an object of options, such as { spec: "Spec.tla" }`);
-  checkRules(call, options, required, new Set([...Object.keys(COMMON), ...required, ...optional]));
+  checkRules(call, options, required, new Set([...Object.keys(COMMON), ...required, ...optional]), rules);
+}
+
+/** A walk's depth counts states, and a proof's counts steps, of which there may be none. */
+export function validateProve(options: unknown): void {
+  validate("prove", options, ["spec"], ["depth"], { ...RULES, depth: COMMON.seed });
 }
 
 /** A certificate holds its own model, so an option such as `spec` would only seem to tie it to one. */
@@ -95,8 +109,13 @@ export function validateNet(call: string, options: unknown, required: Name[] = [
   checkRules(call, options, ["spec", ...required], new Set(known));
 }
 
-function checkRules(call: string, options: Record<string, unknown>, required: Name[], known: Set<string>): void {
-  const rules: Record<Name, Rule> = { ...COMMON, ...SPECIAL };
+function checkRules(
+  call: string,
+  options: Record<string, unknown>,
+  required: Name[],
+  known: Set<string>,
+  rules = RULES,
+): void {
   for (const name of new Set([...Object.keys(options), ...required]) as Set<Name>) {
     if (!known.has(name)) throw new TypeError(`${call}() has no option "${name}"; it has ${[...known].join(", ")}`);
     const [expected, isValid] = rules[name];

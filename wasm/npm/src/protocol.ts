@@ -8,6 +8,7 @@ import type {
   Evaluation,
   ExaminationReport,
   Graph,
+  InductionReport,
   Meaning,
   Move,
   NetAnswer,
@@ -18,6 +19,7 @@ import type {
   Report,
   Symbol,
   Translation,
+  TypeReport,
   Verification,
 } from "../generated/types.js";
 import type { Files, State } from "./api.js";
@@ -36,6 +38,9 @@ export type Query =
 /** What only the full module can do. */
 export type Proof =
   | { kind: "certify" }
+  | { kind: "prove" }
+  | { kind: "induct" }
+  | { kind: "typecheck" }
   | { kind: "circuit"; binary: boolean }
   | { kind: "verify"; certificate: Uint8Array; against: string[] };
 
@@ -56,6 +61,9 @@ export interface WithFile {
 interface Products {
   check: never;
   certify: WithFile;
+  prove: WithFile;
+  induct: InductionReport;
+  typecheck: TypeReport;
   circuit: WithFile;
   verify: Verification;
   examine: ExaminationReport;

@@ -12,6 +12,8 @@ import type {
   ExamineOptions,
   Graph,
   GraphOptions,
+  InductionReport,
+  InductOptions,
   Meaning,
   NetOptions,
   NetPosition,
@@ -20,22 +22,32 @@ import type {
   Options,
   Position,
   PositionOptions,
+  ProveOptions,
   Report,
   SessionOptions,
   SimulateOptions,
   SpecSymbol,
   State,
   Translated,
+  TypeReport,
   Verification,
   VerifyOptions,
 } from "./api.js";
 import type { CheckRequest } from "../generated/types.js";
 import { examine } from "./examine.js";
-import { isList, isString, request, validate, validateNet, validateVerify } from "./options.js";
-import type { Outcome, Task } from "./protocol.js";
+import { isList, isString, request, validate, validateNet, validateProve, validateVerify } from "./options.js";
+import type { Outcome, Task, WithFile } from "./protocol.js";
 import { Runner } from "./runner.js";
 import { Session } from "./session.js";
-import { INTERRUPTED, isReport, noAnswer, unknown, withoutClaim } from "./unanswered.js";
+import {
+  INTERRUPTED,
+  isReport,
+  noAnswer,
+  unknown,
+  withoutClaim,
+  withoutInduction,
+  withoutTypes,
+} from "./unanswered.js";
 import { verify } from "./verify.js";
 
 const QUERY_SECONDS = 5;
@@ -58,9 +70,27 @@ export class Ravel {
   /** Checks a spec, a design or a net, and gives a certificate for the verdict. */
   async certify(options: CheckOptions): Promise<Certified> {
     validate("certify", options);
-    const outcome = await this.#run({ kind: "certify" }, options);
-    if (isReport(outcome)) return { report: outcome, certificate: null };
-    return { report: outcome.report, certificate: outcome.file ?? null };
+    return certified(await this.#run({ kind: "certify" }, options));
+  }
+
+  /** Checks a spec symbolically. `holds` comes with an inductive invariant, and a certificate that has been checked. */
+  async prove(options: ProveOptions): Promise<Certified> {
+    validateProve(options);
+    return certified(await this.#run({ kind: "prove" }, options, { depth: options.depth ?? undefined }));
+  }
+
+  /** Says whether an invariant is inductive and implies the configuration's goals, conjunct by conjunct. */
+  async induct(options: InductOptions): Promise<InductionReport> {
+    validate("induct", options, ["spec", "invariant"]);
+    const outcome = await this.#run({ kind: "induct" }, options, { invariant: options.invariant });
+    return isReport(outcome) ? withoutInduction(outcome) : outcome;
+  }
+
+  /** Infers the type and the finite domain of each variable. */
+  async typecheck(options: Options): Promise<TypeReport> {
+    validate("typecheck", options);
+    const outcome = await this.#ask({ kind: "typecheck" }, options);
+    return isReport(outcome) ? withoutTypes(outcome) : outcome;
   }
 
   /** Says whether a certificate proves its claim, without any search. */
@@ -204,6 +234,11 @@ export class Ravel {
     const job = { task, request: { ...request(options), ...changes }, files: files ? { ...files } : undefined };
     return this.#runner.run(job, { signal, onProgress, onPrint });
   }
+}
+
+function certified(outcome: Report | WithFile): Certified {
+  if (isReport(outcome)) return { report: outcome, certificate: null };
+  return { report: outcome.report, certificate: outcome.file ?? null };
 }
 
 /** A module for an expression that comes without one. It declares the constants and variables that have values. */

@@ -2,9 +2,11 @@
 
 import {
   type Diagnostic,
+  type InductionReport,
   type Report,
   type Standing,
   type Stats,
+  type TypeReport,
   type Verification,
   VERSION,
 } from "../generated/types.js";
@@ -27,6 +29,17 @@ export function noAnswer(reason: string | null): Diagnostic {
 export function withoutClaim(standing: Standing, reason: string | null): Verification {
   const nothing = { verdict: null, claim: [], evidence: null, sources: [], trusted: [] };
   return { version: VERSION, standing, reason, ...nothing, seconds: 0 };
+}
+
+/** The twin of `InductionReport::unanswered` in `core/report`. */
+export function withoutInduction({ version, reason, scope, stats }: Report): InductionReport {
+  const nothing = { actions: [], conjuncts: [], goals: [], counterexamples: [], diagnostics: [] };
+  return { version, inductive: "unknown", reason, scope, ...nothing, seconds: stats.seconds };
+}
+
+/** The twin of `TypeReport::unanswered` in `core/report`. */
+export function withoutTypes({ version, reason }: Report): TypeReport {
+  return { version, variables: [], reason, diagnostics: [noAnswer(reason)] };
 }
 
 /** The report for a check that the engine did not end itself. */

@@ -44,6 +44,9 @@ export async function obey(order: Order): Promise<void> {
       host.begin(files);
       if (task.kind === "check") await engine.check(request, order.stackBytes);
       else if (task.kind === "certify") await engine.certify(request, order.stackBytes);
+      else if (task.kind === "prove") await engine.prove(request, order.stackBytes);
+      else if (task.kind === "induct") await engine.induct(request, order.stackBytes);
+      else if (task.kind === "typecheck") engine.typecheck(request, order.stackBytes);
       else if (task.kind === "circuit") await engine.circuit(request, task.binary, order.stackBytes);
       else if (task.kind === "verify") engine.verify(request, task.certificate, task.against, order.stackBytes);
       else if (task.kind === "examine") await engine.examine(request, task, order.stackBytes);
