@@ -12,6 +12,7 @@ pub mod bytes;
 mod container;
 pub mod hardware;
 pub mod petri;
+mod prover;
 pub mod tla;
 
 use alloc::format;

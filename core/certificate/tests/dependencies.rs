@@ -28,7 +28,7 @@ fn the_checker_depends_on_no_engine_and_not_on_the_fast_evaluator() {
     let mut found = BTreeSet::new();
     gather(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), "ravel-certificate", &mut found);
     // `code` only describes generated code, for `Host`. It neither makes nor runs any.
-    let trusted =
-        "base certificate circuit code hardware petri-net report tla-pluscal tla-reference tla-resolve tla-syntax";
+    let trusted = "base certificate circuit code hardware petri-net report \
+        tla-encode tla-pluscal tla-reference tla-resolve tla-syntax";
     assert_eq!(found, trusted.split(' ').map(|name| format!("ravel-{name}")).collect());
 }

@@ -10,8 +10,8 @@ use ravel_base::Meter;
 use ravel_circuit::{Aig, Invariant, Lit, Node, Property, System, liveness_to_safety};
 use ravel_hardware::Encoding;
 
-use super::prover::follows;
 use crate::Refusal;
+use crate::prover::follows;
 
 /// What a node takes in a graph, with its entry in the table and its images.
 pub const NODE_BYTES: usize = 64;

@@ -4,7 +4,6 @@
 
 mod evidence;
 mod induction;
-mod prover;
 
 use alloc::format;
 use alloc::string::{String, ToString};

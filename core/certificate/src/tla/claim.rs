@@ -32,8 +32,8 @@ fn joined(items: &[&str]) -> String {
     }
 }
 
-/// `cut` is how many initial states and steps the constraints cut off.
-pub fn holds(subject: &Subject, states: usize, cut: u64) -> Vec<String> {
+/// `cut` is how many initial states and steps the constraints cut off, if they were counted.
+pub fn holds(subject: &Subject, is_empty: bool, cut: Option<u64>) -> Vec<String> {
     let model = &subject.model;
     let properties = model.initial_properties.iter().chain(&model.action_properties).chain(&model.temporal_properties);
     let parts = [
@@ -50,19 +50,18 @@ pub fn holds(subject: &Subject, states: usize, cut: u64) -> Vec<String> {
         false => format!("Module {} satisfies {}.", model.name, parts.join("; ")),
     }]);
     claim.extend(behavior(subject, !model.temporal_properties.is_empty()));
-    if states == 0 && model.behavior.is_some() {
+    if is_empty && model.behavior.is_some() {
         claim.push("It has no initial state within its constraints, so this says little.".into());
     }
     let constraints = names(model.constraints.iter().chain(&model.action_constraints));
     claim.extend(listed("constraint", "constraints", &constraints).map(|constraints| {
-        format!(
-            "Only behaviours within {constraints} count, and {} out of bounds.",
-            match cut {
-                0 => "no step is".into(),
-                1 => "1 step is".into(),
-                _ => format!("{} are", counted(cut, "step")),
-            }
-        )
+        let cut = match cut {
+            None => return format!("Only behaviours within {constraints} count."),
+            Some(0) => "no step is".into(),
+            Some(1) => "1 step is".into(),
+            Some(cut) => format!("{} are", counted(cut, "step")),
+        };
+        format!("Only behaviours within {constraints} count, and {cut} out of bounds.")
     }));
     claim.extend(model.view.as_ref().map(|view| {
         format!("It is assumed, not proved, that states with the same VIEW {} are alike in all of this.", view.name)

@@ -1,9 +1,10 @@
-//! Certificates for TLA+. The checker evaluates with the reference evaluator alone.
+//! Certificates for TLA+. States are checked with the reference evaluator alone, and an invariant on circuits.
 
 mod claim;
 mod closure;
 mod components;
 mod evidence;
+mod induction;
 mod invariant;
 mod likeness;
 mod ranks;
@@ -22,6 +23,7 @@ use alloc::vec::Vec;
 use ravel_base::{Lease, Meter, Stop};
 
 pub use self::evidence::{Evidence, complete};
+pub use self::induction::Induction;
 pub use self::invariant::invariant_evidence;
 use self::subject::Subject;
 pub use self::subject::options;
@@ -31,7 +33,7 @@ pub(crate) fn verify(certificate: &Certificate, meter: &Arc<Meter>, workers: usi
     let subject = Subject::load(certificate, meter)?;
     let mut proved = subject.sealed(|| match certificate.kind {
         Kind::TlaStates => states::verify(&subject, &certificate.evidence, workers),
-        Kind::TlaInvariant => invariant::verify(&subject, &certificate.evidence),
+        Kind::TlaInvariant => invariant::verify(&subject, certificate),
         _ => trace::verify(&subject, &certificate.evidence),
     })?;
     // An override can redefine the very property, and `--against` compares only files.

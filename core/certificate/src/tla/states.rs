@@ -92,7 +92,7 @@ pub fn verify(subject: &Subject, evidence: &[u8], workers: usize) -> Result<Prov
         evidence += &format!(", and ranks for {} of their product with a tableau", counted(ranked, "node"));
         checker.push("its tableau and its test of ranks");
     }
-    let claim = claim::holds(subject, set.rows.count, graph.cut);
+    let claim = claim::holds(subject, set.rows.count == 0, Some(graph.cut));
     Ok(Proved { verdict: Verdict::Holds, claim, evidence, trusted: claim::trusted(&checker) })
 }
 

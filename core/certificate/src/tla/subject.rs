@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use ravel_base::{Diagnostic, Host, Meter, ReadError, Sources, Stop};
 use ravel_report::CheckRequest;
 use ravel_tla_reference::{Error, ErrorKind, Evaluator, RunFacts, Value};
-use ravel_tla_resolve::{Builtin, Effect, ExprId, ExprKind, Input, Model, Named, Native};
+use ravel_tla_resolve::{Builtin, Effect, ExprId, ExprKind, Input, Model, Named, Native, Query};
 
 use crate::bytes::malformed;
 use crate::{Certificate, Origin, Refusal};
@@ -46,6 +46,16 @@ fn request(certificate: &Certificate) -> Result<CheckRequest, Refusal> {
         }
     }
     Ok(request)
+}
+
+fn input(request: &CheckRequest) -> Input<'_> {
+    Input {
+        spec: &request.spec,
+        config: request.config.as_deref(),
+        library: &request.library,
+        constants: &request.constants,
+        translate: request.translate,
+    }
 }
 
 /// A host that has the certificate's files and no others. It prints, writes and runs nothing.
@@ -103,15 +113,8 @@ impl Subject {
         let files = files.map(|source| (source.path.clone(), source.bytes.clone())).collect();
         let host = Arc::new(Sealed { files, missed: Mutex::default(), outer: outer.clone() });
         let meter = Meter::new(host.clone(), None, Some(outer.memory_limit().saturating_sub(outer.bytes_used())));
-        let input = Input {
-            spec: &request.spec,
-            config: request.config.as_deref(),
-            library: &request.library,
-            constants: &request.constants,
-            translate: request.translate,
-        };
         let (mut sources, mut warnings) = (Sources::default(), Vec::new());
-        let Some(mut model) = ravel_tla_resolve::load(&*host, &mut sources, &input, &mut warnings) else {
+        let Some(mut model) = ravel_tla_resolve::load(&*host, &mut sources, &input(&request), &mut warnings) else {
             let error = warnings.iter().find(|it| it.is_error()).map(|it| describe(&sources, it)).unwrap_or_default();
             return Err(Refusal::Unproved(format!("its spec cannot be loaded: {error}")));
         };
@@ -131,6 +134,30 @@ impl Subject {
         }
         let folder = request.spec[..request.spec.rfind(['/', '\\']).map_or(0, |last| last + 1)].into();
         Ok(Subject { model, sources, warnings, absent: host.take_missed(), meter, host, folder })
+    }
+
+    /// The same subject without VIEW and SYMMETRY, and a stranger's expression at the end of its root module.
+    pub fn with_expression(&self, certificate: &Certificate, text: &str) -> Result<(Subject, Query), Refusal> {
+        let (request, mut sources, mut warnings) = (request(certificate)?, Sources::default(), Vec::new());
+        let loaded = ravel_tla_resolve::load_with(&*self.host, &mut sources, &input(&request), text, &mut warnings);
+        let absent = self.host.take_missed();
+        let unfit = |error: Option<&Diagnostic>| {
+            let error = error.map(|it| describe(&sources, it)).unwrap_or_default();
+            Refusal::Unproved(format!("its invariant cannot be loaded: {error}"))
+        };
+        let (model, query) = loaded.ok_or_else(|| unfit(warnings.iter().find(|it| it.is_error())))?;
+        let query = query.map_err(|error| unfit(Some(&error)))?;
+        // CHOOSE goes by the order of strings and model values, and `TLCModelValue` can add to the latter.
+        let (plain, spec) = (&self.model.spec, &model.spec);
+        if spec.strings[..spec.strings.len() - spec.unranked] != plain.strings[..]
+            || spec.model_values != plain.model_values
+            || spec.variables.len() != plain.variables.len()
+        {
+            return Err(Refusal::Unproved("its invariant adds to the spec's model values or variables".into()));
+        }
+        let model = Model { check_deadlock: self.model.check_deadlock, view: None, symmetry: None, ..model };
+        let (meter, host, folder) = (self.meter.clone(), self.host.clone(), self.folder.clone());
+        Ok((Subject { model, sources, warnings, absent, meter, host, folder }, query))
     }
 
     /// Gives the outcome of `work` in the terms of the caller's meter. An answer is void if the spec has asked for a

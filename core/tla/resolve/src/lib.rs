@@ -34,7 +34,7 @@ pub use model::{Behavior, Model, Named};
 pub use native::{Effect, Native};
 pub use proposal::{Guess, Proposal};
 pub use purity::{find_effect, safety_formulas};
-pub use queries::{Query, Resolved, load_queries};
+pub use queries::{Query, Resolved, load_queries, load_with};
 pub use resolver::{Binding, BindingId, Index, Role, Scope};
 pub use survey::{Survey, built_in_modules, load_and_survey, survey};
 pub use tree::*;

@@ -76,7 +76,8 @@ pub(crate) fn build(
     if let (Some(Some(survey)), None) = (survey, &settings.config) {
         survey.proposal = Some(proposal::propose(&resolver, &root));
     }
-    let mut model = config::apply(&mut resolver, &root, &settings, queries.is_some())?;
+    let only_constants = queries.as_ref().is_some_and(|queries| !queries.with_formulas);
+    let mut model = config::apply(&mut resolver, &root, &settings, only_constants)?;
     if let Some((queries, trees)) = queries.zip(trees.as_ref()) {
         queries.resolve(&mut resolver, &root, trees)?;
     }

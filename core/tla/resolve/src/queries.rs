@@ -37,7 +37,7 @@ pub fn load_queries(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<(Model, Vec<Resolved>)> {
     let mut attempt = |animated, diagnostics: &mut Vec<Diagnostic>| {
-        let mut queries = Queries { texts, animated, animation: None, resolved: Vec::new() };
+        let mut queries = Queries { texts, with_formulas: false, animated, animation: None, resolved: Vec::new() };
         let mut found = Vec::new();
         let model = load::build(host, sources, input, Some(&mut queries), None, &mut found);
         diagnostics.append(&mut found);
@@ -60,8 +60,25 @@ pub fn load_queries(
     })
 }
 
+/// As [`crate::load`], and resolves one more expression in the same model. Its new strings have no rank.
+pub fn load_with(
+    host: &dyn Host,
+    sources: &mut Sources,
+    input: &Input,
+    text: &str,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<(Model, Resolved)> {
+    let (texts, mut found) = (&[text.into()], Vec::new());
+    let mut queries = Queries { texts, with_formulas: true, animated: false, animation: None, resolved: Vec::new() };
+    let model = load::build(host, sources, input, Some(&mut queries), None, &mut found);
+    diagnostics.append(&mut found);
+    model.zip(queries.resolved.pop())
+}
+
 pub struct Queries<'t> {
     texts: &'t [String],
+    /// Whether the model is to have the formulas of its configuration.
+    pub with_formulas: bool,
     /// Whether to look for an animation beside the spec.
     animated: bool,
     animation: Option<usize>,
