@@ -13,6 +13,7 @@ mod formula;
 mod ic3;
 mod induction;
 mod k_liveness;
+mod lemmas;
 mod portfolio;
 mod reduce;
 mod replay;
@@ -28,4 +29,6 @@ mod words;
 #[cfg(any(test, feature = "varisat"))]
 pub use crate::varisat::Varisat;
 pub use engine::{Answer, Engine};
-pub use portfolio::{Options, Portfolio, SolverKind};
+pub use formula::Formula;
+pub use lemmas::{Group, Lemmas};
+pub use portfolio::{Guidance, Options, Portfolio, SolverKind};

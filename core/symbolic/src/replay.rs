@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use ravel_circuit::{Property, System, Witness};
+use ravel_circuit::{Lit, Property, System, Witness};
 
 use crate::words::{advance, allowed, evaluate, set, spread, word};
 
@@ -50,5 +50,25 @@ pub fn violates(system: &System, property: &Property, witness: &Witness) -> bool
             advance(system, &mut values);
             unmet.is_empty() && loop_state == Some(state(&values))
         }
+    }
+}
+
+/// Drops the steps after the first bad one.
+pub fn cut_at_bad(system: &System, bad: Lit, witness: &mut Witness) {
+    let mut values = vec![0; system.aig.nodes().len()];
+    system
+        .latches
+        .iter()
+        .zip(&witness.initial)
+        .for_each(|(latch, &value)| set(&mut values, latch.current, spread(value)));
+    let is_bad = |inputs: &Vec<bool>| {
+        system.inputs.iter().zip(inputs).for_each(|(&input, &value)| set(&mut values, input, spread(value)));
+        evaluate(&system.aig, &mut values);
+        let is_bad = word(&values, bad) != 0;
+        advance(system, &mut values);
+        is_bad
+    };
+    if let Some(step) = witness.inputs.iter().position(is_bad) {
+        witness.inputs.truncate(step + 1);
     }
 }

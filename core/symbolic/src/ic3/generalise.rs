@@ -53,10 +53,11 @@ impl<S: Solver> Search<S> {
         }
         self.activity.bump(&cube);
         self.frames.add(&cube, frame, &self.model);
+        self.add_images(frame, &cube, meter)?;
         Ok(frame)
     }
 
-    fn attempt(&mut self, frame: usize, cube: &[Lit], meter: &Meter) -> Result<Outcome, Stop> {
+    pub fn attempt(&mut self, frame: usize, cube: &[Lit], meter: &Meter) -> Result<Outcome, Stop> {
         if self.spent >= self.lemma_deadline {
             return Ok(Outcome::Paused);
         }

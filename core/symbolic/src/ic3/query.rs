@@ -106,18 +106,23 @@ impl<S: Solver> Search<S> {
     }
 
     /// After `Sat`: widens the state to a cube (Chockler and others, "Incremental formal verification of hardware").
-    /// The constraints belong to what the cube must imply. As facts, they would let it take in states that break them.
+    /// The constraints belong to what the cube must imply, or it would take in states that break them. If they are
+    /// facts, no run gets to those states before it is bad, so they are assumed.
     pub fn lift(&mut self, frame: usize, target: &[Lit], meter: &Meter) -> Result<Step, Stop> {
         let solver = &self.frames.solver(frame, &self.model).solver;
         let chosen = |var: usize| solver.value(Lit::of(var)).map(|value| Lit::of(var).negated_if(!value));
         let mut inputs: Vec<Lit> = self.model.input_vars().filter_map(chosen).collect();
         let mut cube: Vec<Lit> = self.model.latch_vars().filter_map(chosen).collect();
-        let missed = negated(&[target, &self.model.constraints].concat());
+        let constraints = &self.model.constraints[..];
+        let (facts, duties) = if self.has_facts { (constraints, &[][..]) } else { (&[][..], constraints) };
+        let missed = negated(&[target, duties].concat());
 
-        self.lifts += 1;
         if self.lifts.is_multiple_of(SOLVER_LIFE) {
             self.lifter = Loaded::new(&self.model.cnf);
+            self.lifter.load(&self.model.cnf, facts);
+            facts.iter().for_each(|&fact| self.lifter.solver.add_fact(&[fact]));
         }
+        self.lifts += 1;
         self.lifter.load(&self.model.cnf, &missed);
         cube = self.activity.ranked(&cube);
         for _ in 0..2 {

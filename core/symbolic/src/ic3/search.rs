@@ -11,6 +11,7 @@ use ravel_circuit::Lit;
 use super::frames::{Cube, Frames};
 use super::generalise::Effort;
 use super::model::Model;
+use super::orbits::Permutation;
 use super::query::{Activity, Step};
 use crate::cnf::Loaded;
 use crate::engine::Answer;
@@ -42,7 +43,10 @@ const TICKS_PER_POLL: u64 = 50_000;
 pub struct Search<S> {
     pub model: Model,
     pub frames: Frames<S>,
-    /// It has the gates, and no facts.
+    /// Whether the constraints are true by themselves until a run is bad.
+    pub has_facts: bool,
+    pub permutations: Vec<Permutation>,
+    /// It has the gates, and the constraints if they are facts.
     pub lifter: Loaded<S>,
     pub lifts: usize,
     pub activity: Activity,
@@ -64,6 +68,8 @@ impl<S: Solver> Search<S> {
             frames: Frames::new(),
             lifter: Loaded::new(&model.cnf),
             lifts: 0,
+            has_facts: false,
+            permutations: Vec::new(),
             activity: Activity::new(model.latches()),
             obligations: Vec::new(),
             obligation_bytes: 0,

@@ -12,7 +12,7 @@ use ravel_circuit::{Property, System, Witness, liveness_to_safety};
 
 use crate::engine::{Answer, graph_bytes};
 use crate::reduce::{Reduction, Scope, Sweeper};
-use crate::replay::violates;
+use crate::replay::{cut_at_bad, violates};
 pub use plan::SolverKind;
 use race::Race;
 
@@ -34,6 +34,17 @@ impl Default for Options {
     }
 }
 
+/// What a front end knows of a system whose latches mean something.
+///
+/// To give it is to promise that the constraints are *facts*: they read only latches, and on any run of the system
+/// without them, they are true up to and including the first bad step. An invariant is then made of clauses over latches.
+#[derive(Clone, Debug, Default)]
+pub struct Guidance {
+    /// Guesses at generators of the system's symmetries. Each has, for each latch, the place of its image if it has one.
+    /// No two latches have the same image.
+    pub permutations: Vec<Vec<Option<usize>>>,
+}
+
 pub struct Portfolio {
     given: System,
     property: Property,
@@ -48,6 +59,7 @@ pub struct Portfolio {
     sweep: Option<Box<dyn Sweeper>>,
     race: Option<Race>,
     is_bounded: bool,
+    guidance: Option<Guidance>,
     fault: Option<&'static str>,
 }
 
@@ -72,6 +84,7 @@ impl Portfolio {
             sweep: None,
             race: None,
             is_bounded: false,
+            guidance: None,
             fault: None,
         }
     }
@@ -79,6 +92,11 @@ impl Portfolio {
     /// Leaves the search to BMC, so that a witness is a shortest one. The caller ends it at the depth that it wants.
     pub fn bounded(self) -> Portfolio {
         Portfolio { is_bounded: true, ..self }
+    }
+
+    /// For a bad literal only.
+    pub fn guided(self, guidance: Guidance) -> Portfolio {
+        Portfolio { guidance: self.safety.is_none().then_some(guidance), ..self }
     }
 
     /// No violation has this many steps or fewer.
@@ -108,7 +126,11 @@ impl Portfolio {
     }
 
     fn work(&mut self, pause: f64) -> Result<Option<(Answer, &'static str)>, Stop> {
-        while let Some(&(scope, budget)) = plan::SWEEPS.get(self.swept) {
+        // Equal gates would be part of the invariant.
+        let is_allowed = |sweep: &&(Scope, u64), is_guided: bool| !is_guided || sweep.0 != Scope::Signals;
+        while let Some(&(scope, budget)) =
+            plan::SWEEPS.get(self.swept).filter(|it| is_allowed(it, self.guidance.is_some()))
+        {
             self.meter.poll()?;
             self.sweep(scope, budget)?;
             if self.meter.host().now() >= pause {
@@ -116,7 +138,10 @@ impl Portfolio {
             }
         }
         let (solver, is_bounded) = (self.options.solver, self.is_bounded);
-        let entrants = || plan::entrants(solver, is_bounded, &self.reduction, &self.given, &self.property);
+        let entrants = || {
+            let guidance = self.guidance.as_ref().map(|guidance| self.reduction.guidance(&self.given, guidance));
+            plan::entrants(solver, is_bounded, &self.reduction, &self.given, &self.property, guidance.as_ref())
+        };
         self.race.get_or_insert_with(|| Race::new(entrants(), self.options)).run(pause, &self.meter)
     }
 
@@ -156,6 +181,9 @@ impl Portfolio {
         let mut witness = self.reduction.witness(system, &reduced);
         if self.safety.is_some() {
             close_loop(&mut witness, &self.given);
+        }
+        if let (Some(_), &Property::Bad(bad)) = (&self.guidance, &self.property) {
+            cut_at_bad(&self.given, bad, &mut witness);
         }
         if !violates(&self.given, &self.property, &witness) {
             self.fault = Some(name);

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use ravel_circuit::{Property, System};
 
+use super::Guidance;
 use super::race::{Entrant, Role};
 use crate::bmc::Bmc;
 use crate::engine::Engine;
@@ -59,13 +60,15 @@ pub fn entrants(
     reduction: &Reduction,
     given: &System,
     property: &Property,
+    guidance: Option<&Guidance>,
 ) -> Vec<Entrant> {
     let engine = match solver {
         SolverKind::Cdcl => engine::<Cdcl>,
         #[cfg(any(test, feature = "varisat"))]
         SolverKind::Varisat => engine::<crate::Varisat>,
     };
-    let entrant = |(method, role, share)| Some(Entrant::new(engine(method, reduction, given, property)?, role, share));
+    let entrant =
+        |(method, role, share)| Some(Entrant::new(engine(method, reduction, given, property, guidance)?, role, share));
     ENGINES.into_iter().filter(|engine| !is_bounded || engine.1 == Role::Shortest).filter_map(entrant).collect()
 }
 
@@ -74,11 +77,14 @@ fn engine<S: Solver + 'static>(
     reduction: &Reduction,
     given: &System,
     property: &Property,
+    guidance: Option<&Guidance>,
 ) -> Option<Box<dyn Engine>> {
     let (system, bad) = (&reduction.system, reduction.bad);
     Some(match (method, property) {
-        (Method::Ic3, _) => Box::new(Ic3::<S>::new(system, bad)),
+        (Method::Ic3, _) => Box::new(Ic3::<S>::guided(system, bad, guidance.cloned())),
         (Method::Bmc, _) => Box::new(Bmc::<S>::new(system, bad)),
+        // Its proof is no list of clauses.
+        (Method::Induction, _) if guidance.is_some() => return None,
         (Method::Induction, _) => Box::new(Induction::<S>::new(system, bad)),
         (Method::Simulation, _) => Box::new(Simulation::new(system, bad)),
         (Method::KLiveness, Property::Justice(justice)) => Box::new(KLiveness::<S>::new(given, justice)),

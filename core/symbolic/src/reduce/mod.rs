@@ -14,6 +14,7 @@ use hashbrown::HashMap;
 use ravel_circuit::{Aig, Invariant, Latch, Lit, Node, System, Witness};
 
 use crate::engine::graph_bytes;
+use crate::portfolio::Guidance;
 pub use sweep::{Scope, Sweep, Sweeper};
 
 pub struct Reduction {
@@ -121,6 +122,21 @@ impl Reduction {
             witness.inputs.push(given.inputs.iter().map(|input| values[input.node()]).collect());
         }
         witness
+    }
+
+    /// The same for the latches that are left.
+    pub fn guidance(&self, given: &System, guidance: &Guidance) -> Guidance {
+        let origins: Vec<Lit> = self.system.latches.iter().map(|latch| self.origins[latch.current.node()]).collect();
+        let kept: HashMap<Lit, usize> = origins.iter().copied().zip(0..).collect();
+        let places: Vec<Option<usize>> = given.latches.iter().map(|latch| kept.get(&latch.current).copied()).collect();
+        let restricted = |permutation: &Vec<Option<usize>>| {
+            let mut images = vec![None; origins.len()];
+            for (place, image) in places.iter().zip(permutation) {
+                place.iter().for_each(|&place| images[place] = image.and_then(|image| places[image]));
+            }
+            images
+        };
+        Guidance { permutations: guidance.permutations.iter().map(restricted).collect() }
     }
 
     /// An invariant of the given system from one of the reduced system.

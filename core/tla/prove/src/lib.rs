@@ -7,7 +7,9 @@ extern crate alloc;
 mod domains;
 mod explain;
 mod notation;
+mod peers;
 mod prover;
+mod question;
 mod run;
 mod symmetry;
 

@@ -10,6 +10,8 @@ use ravel_tla_encode::{Cause, Encoded, Encoding, Failure, Obligation, encode};
 use ravel_tla_resolve::VarId;
 
 use crate::explain::{Explanation, explain};
+use crate::peers::Peers;
+use crate::question::Question;
 use crate::{Domains, Run, Subject};
 
 /// How often the shapes are widened, before a variable is taken to have no bound.
@@ -49,10 +51,32 @@ pub struct Progress {
     pub widenings: u32,
 }
 
+/// The work on one choice of bounds.
+struct Search {
+    encoding: Encoding,
+    question: Question,
+    peers: Peers,
+    portfolio: Portfolio,
+}
+
+impl Search {
+    fn new(subject: Subject, domains: &Domains, Options { workers, solver, depth }: Options) -> Encoded<Search> {
+        let encoding = encode(subject.model, subject.sources, &domains.bounds, subject.meter)?;
+        let (question, peers) = match depth {
+            Some(_) => (Question::plain(&encoding), Peers::default()),
+            None => (Question::with_premises(subject.model, &encoding), Peers::new(domains, &encoding, subject.meter)?),
+        };
+        let options = ravel_symbolic::Options { workers, solver, wants_invariant: true };
+        let portfolio = Portfolio::new(&question.system, &Property::Bad(question.bad), options, subject.meter.clone());
+        let portfolio = if depth.is_some() { portfolio.bounded() } else { portfolio.guided(peers.guidance()) };
+        Ok(Search { encoding, question, peers, portfolio })
+    }
+}
+
 pub struct Prover {
     options: Options,
     domains: Option<Domains>,
-    search: Option<Box<(Encoding, Portfolio)>>,
+    search: Option<Box<Search>>,
     progress: Progress,
     /// The engine that gave the last answer.
     engine: Option<&'static str>,
@@ -94,15 +118,10 @@ impl Prover {
             self.domains = Some(Domains::infer(subject)?);
             return Ok(None);
         };
-        let Some((encoding, portfolio)) = self.search.as_deref_mut() else {
-            let encoding = encode(subject.model, subject.sources, &domains.bounds, subject.meter)?;
-            let Options { workers, solver, depth } = self.options;
-            let options = ravel_symbolic::Options { workers, solver, wants_invariant: true };
-            let portfolio =
-                Portfolio::new(&encoding.system, &Property::Bad(encoding.bad), options, subject.meter.clone());
+        let Some(Search { encoding, question, peers, portfolio }) = self.search.as_deref_mut() else {
+            let Search { encoding, .. } = &**self.search.insert(Box::new(Search::new(subject, domains, self.options)?));
             self.progress.bits = encoding.free.bits.len() as u64;
             self.progress.gates = encoding.system.aig.nodes().len() as u64;
-            self.search = Some(Box::new((encoding, if depth.is_some() { portfolio.bounded() } else { portfolio })));
             return Ok(None);
         };
         let step = portfolio.run(Budget { seconds: if self.options.depth.is_some() { 0.0 } else { TURN } });
@@ -117,15 +136,17 @@ impl Prover {
             Step::Done(Err(stop)) => return Err(stop.into()),
         };
         self.engine = Some(engine);
-        let witness = match answer {
+        let mut witness = match answer {
             Answer::Violated(witness) => witness,
             Answer::Holds(_) if self.options.depth.is_some() => return Ok(Some(Conclusion::Shallow)),
             Answer::Holds(Some(invariant)) => {
-                return Ok(Some(Conclusion::Proved(explain(subject, domains, encoding, &invariant)?)));
+                return Ok(Some(Conclusion::Proved(explain(subject, domains, encoding, question, peers, &invariant)?)));
             }
             // A proof without an invariant is the answer only when a limit has been reached.
             Answer::Holds(None) => return Err(subject.meter.poll().err().unwrap_or(Stop::Memory).into()),
         };
+        // The question calls a step bad that only leads to a broken invariant.
+        witness.inputs.push(alloc::vec![false; encoding.system.inputs.len()]);
         let Some(run) = Run::decode(encoding, &witness) else { return Ok(Some(Conclusion::Faulty)) };
         self.search = None;
         match (run.obligation, run.culprit, &run.arrival) {

@@ -1,17 +1,22 @@
-//! The invariant that an engine has found, as TLA+.
+//! The invariant that an engine has found, as TLA+: the shapes, the lemmas, and the model's own invariants.
 
 mod clauses;
 mod conditions;
+mod families;
 mod layout;
+mod lemma;
 mod phrases;
 
-use alloc::format;
 use alloc::string::String;
+use alloc::vec;
 use alloc::vec::Vec;
 
-use ravel_circuit::Invariant;
-use ravel_tla_encode::{Encoded, Encoding};
+use ravel_circuit::{Invariant, Lit};
+use ravel_tla_encode::{Declared, Encoded, Encoding, Failure, Shape};
 
+use self::lemma::{Author, merged};
+use crate::peers::Peers;
+use crate::question::Question;
 use crate::{Domains, Notation, Subject};
 
 #[derive(Clone, Debug, Default)]
@@ -22,26 +27,54 @@ pub struct Explanation {
     pub lemmas: u64,
 }
 
+/// For each variable, one of these invariants that keeps it within its shape, and can be evaluated in any such state.
+fn type_invariants(subject: Subject, domains: &Domains, invariants: &[usize]) -> Encoded<Vec<Option<usize>>> {
+    let (shapes, mut encoder) = (&domains.bounds.shapes, subject.encoder(domains.bounds.recursion));
+    let (free, mut found) = (encoder.free_state(shapes)?, vec![None; shapes.len()]);
+    for &at in invariants {
+        let formula = subject.model.invariants[at].expr;
+        let bounds = |(declared, shape): (Option<Declared>, &Shape)| {
+            let mut both = shape.clone();
+            declared.is_some_and(|declared| {
+                both.join(&declared.shape);
+                declared.is_finite && both == *shape
+            })
+        };
+        let declared = encoder.declared(&[formula], &vec![Shape::default(); shapes.len()])?;
+        let bounded: Vec<bool> = declared.into_iter().zip(shapes).map(bounds).collect();
+        if bounded.contains(&true) && encoder.holds(formula, Some(&free.state), None)?.trouble.lit == Lit::FALSE {
+            found.iter_mut().zip(bounded).for_each(|(found, is_bounded)| *found = found.or(is_bounded.then_some(at)));
+        }
+    }
+    Ok(found)
+}
+
 pub fn explain(
     subject: Subject,
     domains: &Domains,
     encoding: &Encoding,
+    question: &Question,
+    peers: &Peers,
     invariant: &Invariant,
 ) -> Encoded<Explanation> {
-    let (spec, notation, shapes) = (&subject.model.spec, &Notation::new(subject)?, &domains.bounds.shapes);
-    let atoms: Vec<_> = encoding.free.bits.iter().map(|bit| bit.1.clone()).collect();
-    let mut lines: Vec<_> = spec.variables.iter().zip(shapes).map(|it| notation.membership(&it.0.name, it.1)).collect();
-    let cubes = clauses::cubes(encoding, invariant)?;
-    let writer = phrases::Writer { spec, notation, shapes, bound: &[], is_interchangeable: &|_| false };
-    for cube in &cubes {
-        let conditions = conditions::conditions(cube, &atoms, shapes);
-        let (premises, conclusion) =
-            phrases::implication(conditions.iter().map(|it| writer.statement(it, it)).collect());
-        lines.push(if premises.is_empty() {
-            conclusion
-        } else {
-            format!("{} => {conclusion}", premises.join(" /\\ "))
-        });
-    }
-    Ok(Explanation { text: layout::bulleted(&lines), lemmas: cubes.len() as u64 })
+    let (model, notation, shapes) = (subject.model, &Notation::new(subject)?, &domains.bounds.shapes);
+    let types = match type_invariants(subject, domains, &question.premises) {
+        Err(Failure::TooLarge(..)) => vec![None; shapes.len()],
+        types => types?,
+    };
+    let variables = model.spec.variables.iter().zip(shapes).zip(&types).filter(|it| it.1.is_none());
+    let mut conjuncts =
+        Vec::from_iter(variables.map(|((variable, shape), _)| notation.membership(&variable.name, shape)));
+    let (first, last): (Vec<usize>, Vec<usize>) = question.premises.iter().partition(|&&at| types.contains(&Some(at)));
+    conjuncts.extend(first.into_iter().map(|at| model.invariants[at].name.clone()));
+
+    let families = families::choose(subject, encoding, question, peers, &clauses::cubes(encoding, invariant)?)?;
+    let atoms = &Vec::from_iter(encoding.free.bits.iter().map(|bit| bit.1.clone()));
+    let author = Author { spec: &model.spec, notation, shapes, atoms, peers };
+    conjuncts.extend(author.conjuncts(&merged(families.iter().map(|family| author.lemma(family)).collect())));
+    conjuncts.extend(last.into_iter().map(|at| model.invariants[at].name.clone()));
+    Ok(Explanation {
+        text: layout::bulleted(&conjuncts),
+        lemmas: families.iter().map(|it| it.cubes.len() as u64).sum(),
+    })
 }

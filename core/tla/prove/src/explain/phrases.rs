@@ -34,6 +34,15 @@ impl Phrase {
         }
     }
 
+    pub fn all(mut phrases: Vec<Phrase>) -> Phrase {
+        if phrases.len() == 1 {
+            return phrases.remove(0);
+        }
+        let yes =
+            if phrases.is_empty() { "TRUE".into() } else { joined(phrases.into_iter().map(|it| it.yes), " /\\ ") };
+        Phrase { no: format!("~({yes})"), yes: format!("({yes})") }
+    }
+
     pub fn negated(self) -> Phrase {
         Phrase { yes: self.no, no: self.yes }
     }
@@ -102,9 +111,9 @@ impl Writer<'_> {
                     && !others.iter().any(self.is_interchangeable);
                 if turns && phrases.is_empty() {
                     holds = !holds;
-                    phrases.extend(self.among(&text, shape, &others));
+                    phrases.push(self.among(&text, shape, &others));
                 } else {
-                    phrases.extend(self.among(&text, shape, atoms));
+                    phrases.push(self.among(&text, shape, atoms));
                 }
             }
             (&Claim::Between(low, high), _) => {
@@ -146,23 +155,28 @@ impl Writer<'_> {
     }
 
     fn spelt(&self, text: &str, atoms: &BTreeSet<Value>) -> Phrase {
-        let texts = atoms.iter().map(|atom| format!("ToString({})", self.value(atom)));
+        let bound = self.bindings_for(atoms);
+        let texts = atoms.iter().map(|atom| format!("ToString({})", self.notation.value(atom, bound)));
         Phrase::among(&format!("ToString({text})"), texts.collect())
     }
 
+    /// A set with a value that is interchangeable but not bound has its whole class, so it needs no bound name.
+    fn bindings_for(&self, atoms: &BTreeSet<Value>) -> &Bindings {
+        let is_bound = |atom: &Value| self.bound.iter().any(|binding| binding.0 == *atom);
+        let mut members = atoms.iter().filter(|atom| (self.is_interchangeable)(atom)).peekable();
+        if members.peek().is_some() && members.all(is_bound) { self.bound } else { &[] }
+    }
+
     fn listed(&self, text: &str, atoms: &BTreeSet<Value>) -> Phrase {
-        if atoms.len() == 1
-            || self.bound.iter().any(|binding| atoms.contains(&binding.0)) && atoms.len() <= self.bound.len() + 2
-        {
-            Phrase::among(text, atoms.iter().map(|atom| self.value(atom)).collect())
-        } else {
-            Phrase::infix(text, IN, &self.notation.set(atoms))
+        match self.bindings_for(atoms) {
+            [] if atoms.len() > 1 => Phrase::infix(text, IN, &self.notation.set(atoms)),
+            bound => Phrase::among(text, atoms.iter().map(|atom| self.notation.value(atom, bound)).collect()),
         }
     }
 
-    fn among(&self, text: &str, shape: &Shape, atoms: &BTreeSet<Value>) -> Vec<Phrase> {
+    fn among(&self, text: &str, shape: &Shape, atoms: &BTreeSet<Value>) -> Phrase {
         let is_all = |test: fn(&Value) -> bool| large_kinds(shape) == 0 && shape.atoms.iter().all(test);
-        Vec::from([match (atoms.first(), atoms.last()) {
+        match (atoms.first(), atoms.last()) {
             _ if is_mixed(shape) && !atoms.iter().all(is_model) => self.spelt(text, atoms),
             (Some(Value::Bool(truth)), _) if atoms.len() == 1 && is_all(|it| matches!(it, Value::Bool(_))) => {
                 let phrase = Phrase { yes: text.into(), no: format!("~{text}") };
@@ -176,7 +190,7 @@ impl Writer<'_> {
                 self.between(text, shape, *low, *high)
             }
             _ => self.listed(text, atoms),
-        }])
+        }
     }
 
     fn between(&self, text: &str, shape: &Shape, low: i64, high: i64) -> Phrase {
@@ -218,12 +232,7 @@ pub fn implication(statements: Vec<Statement>) -> (Vec<String>, String) {
         premises.extend((!premises.contains(&phrase)).then_some(phrase));
     }
     let alternative = |statement: Statement| {
-        let phrases = statement.phrases.into_iter().filter(|phrase| !premises.contains(phrase));
-        match &phrases.map(|phrase| phrase.yes).collect::<Vec<_>>()[..] {
-            [] => "TRUE".into(),
-            [only] => only.clone(),
-            several => format!("({})", several.join(" /\\ ")),
-        }
+        Phrase::all(statement.phrases.into_iter().filter(|phrase| !premises.contains(phrase)).collect()).yes
     };
     let conclusion = match denied.is_empty() {
         true => premises.pop().map_or("FALSE".into(), |last| last.no),
