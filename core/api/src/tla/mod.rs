@@ -18,6 +18,8 @@ mod reduction;
 mod stepping;
 mod summary;
 mod trace;
+#[cfg(feature = "certificates")]
+mod types;
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -36,6 +38,8 @@ use self::confirm::Judge;
 pub use self::graph::graph;
 pub use self::pcal::pcal;
 pub use self::stepping::{evaluate, position};
+#[cfg(feature = "certificates")]
+pub use self::types::typecheck;
 use crate::spending::meter;
 
 fn input(request: &CheckRequest) -> Input<'_> {
