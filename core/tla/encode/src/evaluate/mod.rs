@@ -20,7 +20,7 @@ use alloc::vec::Vec;
 
 use ravel_base::{Meter, Sources};
 use ravel_circuit::{Aig, Lit};
-use ravel_tla_reference::{Context, Value};
+use ravel_tla_reference::{Context, RunFacts, Value};
 use ravel_tla_resolve::{ExprId, Model, Spec};
 
 use self::functions::Rule;
@@ -115,12 +115,16 @@ fn stack_position() -> usize {
 impl<'a> Encoder<'a> {
     /// `recursion` is how deep a recursion that depends on the state is followed.
     pub fn new(model: &'a Model, sources: &'a Sources, meter: Arc<Meter>, recursion: u32) -> Self {
-        let spec = &model.spec;
+        let (spec, mut context) = (&model.spec, Context::default());
+        // Data files are found from the folder of the root module, which is the first source.
+        let root = sources.iter().next().map_or("", |source| &source.path);
+        let folder = root[..root.rfind(['/', '\\']).map_or(0, |last| last + 1)].into();
+        context.run = Arc::new(RunFacts { folder, ..RunFacts::default() });
         Encoder {
             model,
             spec,
             sources,
-            context: Context::default(),
+            context,
             strings: (0..spec.strings.len() as u32)
                 .map(|id| Value::literal(spec, ravel_tla_resolve::StringId(id)))
                 .collect(),
