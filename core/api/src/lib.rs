@@ -44,7 +44,7 @@ pub use petri::{Examine, net, net_position};
 pub use ravel_base::{Budget, Compiler, Execution, Host, MemoryHost, ReadError, Step, limits};
 pub use ravel_report as report;
 #[cfg(feature = "certificates")]
-pub use tla::typecheck;
+pub use tla::{Induct, typecheck};
 #[cfg(feature = "tla")]
 pub use tla::{analyse, completions, evaluate, graph, meaning, pcal, position};
 pub use watched::{Watched, Watcher};

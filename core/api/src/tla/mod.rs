@@ -10,6 +10,8 @@ mod ending;
 mod evidence;
 mod explain;
 mod graph;
+#[cfg(feature = "certificates")]
+mod induct;
 mod pcal;
 mod plan;
 #[cfg(feature = "certificates")]
@@ -36,6 +38,8 @@ pub use self::analysis::{analyse, completions, meaning};
 use self::answer::Answer;
 use self::confirm::Judge;
 pub use self::graph::graph;
+#[cfg(feature = "certificates")]
+pub use self::induct::Induct;
 pub use self::pcal::pcal;
 pub use self::stepping::{evaluate, position};
 #[cfg(feature = "certificates")]

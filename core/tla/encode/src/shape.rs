@@ -193,7 +193,7 @@ impl Shape {
         fields.into_iter().for_each(|(key, shape)| functions.fields.entry(key).or_default().join(&shape));
     }
 
-    pub(crate) fn add_sequences(&mut self, lengths: core::ops::RangeInclusive<usize>, element: &Shape) {
+    pub fn add_sequences(&mut self, lengths: core::ops::RangeInclusive<usize>, element: &Shape) {
         let functions = self.functions_mut();
         numbered(*lengths.end()).into_iter().for_each(|key| functions.fields.entry(key).or_default().join(element));
         lengths.for_each(|length| functions.add_domain(numbered(length)));

@@ -6,6 +6,7 @@ extern crate alloc;
 
 mod domains;
 mod explain;
+pub mod induct;
 mod notation;
 mod peers;
 mod prover;

@@ -1,0 +1,121 @@
+//! The shapes for an invariant: its own where it has finite ones, and otherwise a guess that has to be proved too.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use ravel_tla_encode::limits::FIRST_RECURSION;
+use ravel_tla_encode::{Bounds, Encoded, Shape, State};
+use ravel_tla_reference::Value;
+use ravel_tla_resolve::{ExprId, VarId};
+
+use crate::{Domains, Subject};
+
+#[derive(Clone, Debug)]
+pub struct Guess {
+    pub bounds: Bounds,
+    /// The variables that the invariant leaves without a finite set.
+    pub assumed: Vec<VarId>,
+    /// Those of them to which it gives an infinite one.
+    endless: Vec<VarId>,
+}
+
+impl Guess {
+    pub fn new(subject: Subject, invariant: ExprId) -> Encoded<Guess> {
+        let bounds =
+            Bounds { shapes: vec![Shape::default(); subject.model.spec.variables.len()], recursion: FIRST_RECURSION };
+        let declared = subject.encoder(FIRST_RECURSION).declared(&[invariant], &bounds.shapes)?;
+        let mut guess = Guess { bounds, assumed: Vec::new(), endless: Vec::new() };
+        for (variable, declared) in (0..).map(VarId).zip(declared) {
+            match declared {
+                Some(declared) if declared.is_finite => *guess.shape(variable) = declared.shape,
+                declared => {
+                    guess.assumed.push(variable);
+                    guess.endless.extend(declared.map(|_| variable));
+                }
+            }
+        }
+        if !guess.assumed.is_empty() {
+            let inferred = Domains::infer(subject)?.bounds.shapes;
+            for at in guess.assumed.iter().map(|variable| variable.0 as usize) {
+                guess.bounds.shapes[at].clone_from(&inferred[at]);
+            }
+            guess.complete(subject, invariant)?;
+        }
+        Ok(guess)
+    }
+
+    fn shape(&mut self, variable: VarId) -> &mut Shape {
+        &mut self.bounds.shapes[variable.0 as usize]
+    }
+
+    /// Adds the finite parts of the infinite sets, such as each element that a sequence may have.
+    fn complete(&mut self, subject: Subject, invariant: ExprId) -> Encoded<()> {
+        let declared = subject.encoder(self.bounds.recursion).declared(&[invariant], &self.bounds.shapes)?;
+        for at in self.assumed.iter().map(|variable| variable.0 as usize) {
+            declared[at].iter().for_each(|declared| self.bounds.shapes[at].join(&declared.shape));
+            self.bounds.shapes[at].tidy();
+        }
+        Ok(())
+    }
+
+    /// Takes in a state of the invariant that lies outside, and what else the step to it can assign.
+    pub fn widened(&self, subject: Subject, invariant: ExprId, to: &State, values: &[Value]) -> Encoded<Guess> {
+        let mut wider = self.clone();
+        for &variable in &self.assumed {
+            let (before, value) = (&self.bounds.shapes[variable.0 as usize], &values[variable.0 as usize]);
+            if !before.contains(value) {
+                let (shape, mut assignable) = (wider.shape(variable), before.clone());
+                to.widen(variable, &mut assignable);
+                if assignable.bits() <= 4 * before.bits() + 400 {
+                    *shape = assignable;
+                }
+                shape.add(value);
+                stretch(shape, before);
+            }
+        }
+        wider.complete(subject, invariant).map(|()| wider)
+    }
+
+    /// With a margin around each infinite set, if there is one.
+    pub fn padded(&self, subject: Subject, invariant: ExprId) -> Encoded<Option<Guess>> {
+        let mut wider = self.clone();
+        self.endless.iter().for_each(|&variable| pad(wider.shape(variable)));
+        if wider.bounds == self.bounds {
+            return Ok(None);
+        }
+        wider.complete(subject, invariant).map(|()| Some(wider))
+    }
+}
+
+/// Integers that have grown go as far again, since steps of one would use up the rounds.
+fn stretch(shape: &mut Shape, before: &Shape) {
+    if let (Some((low, high)), Some((old_low, old_high))) = (shape.span(), before.span())
+        && (low, high) != (old_low, old_high)
+    {
+        let width = high.saturating_sub(low);
+        shape.add_range(
+            if low < old_low { low.saturating_sub(width) } else { low },
+            if high > old_high { high.saturating_add(width) } else { high },
+        );
+    }
+    if let (Some(functions), Some(old)) = (&mut shape.functions, &before.functions) {
+        for (key, field) in &mut functions.fields {
+            old.fields.get(key).into_iter().for_each(|before| stretch(field, before));
+        }
+    }
+}
+
+/// Adds some integers on both sides, and one element to the longest sequence.
+fn pad(shape: &mut Shape) {
+    if let Some((low, high)) = shape.span() {
+        let margin = high.saturating_sub(low).saturating_add(2);
+        shape.add_range(low.saturating_sub(margin), high.saturating_add(margin));
+    }
+    let Some(functions) = &mut shape.functions else { return };
+    functions.fields.values_mut().for_each(pad);
+    if let Some((_, most)) = functions.lengths().filter(|(least, most)| least < most)
+        && let Some(last) = functions.fields.values().next_back().cloned()
+    {
+        shape.add_sequences(most + 1..=most + 1, &last);
+    }
+}
