@@ -1,9 +1,9 @@
-//! `ravel certify` and `ravel cert-check`.
+//! `ravel certify`, `ravel prove` and `ravel cert-check`.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 
-use ravel_api::{Budget, CERTIFICATE_BYTES, Certified, Certify, Step};
+use ravel_api::{CERTIFICATE_BYTES, Certified, Certify, Prove};
 use ravel_report::command_line::{Exit, Output};
 use ravel_report::{CheckRequest, NewFile, Progress, Report, Standing, Verification, VerifyRequest};
 
@@ -11,19 +11,32 @@ use crate::presenter::{self, Presenter};
 use crate::{check, console, pcal};
 
 pub fn certify(request: CheckRequest, path: String, output: Output) -> ! {
-    if is_input(&path, &request) {
-        let exit = output.overwriting(&path, console::stdout_columns());
-        console::exit(&exit.stdout, &exit.stderr, exit.code);
-    }
+    spare_inputs(&path, &request, &output);
     check::supervise(request, output.clone(), move |request, host, ending| {
         let mut certify = Certify::new(request, host);
-        loop {
-            match certify.run(Budget { seconds: check::TICK.as_secs_f64() }) {
-                Step::Paused => ending.record(certify.progress()),
-                Step::Done(certified) => ending.exit(&save(certified, &path, &output)),
-            }
+        ending.exit(&save(check::complete(&mut certify, Certify::run, Certify::progress, ending), &path, &output))
+    })
+}
+
+pub fn prove(request: CheckRequest, path: Option<String>, output: Output) -> ! {
+    if let Some(path) = &path {
+        spare_inputs(path, &request, &output);
+    }
+    check::supervise(request, output.clone(), move |request, host, ending| {
+        let mut prove = Prove::new(request, host);
+        let certified = check::complete(&mut prove, Prove::run, Prove::progress, ending);
+        match path {
+            Some(path) => ending.exit(&save(certified, &path, &output)),
+            None => ending.finish(&certified.report),
         }
     })
+}
+
+fn spare_inputs(path: &str, request: &CheckRequest, output: &Output) {
+    if is_input(path, request) {
+        let exit = output.overwriting(path, console::stdout_columns());
+        console::exit(&exit.stdout, &exit.stderr, exit.code);
+    }
 }
 
 /// Whether writing there would destroy what is being checked.

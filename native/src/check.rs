@@ -29,10 +29,20 @@ pub fn run(request: CheckRequest, presenter: impl Presenter + 'static) -> ! {
 
 /// Runs a check to its end, and records its progress on the way.
 pub fn finish(check: &mut Check, ending: Ending) -> Report {
+    complete(check, Check::run, Check::progress, ending)
+}
+
+/// As [`finish`], for any job that pauses.
+pub fn complete<J, T>(
+    job: &mut J,
+    run: fn(&mut J, Budget) -> Step<T>,
+    progress: fn(&J) -> Progress,
+    ending: Ending,
+) -> T {
     loop {
-        match check.run(Budget { seconds: TICK.as_secs_f64() }) {
-            Step::Paused => ending.record(check.progress()),
-            Step::Done(report) => return report,
+        match run(job, Budget { seconds: TICK.as_secs_f64() }) {
+            Step::Paused => ending.record(progress(job)),
+            Step::Done(result) => return result,
         }
     }
 }

@@ -11,6 +11,7 @@ mod graph;
 #[cfg(target_os = "linux")]
 mod heap;
 mod host;
+mod inference;
 mod machine;
 mod pcal;
 mod presenter;
@@ -39,6 +40,9 @@ fn main() {
         Invocation::Reply(exit) => console::exit(&exit.stdout, &exit.stderr, exit.code),
         Invocation::Check { request, output } => check::run(request, output),
         Invocation::Certify { request, path, output } => certificate::certify(request, path, output),
+        Invocation::Prove { request, path, output } => certificate::prove(request, path, output),
+        Invocation::Induct { request, output } => inference::induct(request, output),
+        Invocation::Typecheck { request, output } => inference::typecheck(request, output),
         Invocation::Verify { request, path, output } => certificate::verify(request, path, output),
         Invocation::Competition { request, circuit, output } => competition::run(request, circuit, output),
         Invocation::Examine { request, agenda, output } => contest::run(request, agenda, output),

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Location, Scope, Trace};
+use crate::{Diagnostic, Location, Phase, Report, Scope, Severity, Trace};
 
 /// What `prove` adds to a report.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,8 @@ pub struct ProofReport {
     pub widenings: u32,
     /// The bound on the steps that was asked for.
     pub depth: Option<u64>,
+    /// The state and action constraints. Nothing is claimed of what lies beyond them.
+    pub constraints: Vec<String>,
 }
 
 /// The finite set that a variable is taken to stay within.
@@ -82,6 +84,8 @@ pub struct InductionReport {
     /// Why the answer is `unknown`.
     pub reason: Option<String>,
     pub scope: Scope,
+    /// As in [`ProofReport`].
+    pub constraints: Vec<String>,
     /// The table's columns: the initial predicate, and then each action.
     pub actions: Vec<Action>,
     /// The table's rows.
@@ -92,6 +96,25 @@ pub struct InductionReport {
     pub counterexamples: Vec<Counterexample>,
     pub diagnostics: Vec<Diagnostic>,
     pub seconds: f64,
+}
+
+impl InductionReport {
+    /// For the `unknown` with which a shell ends a run from outside.
+    pub fn unanswered(report: &Report) -> Self {
+        Self {
+            version: report.version,
+            inductive: Inductive::Unknown,
+            reason: report.reason.clone(),
+            scope: report.scope.clone(),
+            constraints: Vec::new(),
+            actions: Vec::new(),
+            conjuncts: Vec::new(),
+            goals: Vec::new(),
+            counterexamples: Vec::new(),
+            diagnostics: Vec::new(),
+            seconds: report.stats.seconds,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -153,6 +176,30 @@ pub struct TypeReport {
     /// Why there are no domains.
     pub reason: Option<String>,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+const NO_ANSWER: &str = "no-answer";
+
+impl TypeReport {
+    /// For the `unknown` with which a shell ends a run from outside. The error keeps it from passing for success.
+    pub fn unanswered(report: &Report) -> Self {
+        let error = Report::error(NO_ANSWER, report.reason.clone().unwrap_or_default(), None);
+        let diagnostics =
+            error.diagnostics.into_iter().map(|it| Diagnostic { phase: Phase::Evaluation, ..it }).collect();
+        Self { version: report.version, variables: Vec::new(), reason: report.reason.clone(), diagnostics }
+    }
+
+    pub fn is_unanswered(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code == NO_ANSWER)
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+            true if self.is_unanswered() => 3,
+            true => 2,
+            false => 0,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -28,7 +28,7 @@ pub fn parse(
     Ok(serde_json::to_string(&command_line::parse_in(&variable, &words, Colors { stdout, stderr }, fresh_seed))?)
 }
 
-/// Returns an `Exit`, as do the next seven.
+/// Returns an `Exit`, as do the next nine.
 #[wasm_bindgen]
 pub fn report(output: &str, report: &str, columns: Option<u16>) -> Result<String, JsError> {
     Ok(serde_json::to_string(&read(output)?.report(&serde_json::from_str(report)?, columns))?)
@@ -46,6 +46,16 @@ pub fn certified(
 ) -> Result<String, JsError> {
     let saved = bytes.map(|bytes| failure.map_or(Ok(bytes), Err));
     Ok(serde_json::to_string(&read(output)?.certified(read_deep(report)?, path, saved, columns))?)
+}
+
+#[wasm_bindgen]
+pub fn induction(output: &str, report: &str, columns: Option<u16>) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&read(output)?.induction(&read_deep(report)?, columns))?)
+}
+
+#[wasm_bindgen]
+pub fn types(output: &str, report: &str, columns: Option<u16>) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&read(output)?.types(&serde_json::from_str(report)?, columns))?)
 }
 
 #[wasm_bindgen]

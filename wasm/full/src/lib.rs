@@ -1,9 +1,9 @@
-//! The WebAssembly module that has everything, hardware and certificates too. The package loads it when a job needs it.
+//! The WebAssembly module that has everything, hardware, proofs and certificates too. The package loads it when needed.
 
 #![cfg(target_arch = "wasm32")]
 
 use ravel_api::report::{Report, Verdict, VerifyRequest};
-use ravel_api::{Certified, Certify, Check, Prove};
+use ravel_api::{Certified, Certify, Check, Induct, Prove};
 use ravel_wasm::{begin, complete, finish};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -38,6 +38,23 @@ pub async fn prove(request: JsValue, stack_bytes: usize) -> Result<(), JsError> 
     let mut prove = Prove::new(request, host.clone());
     let Certified { report, file } = complete(&mut prove, Prove::run, Prove::progress, &host).await?;
     finish_with(report, file.map(Ok))
+}
+
+/// Finishes with the table of obligations.
+#[wasm_bindgen]
+pub async fn induct(request: JsValue, stack_bytes: usize) -> Result<(), JsError> {
+    let (request, host) = begin(request, stack_bytes)?;
+    let mut induct = Induct::new(request, host.clone());
+    finish(&serde_json::to_string(&complete(&mut induct, Induct::run, Induct::progress, &host).await?)?);
+    Ok(())
+}
+
+/// Finishes with the types and the domains.
+#[wasm_bindgen]
+pub fn typecheck(request: JsValue, stack_bytes: usize) -> Result<(), JsError> {
+    let (request, host) = begin(request, stack_bytes)?;
+    finish(&serde_json::to_string(&ravel_api::typecheck(&request, host))?);
+    Ok(())
 }
 
 /// Finishes with a report, and the witness circuit of a design that is safe.

@@ -25,7 +25,7 @@ import { examine } from "./examine.js";
 import { platform } from "./platform/node.js";
 import type { Outcome, Task, WithFile } from "./protocol.js";
 import { Runner } from "./runner.js";
-import { withoutClaim } from "./unanswered.js";
+import { isReport, withoutClaim, withoutInduction, withoutTypes } from "./unanswered.js";
 import { CERTIFICATE_BYTES, verify } from "./verify.js";
 
 const EXIT_CODES: Record<Verdict, number> = { holds: 0, violated: 1, error: 2, unknown: 3 };
@@ -278,6 +278,16 @@ async function obey(invocation: Invocation): Promise<Exit> {
     case "prove":
       if (invocation.path !== null) return certify("prove", request, invocation.path, output, observers);
       return conclude(withFile(await run({ kind: "prove" }, request, observers)).report, output);
+    case "induct": {
+      const outcome = await run({ kind: "induct" }, request, observers);
+      const report = isReport(outcome) ? withoutInduction(outcome) : outcome;
+      return JSON.parse(command.induction(JSON.stringify(output), JSON.stringify(report), columns())) as Exit;
+    }
+    case "typecheck": {
+      const outcome = await run({ kind: "typecheck" }, request, observers);
+      const report = isReport(outcome) ? withoutTypes(outcome) : outcome;
+      return JSON.parse(command.types(JSON.stringify(output), JSON.stringify(report), columns())) as Exit;
+    }
     case "competition":
       return compete(request, invocation.circuit, output, observers);
     case "examine":

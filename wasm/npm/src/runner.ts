@@ -17,11 +17,11 @@ const MOST_THREADS = 16;
 const DESIGN = /\.(aag|aig|btor2?)$/i;
 const NET = /\.pnml$/i;
 
-const PROOFS = ["certify", "prove", "induct", "circuit", "verify"];
+const PROOFS = ["certify", "prove", "circuit", "verify"];
 
 /** The smallest that can do the job. */
 function editionFor({ kind }: Task, spec: string): Edition {
-  if ([...PROOFS, "typecheck"].includes(kind) || (kind === "check" && DESIGN.test(spec))) return "-full";
+  if ([...PROOFS, "induct", "typecheck"].includes(kind) || (kind === "check" && DESIGN.test(spec))) return "-full";
   return ["examine", "net", "netPosition"].includes(kind) || (kind === "check" && NET.test(spec)) ? "-petri" : "";
 }
 

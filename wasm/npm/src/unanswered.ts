@@ -33,7 +33,7 @@ export function withoutClaim(standing: Standing, reason: string | null): Verific
 
 /** The twin of `InductionReport::unanswered` in `core/report`. */
 export function withoutInduction({ version, reason, scope, stats }: Report): InductionReport {
-  const nothing = { actions: [], conjuncts: [], goals: [], counterexamples: [], diagnostics: [] };
+  const nothing = { constraints: [], actions: [], conjuncts: [], goals: [], counterexamples: [], diagnostics: [] };
   return { version, inductive: "unknown", reason, scope, ...nothing, seconds: stats.seconds };
 }
 

@@ -115,6 +115,7 @@ impl Check {
         let meter = &self.meter.afresh(1.0);
         let subject = self.model.as_ref().map(|model| Subject { model, sources: &self.sources, meter });
         let domains = prover.as_ref().and_then(|prover| describe(subject?, prover.domains()?));
+        let constraints = self.model.iter().flat_map(|model| model.constraints.iter().chain(&model.action_constraints));
         let report = ProofReport {
             invariant: proof.as_ref().map(|proof| proof.text.clone()),
             lemmas: proof.as_ref().map_or(0, |proof| proof.lemmas),
@@ -123,6 +124,7 @@ impl Check {
             gates: progress.gates,
             widenings: progress.widenings,
             depth: self.request.depth,
+            constraints: constraints.map(|constraint| constraint.name.clone()).collect(),
         };
         Some((prover.as_ref().and_then(Prover::engine).unwrap_or("none").into(), report))
     }

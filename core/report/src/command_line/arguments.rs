@@ -4,7 +4,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
 use super::design::{self, DesignFlags};
-use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat, certificate, compare, contest};
+use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat, certificate, compare, contest, proof};
 use crate::{CheckRequest, Simulation};
 
 const EXIT_CODES: &str = "\
@@ -43,6 +43,18 @@ pub(super) enum Command {
     /// Explore every reachable state of a spec, a design or a net and check its properties
     #[command(after_help = EXIT_CODES)]
     Check(Check),
+
+    /// Prove the invariants of a spec with SAT solvers, without listing its states
+    #[command(after_help = proof::PROVE_EXIT_CODES)]
+    Prove(proof::Prove),
+
+    /// Check whether an invariant is inductive, and show which action breaks which conjunct
+    #[command(after_help = proof::INDUCT_EXIT_CODES)]
+    Induct(proof::Induct),
+
+    /// Infer the type and the finite domain of each variable of a spec
+    #[command(after_help = proof::TYPECHECK_EXIT_CODES)]
+    Typecheck(proof::Typecheck),
 
     /// Check a spec, a design or a net, and write a certificate for the verdict
     #[command(after_help = EXIT_CODES)]
@@ -143,13 +155,19 @@ pub(super) struct Check {
     #[arg(long, help_heading = "Output")]
     coverage: bool,
 
+    #[command(flatten)]
+    trace: TraceFlags,
+}
+
+#[derive(Args)]
+pub(super) struct TraceFlags {
     /// Write the counterexample to this file, if there is one
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
     dump_trace: Option<String>,
 
     /// The form of that file: the Informal Trace Format, TLC's JSON, or a design's waveform or witness
     #[arg(long, value_name = "FORMAT", default_value = "itf", requires = "dump_trace", help_heading = "Output")]
-    trace_format: TraceFormat,
+    pub trace_format: TraceFormat,
 }
 
 #[derive(Args, Debug)]
@@ -199,7 +217,7 @@ pub(super) struct Simulate {
 
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
-pub(super) struct Model {
+pub(super) struct Source {
     /// A .tla spec, a .pnml net, or a design: an .aag, .aig or .btor2 file
     #[arg(value_hint = ValueHint::FilePath, help_heading = None)]
     file: String,
@@ -216,13 +234,20 @@ pub(super) struct Model {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     library: Vec<String>,
 
-    /// Allow states that have no successor
-    #[arg(long)]
-    no_deadlock: bool,
-
     /// Check the PlusCal algorithm, and not the translation that is stored beside it
     #[arg(long)]
     translate: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub(super) struct Model {
+    #[command(flatten)]
+    source: Source,
+
+    /// Allow states that have no successor
+    #[arg(long)]
+    no_deadlock: bool,
 
     /// What random walks and draws start from [default: a new one for `simulate`, else 0]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..LARGEST))]
@@ -248,6 +273,17 @@ pub(super) struct Model {
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
 pub(super) struct Limits {
+    #[command(flatten)]
+    resources: Resources,
+
+    /// Give up after this many distinct states
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..LARGEST))]
+    max_states: Option<u64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct Resources {
     /// How many threads search [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
     workers: Option<u32>,
@@ -256,37 +292,48 @@ pub(super) struct Limits {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     timeout: Option<f64>,
 
-    /// Give up after this many distinct states
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..LARGEST))]
-    max_states: Option<u64>,
-
     /// Give up at this much memory, such as 512M or 4G [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory: Option<u64>,
 }
 
 /// JavaScript holds integers below this exactly.
-const LARGEST: u64 = 1 << 53;
+pub(super) const LARGEST: u64 = 1 << 53;
 
-impl Model {
-    pub fn request(self, limits: Limits) -> CheckRequest {
+impl Source {
+    pub fn request(self, resources: Resources) -> CheckRequest {
         CheckRequest {
             spec: self.file,
             config: self.config,
             library: self.library,
             constants: self.constant,
-            no_deadlock: self.no_deadlock,
             translate: self.translate,
+            workers: resources.workers,
+            timeout: resources.timeout,
+            memory: resources.memory,
+            ..CheckRequest::default()
+        }
+    }
+}
+
+impl Model {
+    pub fn request(self, limits: Limits) -> CheckRequest {
+        CheckRequest {
+            no_deadlock: self.no_deadlock,
             allow_write: self.allow_write,
             allow_exec: self.allow_exec,
             codegen: (self.no_codegen || self.force_codegen).then_some(self.force_codegen),
             seed: self.seed.unwrap_or(0),
-            workers: limits.workers,
-            timeout: limits.timeout,
             max_states: limits.max_states,
-            memory: limits.memory,
-            ..CheckRequest::default()
+            ..self.source.request(limits.resources)
         }
+    }
+}
+
+impl TraceFlags {
+    pub fn output(&self, format: Format, colors: Colors) -> Output {
+        let dump = self.dump_trace.clone().map(|path| Dump { path, format: self.trace_format });
+        Output { dump, ..Output::new(Some(format), colors) }
     }
 }
 
@@ -301,14 +348,13 @@ impl Check {
             property: self.design.property,
             solver: self.design.solver,
             formula: self.formula,
-            export: self.trace_format.export(),
+            export: self.trace.trace_format.export(),
             ..self.model.request(self.limits)
         }
     }
 
     pub fn output(&self, colors: Colors) -> Output {
-        let dump = self.dump_trace.clone().map(|path| Dump { path, format: self.trace_format });
-        Output { dump, ..Output::new(Some(self.output), colors) }
+        self.trace.output(self.output, colors)
     }
 }
 

@@ -8,6 +8,7 @@ mod compare;
 mod contest;
 mod design;
 mod output;
+mod proof;
 
 use std::ffi::OsString;
 
@@ -50,6 +51,22 @@ pub enum Invocation {
     Certify {
         request: CheckRequest,
         path: String,
+        output: Output,
+    },
+    /// Check symbolically, and write the certificate if there is a `path`.
+    Prove {
+        request: CheckRequest,
+        path: Option<String>,
+        output: Output,
+    },
+    /// Check whether the request's invariant is inductive.
+    Induct {
+        request: CheckRequest,
+        output: Output,
+    },
+    /// Infer types and domains.
+    Typecheck {
+        request: CheckRequest,
         output: Output,
     },
     /// Check the certificate at `path`.
@@ -131,6 +148,9 @@ pub fn parse_in(
             let stderr = "error: `tlc` needs the native ravel binary, and has to be its first argument\n".into();
             Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
         }
+        Command::Prove(prove) => prove.invocation(colors),
+        Command::Induct(induct) => induct.invocation(colors),
+        Command::Typecheck(typecheck) => typecheck.invocation(colors),
         Command::Certify(certify) => certify.invocation(colors),
         Command::CertCheck(check) => check.invocation(colors),
         Command::Aiger(aiger) => aiger.invocation(colors),
@@ -154,6 +174,7 @@ pub fn parse_in(
     };
     if let Invocation::Check { request, output }
     | Invocation::Certify { request, output, .. }
+    | Invocation::Prove { request, output, .. }
     | Invocation::Graph { request, output } = &invocation
         && let Some(report) = design::mistake(request, output)
     {

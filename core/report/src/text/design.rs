@@ -78,7 +78,7 @@ fn changes(trace: &Trace, step: usize, signal: usize) -> bool {
 }
 
 /// Keeps both ends, since names in a hierarchy differ at the end.
-fn shortened(text: &str, longest: usize) -> String {
+pub(super) fn shortened(text: &str, longest: usize) -> String {
     let text: Vec<char> = escape(text).replace('\t', " ").chars().collect();
     if text.len() <= longest {
         return text.iter().collect();

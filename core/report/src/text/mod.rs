@@ -5,9 +5,13 @@ mod coverage;
 mod design;
 mod drawing;
 mod escape;
+mod induction;
 mod net;
+mod proof;
 mod snippet;
+mod table;
 mod trace;
+mod types;
 mod verdict;
 mod wrap;
 
@@ -20,10 +24,12 @@ use anstyle::Style;
 pub use certificate::verification;
 pub use drawing::{dot, mermaid};
 pub use escape::{escape_json, escape_lines};
+pub use induction::induction;
 pub use snippet::diagnostic;
+pub use types::types;
 pub use verdict::detail;
 
-use crate::{Progress, Report, Severity, Verdict, numbers};
+use crate::{Diagnostic, Progress, Report, Severity, Verdict, numbers};
 
 /// What the terminal can show.
 #[derive(Clone, Copy, Debug)]
@@ -51,27 +57,29 @@ pub fn report(report: &Report, terminal: Terminal) -> String {
         None => trace::states(trace, terminal),
     };
     let states = |trace: Option<_>| trace.map(show).unwrap_or_default();
-    let mut paragraphs: Vec<String> = diagnostics(report, Severity::Warning, terminal).collect();
+    let mut paragraphs: Vec<String> = diagnostics(&report.diagnostics, Severity::Warning, terminal).collect();
     paragraphs.extend(report.coverage.iter().flat_map(|coverage| coverage::tables(coverage, terminal)));
     for finding in &report.further {
         paragraphs.extend(states(finding.trace.as_ref()));
         paragraphs.push(verdict::violation(report, Some(&finding.violation), finding.trace.as_ref(), "", terminal));
     }
     paragraphs.extend(states(report.trace.as_ref()));
-    paragraphs.extend(diagnostics(report, Severity::Error, terminal));
+    paragraphs.extend(diagnostics(&report.diagnostics, Severity::Error, terminal));
+    paragraphs.extend(proof::invariant(report, terminal));
     paragraphs.push(verdict::verdict(report, terminal));
     paragraphs.join("\n\n") + "\n"
 }
 
 /// The diagnostics and the verdict, for a command that shows the trace in another way or has none.
 pub fn outcome(report: &Report, terminal: Terminal) -> String {
-    let all = [Severity::Warning, Severity::Error].into_iter().flat_map(|it| diagnostics(report, it, terminal));
+    let all =
+        [Severity::Warning, Severity::Error].into_iter().flat_map(|it| diagnostics(&report.diagnostics, it, terminal));
     let verdict = (report.verdict != Verdict::Error).then(|| verdict::verdict(report, terminal));
     all.chain(verdict).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-fn diagnostics(report: &Report, severity: Severity, terminal: Terminal) -> impl Iterator<Item = String> {
-    let chosen = report.diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity);
+fn diagnostics(all: &[Diagnostic], severity: Severity, terminal: Terminal) -> impl Iterator<Item = String> {
+    let chosen = all.iter().filter(move |diagnostic| diagnostic.severity == severity);
     chosen.map(move |chosen| diagnostic(chosen, terminal))
 }
 

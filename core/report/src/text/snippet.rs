@@ -37,7 +37,12 @@ pub fn diagnostic(diagnostic: &Diagnostic, terminal: Terminal) -> String {
 
 /// The verdict `violated`, with the formula that failed.
 pub(super) fn violation(summary: &str, location: Option<&Location>, terminal: Terminal) -> String {
-    let title = Level::ERROR.with_name("violated").primary_title(escape(summary));
+    failure("violated", summary, location, terminal)
+}
+
+/// An answer that points at a formula.
+pub(super) fn failure(word: &str, summary: &str, location: Option<&Location>, terminal: Terminal) -> String {
+    let title = Level::ERROR.with_name(word).primary_title(escape(summary));
     render(&[Group::with_title(title).elements(location.map(source))], terminal)
 }
 

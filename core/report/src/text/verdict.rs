@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use anstyle::{AnsiColor, Style};
 
 use super::escape::escape;
-use super::{Terminal, design, net, snippet};
+use super::{Terminal, design, net, proof, snippet};
 use crate::numbers::{counted, duration, grouped};
 use crate::{Note, Reduction, Report, Scope, Severity, Stats, Trace, Verdict, Violation, ViolationKind};
 
@@ -16,15 +16,13 @@ const GUARDS_SHOWN: usize = 20;
 
 pub(super) fn verdict(report: &Report, terminal: Terminal) -> String {
     let caveats = caveats(&report.scope);
-    let line = |word: &str, color: AnsiColor, summary: &str| {
-        let summary = terminal.paint(Style::new().bold(), &format!(": {}{caveats}", escape(summary)));
-        terminal.paint(color.on_default().bold(), word) + &summary
-    };
+    let line = |word, color, summary: &str| headline(word, color, &format!("{summary}{caveats}"), terminal);
     let mut text = match report.verdict {
         Verdict::Holds => {
-            let summary = match (&report.design, &report.net) {
-                (Some(design), _) => design::what_holds(design),
-                (_, Some(net)) => net::what_holds(net),
+            let summary = match (&report.design, &report.net, &report.proof) {
+                (Some(design), ..) => design::what_holds(design),
+                (_, Some(net), _) => net::what_holds(net),
+                (.., Some(proof)) => proof::what_holds(report, proof),
                 _ => what_holds(&report.scope),
             };
             line("holds", AnsiColor::BrightGreen, &summary)
@@ -45,7 +43,18 @@ pub(super) fn verdict(report: &Report, terminal: Terminal) -> String {
     for (label, value) in details(report) {
         text += &format!("\n{}", detail(label, &value, terminal));
     }
+    text.extend(report.advice.as_ref().map(|advice| format!("\n{}", detail("hint", advice, terminal))));
     text
+}
+
+pub(super) fn headline(word: &str, color: AnsiColor, summary: &str, terminal: Terminal) -> String {
+    let summary = terminal.paint(Style::new().bold(), &format!(": {}", escape(summary)));
+    terminal.paint(color.on_default().bold(), word) + &summary
+}
+
+/// Lines below the verdict that share a label.
+pub(super) fn list(label: &str, lines: Vec<String>, terminal: Terminal) -> impl Iterator<Item = String> {
+    lines.into_iter().enumerate().map(move |(at, line)| detail(if at == 0 { label } else { "" }, &line, terminal))
 }
 
 /// A line below the verdict.
@@ -91,7 +100,7 @@ fn guards(notes: &[Note], terminal: Terminal) -> Vec<String> {
 }
 
 /// Why the verdict may not be about what the user thinks it is.
-fn caveats(scope: &Scope) -> String {
+pub(super) fn caveats(scope: &Scope) -> String {
     let caveats = [
         (scope.unsound_symmetry, "; UNSOUND: symmetry was on beside a temporal property"),
         (scope.stale_translation, "; about a STALE PlusCal translation, not the algorithm"),
@@ -100,7 +109,7 @@ fn caveats(scope: &Scope) -> String {
 }
 
 /// This line is often all that is read, so it names whatever narrows the claim.
-fn what_holds(scope: &Scope) -> String {
+pub(super) fn what_holds(scope: &Scope) -> String {
     let mut checked: Vec<&str> = scope.checked.iter().map(String::as_str).collect();
     checked.extend(scope.deadlock.then_some("no deadlock"));
     let mut text = if checked.is_empty() { "no property was checked".into() } else { checked.join(", ") };
@@ -152,7 +161,9 @@ fn details(report: &Report) -> Vec<(&'static str, String)> {
     if !report.further.is_empty() {
         details.push(("further", counted(report.further.len() as u64, "more violation") + ", shown above"));
     }
-    if report.verdict == Verdict::Unknown && report.engine == "none" && stats.generated == 0 {
+    if let Some(proof) = &report.proof {
+        details.extend(proof::details(report, proof));
+    } else if report.verdict == Verdict::Unknown && report.engine == "none" && stats.generated == 0 {
         details.push(("time", duration(stats.seconds)));
     } else if report.verdict != Verdict::Error || stats.generated > 0 {
         details.push(match report.engine == "simulation" || stats.walks > 0 {
@@ -188,7 +199,7 @@ fn reduction(reduction: &Reduction, has_trace: bool) -> Vec<(&'static str, Strin
     ])
 }
 
-fn constants(scope: &Scope) -> String {
+pub(super) fn constants(scope: &Scope) -> String {
     let one = |(name, value): (&String, &String)| {
         let value = value.lines().map(str::trim).collect::<Vec<_>>().join(" ");
         // `a = a` only declares a model value.

@@ -156,6 +156,7 @@ impl Induct {
             },
             reason: answer.reason,
             scope: Scope::default(),
+            constraints: Vec::new(),
             actions: Vec::new(),
             conjuncts: Vec::new(),
             goals: Vec::new(),
@@ -172,6 +173,8 @@ impl Induct {
                 stale_translation: diagnostics.iter().any(|diagnostic| diagnostic.code == "stale-translation"),
                 ..Scope::default()
             };
+            report.constraints =
+                model.constraints.iter().chain(&model.action_constraints).map(|it| it.name.clone()).collect();
             // The time limit may be why the run has ended.
             let meter = self.meter.afresh(1.0);
             let judge = Judge::new(model, &self.sources, &meter, &self.request, 1);
