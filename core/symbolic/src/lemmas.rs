@@ -1,5 +1,6 @@
 //! Tidies an invariant that is a list of lemmas: finds which guesses hold too, and which lemmas are needed.
 
+use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -19,7 +20,7 @@ pub struct Lemmas<'a> {
     pub system: &'a System,
     pub bad: Lit,
     pub ticks: u64,
-    pub meter: &'a alloc::sync::Arc<Meter>,
+    pub meter: &'a Arc<Meter>,
 }
 
 /// One step of the system, from a state that meets the constraints.
@@ -119,7 +120,7 @@ impl<'a> Lemmas<'a> {
     }
 
     /// The places of some groups that are an invariant by themselves, as all of them together are. It favours the
-    /// earlier ones. If the ticks suffice, none of those that it gives can be left out.
+    /// earlier ones. While its ticks last, it then leaves out each one that the rest can do without.
     pub fn needed(&self, groups: &[Group]) -> Result<Vec<usize>, Stop> {
         let mut chosen = self.gather(groups)?.unwrap_or_else(|| (0..groups.len()).map(|at| (at, None)).collect());
         chosen.sort_unstable();

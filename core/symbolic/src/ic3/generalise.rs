@@ -57,6 +57,11 @@ impl<S: Solver> Search<S> {
         Ok(frame)
     }
 
+    /// Whether a state of the cube is known to be reachable.
+    pub fn is_reached(&self, cube: &[Lit]) -> bool {
+        self.model.has_initial_state(cube) || self.samples.meet(cube)
+    }
+
     pub fn attempt(&mut self, frame: usize, cube: &[Lit], meter: &Meter) -> Result<Outcome, Stop> {
         if self.spent >= self.lemma_deadline {
             return Ok(Outcome::Paused);
@@ -92,7 +97,7 @@ impl<S: Solver> Search<S> {
         meter: &Meter,
     ) -> Result<Option<Vec<Lit>>, Stop> {
         let mut blocked = 0;
-        while !self.model.has_initial_state(&cube) {
+        while !self.is_reached(&cube) {
             match self.attempt(frame - 1, &cube, meter)? {
                 Outcome::Unsat => return Ok(Some(self.core(frame - 1, &cube))),
                 Outcome::Paused => break,
@@ -122,7 +127,7 @@ impl<S: Solver> Search<S> {
         let mut left = cubes;
         while let Some(cube) = chain.pop() {
             let frame = frame - chain.len();
-            if frame == 0 || self.model.has_initial_state(&cube) {
+            if frame == 0 || self.is_reached(&cube) {
                 return Ok(false);
             }
             match self.attempt(frame - 1, &cube, meter)? {

@@ -6,6 +6,7 @@ mod generalise;
 mod model;
 mod orbits;
 mod query;
+mod samples;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use crate::portfolio::Guidance;
 use crate::sat::Solver;
 use model::Model;
 use orbits::Permutation;
+use samples::Samples;
 use search::Search;
 
 pub struct Ic3<S>(Stage<S>);
@@ -67,7 +69,10 @@ impl<S: Solver> Engine for Ic3<S> {
             match &mut self.0 {
                 Stage::Waiting(system, bad, guidance) => {
                     let mut search = Search::new(Model::new(system, *bad, meter)?);
-                    search.has_facts = guidance.is_some();
+                    if guidance.is_some() {
+                        search.has_facts = true;
+                        search.samples = Samples::of(system);
+                    }
                     for images in guidance.iter().flat_map(|guidance| &guidance.permutations) {
                         let variables = images.iter().map(|image| image.map_or(Lit::FALSE, |at| Lit::of(1 + at)));
                         search

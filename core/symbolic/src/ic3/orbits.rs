@@ -62,8 +62,7 @@ impl<S: Solver> Search<S> {
                     continue;
                 };
                 if self.frames.last_excluding(&Cube::new(&image), frame).is_none() {
-                    let holds = !self.model.has_initial_state(&image)
-                        && self.attempt(frame - 1, &image, meter)? == Outcome::Unsat;
+                    let holds = !self.is_reached(&image) && self.attempt(frame - 1, &image, meter)? == Outcome::Unsat;
                     self.permutations[at].credit += if holds { 1 } else { -1 };
                     if !holds {
                         continue;

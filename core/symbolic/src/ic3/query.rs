@@ -91,6 +91,7 @@ impl<S: Solver> Search<S> {
             core.extend(self.activity.ranked(cube).into_iter().find(|&lit| self.model.is_initially_false(lit)));
             core.sort_unstable();
         }
+        self.samples.avoid(&mut core, || self.activity.ranked(cube));
         core
     }
 

@@ -13,6 +13,7 @@ use super::generalise::Effort;
 use super::model::Model;
 use super::orbits::Permutation;
 use super::query::{Activity, Step};
+use super::samples::Samples;
 use crate::cnf::Loaded;
 use crate::engine::Answer;
 use crate::sat::{Outcome, Solver};
@@ -40,11 +41,15 @@ struct Task {
 
 const TICKS_PER_POLL: u64 = 50_000;
 
+/// One tick in so many goes to samples, until there are enough.
+const SAMPLING: u64 = 4;
+
 pub struct Search<S> {
     pub model: Model,
     pub frames: Frames<S>,
     /// Whether the constraints are true by themselves until a run is bad.
     pub has_facts: bool,
+    pub samples: Samples,
     pub permutations: Vec<Permutation>,
     /// It has the gates, and the constraints if they are facts.
     pub lifter: Loaded<S>,
@@ -69,6 +74,7 @@ impl<S: Solver> Search<S> {
             lifter: Loaded::new(&model.cnf),
             lifts: 0,
             has_facts: false,
+            samples: Samples::default(),
             permutations: Vec::new(),
             activity: Activity::new(model.latches()),
             obligations: Vec::new(),
@@ -145,9 +151,15 @@ impl<S: Solver> Search<S> {
 
     /// Makes a task of a step that was found in this frame, or a witness if it can be the first step.
     fn oblige(&mut self, Step { cube, inputs }: Step, successor: Option<usize>, frame: usize) -> Option<Answer> {
-        if self.model.has_initial_state(&cube) {
+        let rest = || {
             let later = self.chain(successor).map(|obligation| &obligation.inputs[..]);
-            return Some(Answer::Violated(self.model.witness(&cube, [&inputs[..]].into_iter().chain(later))));
+            self.model.witness(&cube, [&inputs[..]].into_iter().chain(later))
+        };
+        if self.model.has_initial_state(&cube) {
+            return Some(Answer::Violated(rest()));
+        } else if let Some(mut witness) = self.samples.run_into(&cube) {
+            witness.inputs.append(&mut rest().inputs);
+            return Some(Answer::Violated(witness));
         }
         let distance = successor.map_or(0, |index| self.obligations[index].distance + 1);
         self.tasks.push(Task { frame: Reverse(frame), distance, obligation: self.obligations.len() });
@@ -190,7 +202,8 @@ impl<S: Solver> Search<S> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.frames.bytes().saturating_add(self.model.cnf.bytes() + self.lifter.solver.bytes() + self.obligation_bytes)
+        let fixed = self.model.cnf.bytes() + self.lifter.solver.bytes() + self.samples.bytes();
+        self.frames.bytes().saturating_add(fixed + self.obligation_bytes)
     }
 
     pub fn run(&mut self, ticks: u64, meter: &Meter) -> Result<Option<Answer>, Stop> {
@@ -199,6 +212,7 @@ impl<S: Solver> Search<S> {
             if self.spent >= self.next_poll {
                 self.next_poll = self.spent + TICKS_PER_POLL;
                 meter.poll()?;
+                self.spent += self.samples.gather(self.spent / SAMPLING, meter)?;
                 if self.bytes() > meter.memory_limit() {
                     return Err(Stop::Memory);
                 }

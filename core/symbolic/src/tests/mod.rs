@@ -1,4 +1,5 @@
 mod engines;
+mod guidance;
 mod oracle;
 mod portfolio;
 
