@@ -1,6 +1,6 @@
 //! Values that seem interchangeable, and what exchanging them does to the bits of a state. It is all a guess.
 //!
-//! Besides the classes of [`crate::Symmetry`], these are the integers that index a function with one shape at all keys.
+//! Besides the classes of [`crate::Symmetry`], these are the keys of a function that has one shape at all of them.
 //! Where such an integer is a key or an element, a *mark* stands for it: a model value that is written like it. So `1`
 //! the process is not mistaken for `1` the count.
 
@@ -76,7 +76,9 @@ fn indices(shape: &Shape) -> Option<Vec<Value>> {
     let functions = shape.functions.as_ref()?;
     let (first, field) = functions.fields.first_key_value()?;
     let is_like = |(key, other): (&Value, &Shape)| {
-        matches!(key, Value::Int(_)) && other == field && functions.may_lack(key) == functions.may_lack(first)
+        matches!((key, first), (Value::Int(_), Value::Int(_)) | (Value::Model { .. }, Value::Model { .. }))
+            && other == field
+            && functions.may_lack(key) == functions.may_lack(first)
     };
     let is_sequence = functions.lengths().is_some_and(|(least, most)| least < most);
     (functions.fields.len() > 1 && !is_sequence && shape.fields().all(is_like))
@@ -88,9 +90,14 @@ impl Peers {
         let (mut peers, mut next_id) = (Peers::default(), u32::MAX / 2);
         let class = |values: Vec<Value>, members| Class { values, members, generators: Vec::new() };
         peers.classes.extend(domains.symmetry.classes.iter().map(|values| class(values.clone(), values.clone())));
-        let (shapes, mut numbers) = (&domains.bounds.shapes, BTreeSet::new());
-        shapes.iter().for_each(|shape| visit(shape, &mut Vec::new(), &mut |_, part| numbers.extend(indices(part))));
-        for values in numbers {
+        let (shapes, mut keys) = (&domains.bounds.shapes, BTreeSet::new());
+        shapes.iter().for_each(|shape| visit(shape, &mut Vec::new(), &mut |_, part| keys.extend(indices(part))));
+        for values in keys {
+            if let Value::Model { .. } = values[0] {
+                let is_new = !peers.classes.iter().any(|class| class.values.iter().any(|it| values.contains(it)));
+                peers.classes.extend(is_new.then(|| class(values.clone(), values)));
+                continue;
+            }
             let mark = |value: &Value| {
                 next_id += 1;
                 Value::Model { id: ModelValueId(next_id), name: value.to_string().as_str().into() }

@@ -24,7 +24,8 @@ fn cut(text: &str, room: usize) -> Option<usize> {
                 let looseness = match operators.iter().position(|operator| after.starts_with(operator)) {
                     _ if depth == 0 && before.ends_with(" :") => 0,
                     Some(rank) => 1 + rank.min(1),
-                    None if before.ends_with(',') => 3,
+                    None if before.ends_with(',') || after.starts_with(" \\notin ") => 3,
+                    None if before.ends_with(']') && after.starts_with(" \\in ") => 3,
                     None => 4,
                 };
                 let cost = (looseness == 4, at < room / 8, depth, looseness);

@@ -16,6 +16,9 @@ use super::phrases::{Phrase, Statement, Writer, implication};
 use crate::notation::{Notation, joined};
 use crate::peers::{Peers, renamed, renamed_atom, renamed_test};
 
+const MOST_PARAMETERS: usize = 6;
+const MOST_INSTANCES: usize = 50_000;
+
 /// A member of a class, with the place of that class.
 type Member = (usize, Value);
 
@@ -45,11 +48,14 @@ pub struct Author<'a> {
 }
 
 /// The condition that is met just where one of the two is, if there is one.
-fn either(a: &Condition, b: &Condition) -> Option<Condition> {
+fn either(a: &Condition, b: &Condition, parameters: &[Member]) -> Option<Condition> {
     let (claim, holds) = match (&a.claim, a.holds, &b.claim, b.holds) {
         (Claim::Among(a), true, Claim::Among(b), true) => (Claim::Among(a | b), true),
         (Claim::Among(a), false, Claim::Among(b), false) => (Claim::Among(a & b), false),
-        (Claim::Among(a), true, Claim::Among(b), false) | (Claim::Among(b), false, Claim::Among(a), true) => {
+        // A whole class without one parameter cannot be listed.
+        (Claim::Among(a), true, Claim::Among(b), false) | (Claim::Among(b), false, Claim::Among(a), true)
+            if !parameters.iter().any(|parameter| a.contains(&parameter.1)) =>
+        {
             (Claim::Among(b - a), false)
         }
         (&Claim::Between(a, b), true, &Claim::Between(c, d), true) if a.max(c) <= b.min(d).saturating_add(1) => {
@@ -63,16 +69,17 @@ fn either(a: &Condition, b: &Condition) -> Option<Condition> {
 /// Joins lemmas that differ in the values of one place.
 pub fn merged(mut lemmas: Vec<Lemma>) -> Vec<Lemma> {
     loop {
-        let (mut rests, mut is_changed) = (BTreeMap::<(Lemma, Place), (usize, usize)>::new(), Vec::new());
-        is_changed.resize(lemmas.len(), false);
-        let mut gone = BTreeSet::new();
+        let mut rests = BTreeMap::<(Lemma, Place), (usize, usize)>::new();
+        let (mut is_changed, mut gone) = (alloc::vec![false; lemmas.len()], BTreeSet::new());
         for at in 0..lemmas.len() {
             for place in 0..lemmas[at].conditions.len() {
                 let mut rest = lemmas[at].clone();
                 let own = rest.conditions.remove(place);
                 let (other, there) = *rests.entry((rest, own.place.clone())).or_insert((at, place));
                 let is_free = other != at && !is_changed[other] && !gone.contains(&other);
-                if let Some(both) = is_free.then(|| either(&lemmas[other].conditions[there], &own)).flatten() {
+                if let Some(both) =
+                    is_free.then(|| either(&lemmas[other].conditions[there], &own, &lemmas[at].parameters)).flatten()
+                {
                     (lemmas[other].conditions[there], is_changed[other]) = (both, true);
                     gone.insert(at);
                     break;
@@ -87,10 +94,10 @@ pub fn merged(mut lemmas: Vec<Lemma>) -> Vec<Lemma> {
 }
 
 impl Author<'_> {
-    /// The members of these classes that a bit speaks of.
-    fn members(&self, lit: Lit, classes: &[usize]) -> BTreeSet<Member> {
+    /// The members of these classes that an atom with marks speaks of.
+    fn members(&self, pattern: &Atom, classes: &[usize]) -> BTreeSet<Member> {
         let found = core::cell::RefCell::new(BTreeSet::new());
-        renamed_atom(&self.peers.patterns[lit.node()], &|name| {
+        renamed_atom(pattern, &|name| {
             let class = classes.iter().find(|&&at| self.peers.classes[at].members.binary_search(name).is_ok());
             found.borrow_mut().extend(class.map(|&class| (class, name.clone())));
             name.clone()
@@ -98,13 +105,23 @@ impl Author<'_> {
         found.into_inner()
     }
 
-    pub fn lemma(&self, family: &Family) -> Lemma {
+    /// One, unless it would have too many parameters to be read or evaluated.
+    pub fn lemmas(&self, family: &Family) -> Vec<Lemma> {
+        let lemma = self.lemma(&family.cubes[0], &family.classes);
+        let sizes = lemma.parameters.iter().map(|it| self.peers.classes[it.0].members.len());
+        if lemma.parameters.len() <= MOST_PARAMETERS && sizes.fold(1, usize::saturating_mul) <= MOST_INSTANCES {
+            return Vec::from([lemma]);
+        }
+        family.cubes.iter().map(|cube| self.lemma(cube, &[])).collect()
+    }
+
+    fn lemma(&self, cube: &[Lit], classes: &[usize]) -> Lemma {
         // Literals that differ only in their one member.
         let (mut alike, mut rest) = (BTreeMap::<_, Vec<Lit>>::new(), Vec::new());
         let all = Vec::from_iter(0..self.peers.classes.len());
-        for &lit in &family.cubes[0] {
+        for &lit in cube {
             let pattern = &self.peers.patterns[lit.node()];
-            match &Vec::from_iter(self.members(lit, &all))[..] {
+            match &Vec::from_iter(self.members(pattern, &all))[..] {
                 [(class, member)]
                     if self.is_even(*class, lit) && !matches!(pattern.test, Test::Is(ref it) if it == member) =>
                 {
@@ -129,12 +146,25 @@ impl Author<'_> {
             let first = (class, self.peers.classes[class].members[0].clone());
             throughout.extend(conditions(&lits, self.atoms, self.shapes).into_iter().map(|it| (first.clone(), it)));
         }
-        let parameters = BTreeSet::from_iter(rest.iter().flat_map(|&lit| self.members(lit, &family.classes)));
-        Lemma {
-            parameters: parameters.into_iter().collect(),
-            throughout,
-            conditions: conditions(&rest, self.atoms, self.shapes),
+        let conditions = conditions(&rest, self.atoms, self.shapes);
+        let parameters = BTreeSet::from_iter(conditions.iter().flat_map(|it| self.parameters(it, classes)));
+        Lemma { parameters: parameters.into_iter().collect(), throughout, conditions }
+    }
+
+    /// To list a whole class is to single out no member.
+    fn parameters(&self, condition: &Condition, classes: &[usize]) -> BTreeSet<Member> {
+        let Condition { place: Place { variable, path }, claim, .. } = self.marked(condition);
+        let test = if let Claim::Passes(test) = &claim { test.clone() } else { Test::IsSet };
+        let mut found = self.members(&Atom { variable, path, test }, classes);
+        if let Claim::Among(atoms) = &claim {
+            for &class in classes {
+                let members = &self.peers.classes[class].members;
+                let listed =
+                    Vec::from_iter(members.iter().filter(|&it| atoms.contains(it)).map(|it| (class, it.clone())));
+                found.extend(if listed.len() < members.len() { listed } else { Vec::new() });
+            }
         }
+        found
     }
 
     /// Whether the shape of the bit's variable treats all members of the class alike.

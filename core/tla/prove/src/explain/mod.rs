@@ -12,8 +12,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use ravel_circuit::{Invariant, Lit};
-use ravel_tla_encode::{Declared, Encoded, Encoding, Failure, Shape};
+use ravel_tla_encode::{Atom, Declared, Encoded, Encoding, Failure, Shape, Test};
+use ravel_tla_resolve::VarId;
 
+use self::families::Family;
 use self::lemma::{Author, merged};
 use crate::peers::Peers;
 use crate::question::Question;
@@ -49,6 +51,25 @@ fn type_invariants(subject: Subject, domains: &Domains, invariants: &[usize]) ->
     Ok(found)
 }
 
+/// Where several families only say that a set lacks some elements, takes them out and gives its shape without those.
+fn narrowed(variable: VarId, shape: &Shape, atoms: &[Atom], families: &mut Vec<Family>) -> Option<Shape> {
+    let absent = |cube: &[Lit]| match (cube, &atoms[cube.first()?.node()]) {
+        ([lit], Atom { variable: own, path, test: Test::Has(element) })
+            if *own == variable && path.is_empty() && !lit.is_negated() =>
+        {
+            Some(element)
+        }
+        _ => None,
+    };
+    let is_absence = |family: &Family| absent(&family.cubes[0]).is_some();
+    let mut narrower = (families.iter().filter(|it| is_absence(it)).count() > 2).then(|| shape.clone())?;
+    let elements = narrower.sets.as_mut()?;
+    for family in families.extract_if(.., |family| is_absence(family)) {
+        family.cubes.iter().filter_map(|cube| absent(cube)).for_each(|element| _ = elements.remove(element));
+    }
+    Some(narrower)
+}
+
 pub fn explain(
     subject: Subject,
     domains: &Domains,
@@ -62,19 +83,21 @@ pub fn explain(
         Err(Failure::TooLarge(..)) => vec![None; shapes.len()],
         types => types?,
     };
-    let variables = model.spec.variables.iter().zip(shapes).zip(&types).filter(|it| it.1.is_none());
-    let mut conjuncts =
-        Vec::from_iter(variables.map(|((variable, shape), _)| notation.membership(&variable.name, shape)));
+    let mut families = families::choose(subject, encoding, question, peers, &clauses::cubes(encoding, invariant)?)?;
+    let lemmas = families.iter().map(|family| family.cubes.len() as u64).sum();
+    let atoms = &Vec::from_iter(encoding.free.bits.iter().map(|bit| bit.1.clone()));
+
+    let mut conjuncts = Vec::new();
+    for ((variable, shape), invariant) in (0..).map(VarId).zip(shapes).zip(&types) {
+        let narrower = narrowed(variable, shape, atoms, &mut families);
+        if narrower.is_some() || invariant.is_none() {
+            conjuncts.extend(notation.memberships(&model.spec[variable].name, narrower.as_ref().unwrap_or(shape)));
+        }
+    }
     let (first, last): (Vec<usize>, Vec<usize>) = question.premises.iter().partition(|&&at| types.contains(&Some(at)));
     conjuncts.extend(first.into_iter().map(|at| model.invariants[at].name.clone()));
-
-    let families = families::choose(subject, encoding, question, peers, &clauses::cubes(encoding, invariant)?)?;
-    let atoms = &Vec::from_iter(encoding.free.bits.iter().map(|bit| bit.1.clone()));
     let author = Author { spec: &model.spec, notation, shapes, atoms, peers };
-    conjuncts.extend(author.conjuncts(&merged(families.iter().map(|family| author.lemma(family)).collect())));
+    conjuncts.extend(author.conjuncts(&merged(families.iter().flat_map(|family| author.lemmas(family)).collect())));
     conjuncts.extend(last.into_iter().map(|at| model.invariants[at].name.clone()));
-    Ok(Explanation {
-        text: layout::bulleted(&conjuncts),
-        lemmas: families.iter().map(|it| it.cubes.len() as u64).sum(),
-    })
+    Ok(Explanation { text: layout::bulleted(&conjuncts), lemmas })
 }

@@ -102,6 +102,7 @@ impl Writer<'_> {
         }
         let is_integer = || self.is_kind(&text, shape, "-0123456789");
         match (&condition.claim, &shown.claim) {
+            (Claim::Among(atoms), _) if *atoms == shape.atoms && large_kinds(shape) == 0 => {}
             (Claim::Among(atoms), _) => {
                 let others = &shape.atoms - atoms;
                 let is_plainer = others.len() < atoms.len() || others.len() == atoms.len() && !holds;
@@ -226,17 +227,22 @@ impl Writer<'_> {
 
 /// The premises and the conclusion of a formula which says that the statements are not all true.
 pub fn implication(statements: Vec<Statement>) -> (Vec<String>, String) {
-    let (held, denied): (Vec<_>, Vec<_>) = statements.into_iter().partition(|statement| statement.holds);
+    let (mut held, mut denied): (Vec<_>, Vec<_>) = statements.into_iter().partition(|statement| statement.holds);
+    if held.is_empty()
+        && denied.len() > 1
+        && let Some(at) = denied.iter().position(|statement| statement.phrases.len() == 1)
+    {
+        held.push(Statement { phrases: Vec::from([Phrase::all(denied.remove(at).phrases).negated()]), holds: true });
+    }
     let mut premises: Vec<Phrase> = Vec::new();
     for phrase in held.into_iter().flat_map(|statement| statement.phrases) {
         premises.extend((!premises.contains(&phrase)).then_some(phrase));
     }
-    let alternative = |statement: Statement| {
-        Phrase::all(statement.phrases.into_iter().filter(|phrase| !premises.contains(phrase)).collect()).yes
-    };
-    let conclusion = match denied.is_empty() {
-        true => premises.pop().map_or("FALSE".into(), |last| last.no),
-        false => joined(denied.into_iter().map(alternative), " \\/ "),
+    denied.iter_mut().for_each(|statement| statement.phrases.retain(|phrase| !premises.contains(phrase)));
+    let conclusion = match &denied[..] {
+        [] => premises.pop().map_or("FALSE".into(), |last| last.no),
+        [only] if !only.phrases.is_empty() => joined(only.phrases.iter().map(|phrase| phrase.yes.clone()), " /\\ "),
+        _ => joined(denied.into_iter().map(|statement| Phrase::all(statement.phrases).yes), " \\/ "),
     };
     (premises.into_iter().map(|phrase| phrase.yes).collect(), conclusion)
 }

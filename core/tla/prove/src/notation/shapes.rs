@@ -10,9 +10,17 @@ use ravel_tla_reference::Value;
 use super::{Binding, Notation, SetText, joined};
 
 impl Notation {
-    /// `x \in S`, or `x \subseteq S`.
-    pub(crate) fn membership(&self, subject: &str, shape: &Shape) -> String {
-        self.membership_within(subject, shape, &[])
+    /// The conjuncts which say that a variable has this shape. The first is `x \in S` or `x \subseteq S`.
+    pub(crate) fn memberships(&self, variable: &str, shape: &Shape) -> Vec<String> {
+        if let Shape { functions: Some(functions), sets: None, range: None, atoms } = shape
+            && let Domains::Listed(domains) = &functions.domains
+            && let (Some(keys), 1, true) = (domains.first(), domains.len(), atoms.is_empty())
+            && self.as_product(functions, keys, &[]).is_none()
+        {
+            let all = format!("{variable} \\in {}", self.all_with_keys(functions, keys, &[]).0);
+            return [all].into_iter().chain(self.narrowings(variable, functions, keys, &[])).collect();
+        }
+        Vec::from([self.membership_within(variable, shape, &[])])
     }
 
     fn membership_within(&self, subject: &str, shape: &Shape, bound: &[String]) -> String {
@@ -48,7 +56,7 @@ impl Notation {
             }
             (Domains::Any, _) => {
                 let all = union("D", |name| name.into(), self.compact(&keys.iter().cloned().collect()).subsets().0);
-                Vec::from([if is_uniform { all } else { self.narrowed(all, functions, &keys, true, bound) }])
+                Vec::from([if is_uniform { all } else { self.narrowed(all, functions, &keys, bound) }])
             }
             (Domains::Listed(domains), _) => {
                 domains.iter().map(|keys| self.with_keys(functions, keys, bound)).collect()
@@ -56,35 +64,54 @@ impl Notation {
         }
     }
 
-    fn with_keys(&self, functions: &Functions, keys: &[Value], bound: &[String]) -> SetText {
+    fn as_product(&self, functions: &Functions, keys: &[Value], bound: &[String]) -> Option<SetText> {
         let mut sets: Vec<SetText> = Vec::with_capacity(keys.len());
         for (at, key) in keys.iter().enumerate() {
             let repeats = at > 0 && functions.fields[&keys[at - 1]] == functions.fields[key];
             sets.push(if repeats { sets[at - 1].clone() } else { self.shape_within(&functions.fields[key], bound) });
         }
-        self.product(keys, sets).unwrap_or_else(|| {
-            let all = format!("[{} -> {}]", self.set(keys), self.shape_within(&joint(functions, keys), bound).0);
-            self.narrowed(SetText::closed(all), functions, keys, false, bound)
-        })
+        self.product(keys, sets)
+    }
+
+    fn all_with_keys(&self, functions: &Functions, keys: &[Value], bound: &[String]) -> SetText {
+        SetText::closed(format!("[{} -> {}]", self.set(keys), self.shape_within(&joint(functions, keys), bound).0))
+    }
+
+    fn with_keys(&self, functions: &Functions, keys: &[Value], bound: &[String]) -> SetText {
+        self.as_product(functions, keys, bound)
+            .unwrap_or_else(|| self.narrowed(self.all_with_keys(functions, keys, bound), functions, keys, bound))
     }
 
     /// Those of `all` whose values have the shape of their own key.
-    fn narrowed(
-        &self,
-        all: SetText,
-        functions: &Functions,
-        keys: &[Value],
-        may_lack: bool,
-        bound: &[String],
-    ) -> SetText {
-        let (name, widest) = (self.fresh("f", bound), joint(functions, keys));
+    fn narrowed(&self, all: SetText, functions: &Functions, keys: &[Value], bound: &[String]) -> SetText {
+        let name = self.fresh("f", bound);
+        let tests = self.narrowings(&name, functions, keys, &[bound, core::slice::from_ref(&name)].concat());
+        let operand =
+            |test: &String| if tests.len() > 1 && test.starts_with('\\') { format!("({test})") } else { test.clone() };
+        let test = joined(tests.iter().map(operand), " /\\ ");
+        if tests.is_empty() { all } else { SetText::closed(format!("{{{name} \\in {} : {test}}}", all.0)) }
+    }
+
+    /// A formula for each shape that is less than the joint one, about the keys that have it.
+    fn narrowings(&self, function: &str, functions: &Functions, keys: &[Value], bound: &[String]) -> Vec<String> {
+        let (widest, mut groups) = (joint(functions, keys), Vec::<(&Shape, Vec<&Value>)>::new());
+        for (key, shape) in keys.iter().map(|key| (key, &functions.fields[key])).filter(|it| *it.1 != widest) {
+            match groups.iter_mut().find(|group| group.0 == shape) {
+                Some(group) => group.1.push(key),
+                None => groups.push((shape, Vec::from([key]))),
+            }
+        }
+        let (name, is_partial) = (self.fresh("k", bound), functions.domains == Domains::Any);
         let bound = [bound, core::slice::from_ref(&name)].concat();
-        let test = |key: &Value| {
-            let fits = self.membership_within(&self.applied(&name, key, &[]), &functions.fields[key], &bound);
-            if may_lack { format!("({} \\in DOMAIN {name} => {fits})", self.value(key, &[])) } else { fits }
+        let test = |(shape, keys): (&Shape, Vec<&Value>)| match keys[..] {
+            [key] if !is_partial => self.membership_within(&self.applied(function, key, &[]), shape, &bound),
+            _ => {
+                let guard = if is_partial { format!("{name} \\in DOMAIN {function} => ") } else { String::new() };
+                let fits = self.membership_within(&format!("{function}[{name}]"), shape, &bound);
+                format!("\\A {name} \\in {} : {guard}{fits}", self.set(keys))
+            }
         };
-        let tests = joined(keys.iter().filter(|&key| functions.fields[key] != widest).map(test), " /\\ ");
-        if tests.is_empty() { all } else { SetText::closed(format!("{{{name} \\in {} : {tests}}}", all.0)) }
+        groups.into_iter().map(test).collect()
     }
 }
 
