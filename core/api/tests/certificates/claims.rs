@@ -236,6 +236,7 @@ fn kept_certificates_are_accepted() {
         (include_bytes!("kept/ranks.cert"), Verdict::Holds, "and ranks"),
         (include_bytes!("kept/trace.cert"), Verdict::Violated, "a trace of 7 states"),
         (include_bytes!("kept/lasso.cert"), Verdict::Violated, "loops back"),
+        (include_bytes!("kept/invariant.cert"), Verdict::Holds, "an inductive invariant of 4 lines"),
         (include_bytes!("kept/net-lemmas.cert"), Verdict::Holds, "14 lemmas"),
         (include_bytes!("kept/net-markings.cert"), Verdict::Holds, "a closed set of markings"),
         (include_bytes!("kept/net-lasso.cert"), Verdict::Violated, "a lasso of 2 firings"),

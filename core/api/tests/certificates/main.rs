@@ -4,6 +4,7 @@
 
 mod claims;
 mod forgeries;
+mod invariants;
 mod nets;
 mod random;
 

@@ -70,7 +70,7 @@ impl Guess {
                     *shape = assignable;
                 }
                 shape.add(value);
-                stretch(shape, before);
+                stretch(shape, before, &[value]);
             }
         }
         wider.complete(subject, invariant).map(|()| wider)
@@ -87,21 +87,25 @@ impl Guess {
     }
 }
 
-/// Integers that have grown go as far again, since steps of one would use up the rounds.
-fn stretch(shape: &mut Shape, before: &Shape) {
-    if let (Some((low, high)), Some((old_low, old_high))) = (shape.span(), before.span())
-        && (low, high) != (old_low, old_high)
-    {
-        let width = high.saturating_sub(low);
-        shape.add_range(
-            if low < old_low { low.saturating_sub(width) } else { low },
-            if high > old_high { high.saturating_add(width) } else { high },
-        );
-    }
-    if let (Some(functions), Some(old)) = (&mut shape.functions, &before.functions) {
-        for (key, field) in &mut functions.fields {
-            old.fields.get(key).into_iter().for_each(|before| stretch(field, before));
+/// Where one of the values is an integer beyond those before, goes as far again. Steps of one would use up the rounds.
+fn stretch(shape: &mut Shape, before: &Shape, values: &[&Value]) {
+    if let (Some((low, high)), Some((old_low, old_high))) = (shape.span(), before.span()) {
+        let margin = |is_beyond: &dyn Fn(i64) -> bool| {
+            let has_grown = values.iter().any(|value| matches!(value, Value::Int(number) if is_beyond(*number)));
+            if has_grown { high.saturating_sub(low) } else { 0 }
+        };
+        let (below, above) = (margin(&|number| number < old_low), margin(&|number| number > old_high));
+        if below > 0 || above > 0 {
+            shape.add_range(low.saturating_sub(below), high.saturating_add(above));
         }
+    }
+    let (Some(functions), Some(old)) = (&mut shape.functions, &before.functions) else { return };
+    let pairs = values.iter().flat_map(|value| if let Value::Function(pairs) = value { &pairs[..] } else { &[] });
+    for (key, field) in &mut functions.fields {
+        // The fields of a record have lives of their own, but the entries of another function tend to grow alike.
+        let alike = pairs.clone().filter(|pair| pair.0 == *key || !matches!(key, Value::String { .. }));
+        let alike: Vec<_> = alike.map(|pair| &pair.1).collect();
+        old.fields.get(key).into_iter().for_each(|before| stretch(field, before, &alike));
     }
 }
 

@@ -7,6 +7,7 @@ mod questions;
 mod search;
 mod table;
 
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use ravel_base::{Budget, Step};
@@ -26,13 +27,18 @@ use crate::Subject;
 /// How often the shapes that are assumed may be widened.
 const WIDENINGS: u32 = 8;
 
+/// How many turns a question gets before it has to let the others go first.
+const PATIENCE: u32 = 16;
+
 /// The work on one circuit.
 struct Round {
     guess: Guess,
     circuit: Circuit,
     search: Search,
-    /// How many questions have an answer.
-    asked: usize,
+    /// The places of the questions that have no answer yet.
+    waiting: VecDeque<usize>,
+    /// How many turns the first of them has had.
+    turns: u32,
     /// The place of the first question that has an entry in the table. All later ones have one too.
     first_entry: usize,
 }
@@ -90,7 +96,8 @@ impl Inductor {
         let (entries, bounds): (Vec<_>, _) = (entries.collect(), guess.bounds.clone());
         let (first_entry, search) = (circuit.questions.len() - entries.len(), Search::new(&circuit, aig));
         self.table = Some(Table { bounds, rows: circuit.rows.clone(), columns: circuit.columns.clone(), entries });
-        self.round = Some(Round { guess, circuit, search, asked: 0, first_entry });
+        let waiting = (0..circuit.questions.len()).collect();
+        self.round = Some(Round { guess, circuit, search, waiting, turns: 0, first_entry });
         Ok(())
     }
 
@@ -100,8 +107,8 @@ impl Inductor {
         let (Some(round), Some(table)) = (&mut self.round, &mut self.table) else {
             return self.begin(subject, Guess::new(subject, self.invariant)?).map(|()| false);
         };
-        let Round { guess, circuit, search, asked, first_entry } = round;
-        let Some(question) = circuit.questions.get(*asked) else {
+        let Round { guess, circuit, search, waiting, turns, first_entry } = round;
+        let Some(&at) = waiting.front() else {
             // A bound that is inductive may still hide a counterexample to the invariant as it was written.
             if self.finished.is_some() || table.is_refuted() {
                 return Ok(true);
@@ -111,12 +118,18 @@ impl Inductor {
             (self.round, self.widenings) = (None, WIDENINGS);
             return self.begin(subject, padded).map(|()| false);
         };
+        let question = &circuit.questions[at];
         let values = match search.ask(circuit, question, subject.meter)? {
-            Reply::Pending => return Ok(false),
+            Reply::Pending => {
+                *turns = (*turns + 1) % PATIENCE;
+                waiting.rotate_left(usize::from(*turns == 0));
+                return Ok(false);
+            }
             Reply::None => None,
             Reply::Found(values) => Some(values),
         };
-        let at = core::mem::replace(asked, *asked + 1);
+        waiting.pop_front();
+        *turns = 0;
         let step = circuit.arrival(question.scene).map(|arrival| &arrival.step);
         let after = |values: &[bool]| step.filter(|step| step.taken.value(values))?.to.values(values);
         match (question.purpose, values) {
