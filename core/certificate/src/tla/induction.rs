@@ -1,9 +1,10 @@
 //! The obligations of an inductive invariant of a spec.
 //!
-//! The invariant is encoded once, as a function of the bits of a state, and that same function is applied to the bits of
-//! each initial state and each successor. So nothing depends on what a stranger's text means, or on whether it is encoded
-//! rightly: any set of states that passes has all the reachable ones. Encoding it once more for a successor would not do.
-//! The encoder may give up on one form of a state and not on another, and such a state would escape every obligation.
+//! The invariant is encoded once, as a function of the bits of a state, and that same function is applied to the bits
+//! of each initial state and each successor. So nothing depends on what a stranger's text means, or on whether it is
+//! encoded rightly: any set of states that passes has all the reachable ones. Encoding it once more for a successor
+//! would not do. The encoder may give up on one form of a state and not on another, and such a state would escape every
+//! obligation.
 
 use alloc::format;
 use alloc::string::String;
