@@ -73,3 +73,25 @@ fn wide_numbers_are_compared_or_taken_apart() {
     assert_says(&counter(2, "n % 2 = 1"), &["% 2 = 0"]);
     assert_says(&counter(1, "n > 600"), &["n <"]);
 }
+
+#[test]
+fn an_invariant_that_could_fail_comes_after_the_lemmas_that_guard_it() {
+    let body = r"
+        VARIABLES queue, busy
+        Init == queue = <<>> /\ busy = FALSE
+        Next == IF busy THEN queue' = Tail(queue) /\ busy' = FALSE ELSE queue' = <<7>> /\ busy' = TRUE
+        Safe == busy => Head(queue) = 7";
+    assert!(invariant(body, "").ends_with("/\\ Safe"));
+}
+
+#[test]
+fn elements_that_never_occur_are_left_out_of_the_type() {
+    let body = r"
+        VARIABLES sent, wrong
+        TypeOK == sent \subseteq 1..6
+        Init == sent = {} /\ wrong = FALSE
+        Next == \/ \E n \in {2, 4} : sent' = sent \cup {n} /\ UNCHANGED wrong
+                \/ wrong' = (sent \cap {1, 3, 5} # {}) /\ UNCHANGED sent
+        Safe == ~wrong";
+    assert_says(&invariant(body, "INVARIANT TypeOK"), &["sent \\subseteq {2, 4, 6}"]);
+}

@@ -64,7 +64,10 @@ impl Search {
         let encoding = encode(subject.model, subject.sources, &domains.bounds, subject.meter)?;
         let (question, peers) = match depth {
             Some(_) => (Question::plain(&encoding), Peers::default()),
-            None => (Question::with_premises(subject.model, &encoding), Peers::new(domains, &encoding, subject.meter)?),
+            None => (
+                Question::with_premises(subject, &domains.bounds, &encoding)?,
+                Peers::new(domains, &encoding, subject.meter)?,
+            ),
         };
         let options = ravel_symbolic::Options { workers, solver, wants_invariant: true };
         let portfolio = Portfolio::new(&question.system, &Property::Bad(question.bad), options, subject.meter.clone());

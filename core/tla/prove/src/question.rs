@@ -5,8 +5,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use ravel_circuit::{Lit, Node, System};
-use ravel_tla_encode::{Encoding, Obligation};
+use ravel_tla_encode::{Bounds, Encoded, Encoding, Obligation};
 use ravel_tla_resolve::{ExprKind, Model, Named};
+
+use crate::Subject;
 
 pub struct Question {
     /// It has the latches and inputs of the encoding.
@@ -15,12 +17,25 @@ pub struct Question {
     pub bad: Lit,
     /// The places of the invariants that are premises.
     pub premises: Vec<usize>,
+    /// Those of them that can be evaluated in every state within the bounds.
+    pub total: Vec<usize>,
 }
 
 /// Only these can be a conjunct of a proof. The `P` of a property `[]P` has no name.
 fn has_name(model: &Model, invariant: &Named) -> bool {
     matches!(&model.spec[invariant.expr].kind, ExprKind::Call(def, args)
         if args.is_empty() && !model.spec[*def].local && model.spec[*def].name == invariant.name)
+}
+
+/// Those of the invariants that plainly meet no trouble.
+fn total(subject: Subject, bounds: &Bounds, invariants: &[usize]) -> Encoded<Vec<usize>> {
+    let (mut encoder, mut found) = (subject.encoder(bounds.recursion), Vec::new());
+    let free = encoder.free_state(&bounds.shapes)?;
+    for &at in invariants {
+        let truth = encoder.holds(subject.model.invariants[at].expr, Some(&free.state), None)?;
+        found.extend((truth.trouble.lit == Lit::FALSE).then_some(at));
+    }
+    Ok(found)
 }
 
 /// The literal's value in the next step. Nothing if it reads an input.
@@ -48,25 +63,28 @@ fn primed(system: &mut System, lit: Lit) -> Option<Lit> {
 
 impl Question {
     pub fn plain(encoding: &Encoding) -> Question {
-        Question { system: encoding.system.clone(), bad: encoding.bad, premises: Vec::new() }
+        Question { system: encoding.system.clone(), bad: encoding.bad, premises: Vec::new(), total: Vec::new() }
     }
 
-    pub fn with_premises(model: &Model, encoding: &Encoding) -> Question {
-        let premises: Vec<_> =
-            (0..model.invariants.len()).filter(|&at| has_name(model, &model.invariants[at])).collect();
-        let mut system = encoding.system.clone();
-        let (mut all, mut is_void) = (Lit::TRUE, !encoding.started);
+    pub fn with_premises(subject: Subject, bounds: &Bounds, encoding: &Encoding) -> Encoded<Question> {
+        let model = subject.model;
+        let premises = Vec::from_iter((0..model.invariants.len()).filter(|&at| has_name(model, &model.invariants[at])));
+        let trouble = encoding.duties.iter().find(|duty| matches!(duty.obligation, Obligation::Evaluation(_)));
+        let total = if trouble.is_some() { total(subject, bounds, &premises)? } else { premises.clone() };
+        let (mut system, mut all) = (encoding.system.clone(), Lit::TRUE);
         for duty in &encoding.duties {
-            match duty.obligation {
-                Obligation::Invariant(at) if premises.contains(&at) => all = system.aig.and(all, !duty.broken),
-                // So the lemmas rule out trouble by themselves, and the invariants can be evaluated after them.
-                Obligation::Evaluation(_) => is_void = system.aig.or(is_void, duty.broken),
-                _ => {}
+            if let Obligation::Invariant(at) = duty.obligation
+                && premises.contains(&at)
+            {
+                // One that may fail is no premise where there is trouble, so the other conjuncts rule that out.
+                let is_void = trouble.filter(|_| !total.contains(&at)).map_or(Lit::FALSE, |trouble| trouble.broken);
+                let holds = system.aig.or(is_void, !duty.broken);
+                all = system.aig.and(all, holds);
             }
         }
-        let fact = system.aig.or(is_void, all);
-        let Some(later) = primed(&mut system, fact) else { return Question::plain(encoding) };
+        let fact = system.aig.or(!encoding.started, all);
+        let Some(later) = primed(&mut system, fact) else { return Ok(Question::plain(encoding)) };
         system.constraints.extend((fact != Lit::TRUE).then_some(fact));
-        Question { bad: system.aig.or(encoding.bad, !later), system, premises }
+        Ok(Question { bad: system.aig.or(encoding.bad, !later), system, premises, total })
     }
 }

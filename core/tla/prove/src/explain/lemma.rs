@@ -31,12 +31,12 @@ pub struct Lemma {
     conditions: Vec<Condition>,
 }
 
-/// `\A quantifier : premises => conclusion`
+/// `\A quantifier : premises => conclusions`
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Line {
     quantifier: String,
     premises: Vec<String>,
-    conclusion: String,
+    conclusions: Vec<String>,
 }
 
 pub struct Author<'a> {
@@ -248,8 +248,8 @@ impl Author<'_> {
             };
             statements.push(Statement { phrases: Vec::from([if holds { phrase } else { phrase.negated() }]), holds });
         }
-        let (premises, conclusion) = implication(statements);
-        Line { quantifier: bounds.join(", "), premises: [distinct, premises].concat(), conclusion }
+        let (premises, conclusions) = implication(statements);
+        Line { quantifier: bounds.join(", "), premises: [distinct, premises].concat(), conclusions }
     }
 
     /// One conjunct for all lemmas with the same premises.
@@ -261,13 +261,13 @@ impl Author<'_> {
             |a: &Line, b: &Line| (&a.quantifier, &a.premises) == (&b.quantifier, &b.premises) && !a.premises.is_empty();
         let conjunct = |lines: &[Line]| {
             let Line { quantifier, premises, .. } = &lines[0];
-            let is_loose = |text: &str| lines.len() > 1 && text.contains(" \\/ ");
-            let operand = |it: &Line| {
-                if is_loose(&it.conclusion) { format!("({})", it.conclusion) } else { it.conclusion.clone() }
-            };
+            let mut seen = BTreeSet::new();
+            let conclusions = Vec::from_iter(lines.iter().flat_map(|it| &it.conclusions).filter(|&it| seen.insert(it)));
+            let is_loose = |text: &str| conclusions.len() > 1 && text.contains(" \\/ ");
+            let operand = |&it: &&String| if is_loose(it) { format!("({it})") } else { it.clone() };
             let quantifier = if quantifier.is_empty() { String::new() } else { format!("\\A {quantifier} : ") };
             let premises = if premises.is_empty() { String::new() } else { format!("{} => ", premises.join(" /\\ ")) };
-            format!("{quantifier}{premises}{}", joined(lines.iter().map(operand), " /\\ "))
+            format!("{quantifier}{premises}{}", joined(conclusions.iter().map(operand), " /\\ "))
         };
         lines.chunk_by(belong_together).map(conjunct).collect()
     }

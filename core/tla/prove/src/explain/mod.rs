@@ -29,10 +29,10 @@ pub struct Explanation {
     pub lemmas: u64,
 }
 
-/// For each variable, one of these invariants that keeps it within its shape, and can be evaluated in any such state.
+/// For each variable, one of these invariants that keeps it within its shape.
 fn type_invariants(subject: Subject, domains: &Domains, invariants: &[usize]) -> Encoded<Vec<Option<usize>>> {
     let (shapes, mut encoder) = (&domains.bounds.shapes, subject.encoder(domains.bounds.recursion));
-    let (free, mut found) = (encoder.free_state(shapes)?, vec![None; shapes.len()]);
+    let mut found = vec![None; shapes.len()];
     for &at in invariants {
         let formula = subject.model.invariants[at].expr;
         let bounds = |(declared, shape): (Option<Declared>, &Shape)| {
@@ -43,9 +43,8 @@ fn type_invariants(subject: Subject, domains: &Domains, invariants: &[usize]) ->
             })
         };
         let declared = encoder.declared(&[formula], &vec![Shape::default(); shapes.len()])?;
-        let bounded: Vec<bool> = declared.into_iter().zip(shapes).map(bounds).collect();
-        if bounded.contains(&true) && encoder.holds(formula, Some(&free.state), None)?.trouble.lit == Lit::FALSE {
-            found.iter_mut().zip(bounded).for_each(|(found, is_bounded)| *found = found.or(is_bounded.then_some(at)));
+        for (found, is_bounded) in found.iter_mut().zip(declared.into_iter().zip(shapes).map(bounds)) {
+            *found = found.or(is_bounded.then_some(at));
         }
     }
     Ok(found)
@@ -79,7 +78,7 @@ pub fn explain(
     invariant: &Invariant,
 ) -> Encoded<Explanation> {
     let (model, notation, shapes) = (subject.model, &Notation::new(subject)?, &domains.bounds.shapes);
-    let types = match type_invariants(subject, domains, &question.premises) {
+    let types = match type_invariants(subject, domains, &question.total) {
         Err(Failure::TooLarge(..)) => vec![None; shapes.len()],
         types => types?,
     };
@@ -94,10 +93,12 @@ pub fn explain(
             conjuncts.extend(notation.memberships(&model.spec[variable].name, narrower.as_ref().unwrap_or(shape)));
         }
     }
-    let (first, last): (Vec<usize>, Vec<usize>) = question.premises.iter().partition(|&&at| types.contains(&Some(at)));
+    let (first, mut last): (Vec<usize>, Vec<usize>) =
+        question.premises.iter().partition(|&&at| types.contains(&Some(at)));
     conjuncts.extend(first.into_iter().map(|at| model.invariants[at].name.clone()));
     let author = Author { spec: &model.spec, notation, shapes, atoms, peers };
     conjuncts.extend(author.conjuncts(&merged(families.iter().flat_map(|family| author.lemmas(family)).collect())));
+    last.sort_by_key(|at| !question.total.contains(at));
     conjuncts.extend(last.into_iter().map(|at| model.invariants[at].name.clone()));
     Ok(Explanation { text: layout::bulleted(&conjuncts), lemmas })
 }

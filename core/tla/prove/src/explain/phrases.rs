@@ -225,8 +225,8 @@ impl Writer<'_> {
     }
 }
 
-/// The premises and the conclusion of a formula which says that the statements are not all true.
-pub fn implication(statements: Vec<Statement>) -> (Vec<String>, String) {
+/// The premises and the conclusions of a formula which says that the statements are not all true.
+pub fn implication(statements: Vec<Statement>) -> (Vec<String>, Vec<String>) {
     let (mut held, mut denied): (Vec<_>, Vec<_>) = statements.into_iter().partition(|statement| statement.holds);
     if held.is_empty()
         && denied.len() > 1
@@ -239,10 +239,10 @@ pub fn implication(statements: Vec<Statement>) -> (Vec<String>, String) {
         premises.extend((!premises.contains(&phrase)).then_some(phrase));
     }
     denied.iter_mut().for_each(|statement| statement.phrases.retain(|phrase| !premises.contains(phrase)));
-    let conclusion = match &denied[..] {
-        [] => premises.pop().map_or("FALSE".into(), |last| last.no),
-        [only] if !only.phrases.is_empty() => joined(only.phrases.iter().map(|phrase| phrase.yes.clone()), " /\\ "),
-        _ => joined(denied.into_iter().map(|statement| Phrase::all(statement.phrases).yes), " \\/ "),
+    let conclusions = match &denied[..] {
+        [] => Vec::from([premises.pop().map_or("FALSE".into(), |last| last.no)]),
+        [only] if !only.phrases.is_empty() => only.phrases.iter().map(|phrase| phrase.yes.clone()).collect(),
+        _ => Vec::from([joined(denied.into_iter().map(|statement| Phrase::all(statement.phrases).yes), " \\/ ")]),
     };
-    (premises.into_iter().map(|phrase| phrase.yes).collect(), conclusion)
+    (premises.into_iter().map(|phrase| phrase.yes).collect(), conclusions)
 }

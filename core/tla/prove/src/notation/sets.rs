@@ -3,6 +3,7 @@
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::vec::Vec;
+use core::mem::discriminant;
 
 use ravel_tla_reference::{Value, distinct};
 
@@ -40,6 +41,22 @@ fn products(rows: &BTreeSet<Row>) -> Vec<Product> {
         product
     };
     BTreeSet::from_iter(tags.into_iter().map(whole)).into_iter().collect()
+}
+
+/// Whether any two of the values can be compared, as far as can be seen without trying each pair.
+fn are_alike(mut values: Vec<&Value>) -> bool {
+    values.retain(|value| !matches!(value, Value::Model { .. }));
+    let (mut elements, mut fields) = (Vec::new(), BTreeMap::<&Value, Vec<&Value>>::new());
+    for &value in &values {
+        match value {
+            _ if discriminant(value) != discriminant(values[0]) => return false,
+            Value::Set(inner) => elements.extend(inner.iter()),
+            Value::Function(pairs) => pairs.iter().for_each(|(key, value)| fields.entry(key).or_default().push(value)),
+            _ => {}
+        }
+    }
+    elements.extend(fields.keys());
+    elements.is_empty() || fields.into_values().chain([elements]).all(are_alike)
 }
 
 impl Notation {
@@ -87,9 +104,9 @@ impl Notation {
 
     /// One list, or several if some elements cannot be compared.
     fn listed(&self, elements: Vec<Value>) -> Vec<SetText> {
-        let mut lists: Vec<Vec<Value>> = Vec::new();
+        let (mut lists, is_one) = (Vec::<Vec<Value>>::new(), are_alike(elements.iter().collect()));
         for element in elements {
-            let fits = |list: &&mut Vec<Value>| element.depth() == 0 || list.iter().all(|it| distinct(it, &element));
+            let fits = |list: &&mut Vec<Value>| is_one || list.iter().all(|it| distinct(it, &element));
             match lists.iter_mut().find(fits) {
                 Some(list) => list.push(element),
                 None => lists.push(Vec::from([element])),
