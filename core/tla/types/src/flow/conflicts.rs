@@ -58,7 +58,9 @@ fn advice(kinds: Kinds, found: Kinds) -> &'static str {
         (Kinds::BOOL, _) => "write a condition, such as a comparison",
         (Kinds::INT, Kinds::SET) => "`Cardinality` counts a set, and `\\cup` and `\\` add and remove elements",
         (Kinds::INT, Kinds::SEQ) => "`Len` counts a sequence, and `s[i]` is one of its items",
-        (Kinds::SET, Kinds::INT) => "write `{n}` for the set of one number, or `1..n` for a range",
+        (Kinds::SET, Kinds::INT) => {
+            "write `{n}` for the set of one number, or `1..n` for a range; a record is `[a |-> n]`"
+        }
         (Kinds::SET, _) if (found & Kinds::FUNCTION).is_empty() => {
             "write `{e}` for the set of one element; a record is `[a |-> e]`"
         }
