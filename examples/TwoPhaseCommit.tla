@@ -4,7 +4,8 @@
 (* only if it has counted a yes from everyone. Messages may be late, or    *)
 (* never arrive.                                                           *)
 (*                                                                         *)
-(* Each further manager makes about six times as many states. Try 8.       *)
+(* Each further manager makes about six times as many states. Try 8. With  *)
+(* 12 there are billions, and it takes Prove, which does not visit them.   *)
 EXTENDS Naturals
 
 CONSTANT Managers   \* how many there are

@@ -13,11 +13,12 @@ export async function loadGraph(): Promise<void> {
   await import("./graph/index.js");
 }
 
-export async function loadElements(net = false) {
+export async function loadElements(net = false, proofs = false) {
   try {
-    return (await Promise.all([import("./elements/index.js"), net && import("./net/index.js")]))[0];
+    const others = [net && import("./net/index.js"), proofs && import("./proof/index.js")];
+    return (await Promise.all([import("./elements/index.js"), ...others]))[0];
   } catch (cause) {
-    const views = net ? "nets" : "designs and certificates";
+    const views = net ? "nets" : proofs ? "proofs" : "designs and certificates";
     throw new Error(`The views for ${views} cannot be loaded. Check the connection and reload the page.`, { cause });
   }
 }

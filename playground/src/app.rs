@@ -57,6 +57,7 @@ pub enum Pane {
     Result,
     Explorer,
     Graph,
+    Induction,
     Translation,
     Examinations,
 }
@@ -102,6 +103,8 @@ pub struct App {
     pub library: RwSignal<Option<(String, String)>>,
     /// The location of the present step's action.
     pub highlight: Local<JsValue>,
+    /// The diagnostics with which the induction table marks the editor, or null.
+    pub marks: Local<JsValue>,
     pub run: Local<Option<Run>>,
     pub outcome: Local<Option<Outcome>>,
     pub pane: RwSignal<Pane>,
@@ -134,6 +137,7 @@ impl App {
             file: RwSignal::default(),
             library: RwSignal::new(None),
             highlight: RwSignal::new_local(JsValue::NULL),
+            marks: RwSignal::new_local(JsValue::NULL),
             run: RwSignal::new_local(None),
             outcome: RwSignal::new_local(None),
             pane: RwSignal::new(Pane::Result),
@@ -170,11 +174,12 @@ impl App {
         self.preferences.read_untracked().workers.unwrap_or(u32::MAX).min(js::threads())
     }
 
-    /// Fetches the elements for designs, nets and certificates. Those on the page come to life when they arrive.
-    pub fn load_elements(self) {
+    /// Fetches the elements for designs, nets and certificates, and if asked those for proofs. Those on the page come
+    /// to life when they arrive.
+    pub fn load_elements(self, proofs: bool) {
         let net = self.has_net();
         spawn_local(async move {
-            if let Err(error) = js::load_elements(net).await {
+            if let Err(error) = js::load_elements(net, proofs).await {
                 self.fail(js::reason(&error));
             }
         });

@@ -26,6 +26,7 @@ pub enum Kind {
     Check,
     Simulation,
     Certification,
+    Proof,
 }
 
 /// What a check has told so far.
@@ -132,6 +133,7 @@ pub fn reset(app: App) {
     abandon(app);
     app.outcome.set(None);
     app.highlight.set(JsValue::NULL);
+    app.marks.set(JsValue::NULL);
 }
 
 pub fn start(app: App, kind: Kind) {
@@ -179,9 +181,16 @@ async fn perform(app: App, kind: Kind, workers: u32, stop: AbortController) {
         },
         // Each simulation takes other walks, unless the user has chosen a seed.
         Kind::Simulation => {
-            WorkSettings { seed: settings.seed.or(Some((js_sys::Math::random() * 1e9) as u32)), ..settings }
+            let seed = settings.seed.or(Some((js_sys::Math::random() * 1e9) as u32));
+            WorkSettings { seed, proof_depth: None, ..settings }
         }
-        _ => WorkSettings { depth: None, walks: None, ..settings },
+        Kind::Proof => WorkSettings {
+            no_deadlock: settings.no_deadlock,
+            timeout: settings.timeout,
+            depth: settings.proof_depth,
+            ..WorkSettings::default()
+        },
+        _ => WorkSettings { depth: None, walks: None, proof_depth: None, ..settings },
     };
     if kind == Kind::Quick {
         options.extend(quick_limits());
@@ -192,12 +201,14 @@ async fn perform(app: App, kind: Kind, workers: u32, stop: AbortController) {
         Kind::Quick | Kind::Check => engine.check(options).await,
         Kind::Simulation => engine.simulate(options).await,
         Kind::Certification => engine.certify(options).await,
+        Kind::Proof => engine.prove(options).await,
     };
 
     let Some(run) = app.run.try_update(|run| run.take_if(|run| run.stop == stop)).flatten() else { return };
     if let Some(answer) = app.expect(answer) {
         let certificate = js::field(&answer, "certificate");
-        let report = if kind == Kind::Certification { js::field(&answer, "report") } else { answer };
+        let report =
+            if matches!(kind, Kind::Certification | Kind::Proof) { js::field(&answer, "report") } else { answer };
         app.outcome.set(Some(Outcome { kind, report, certificate, workers, project, settings, log: run.log }));
     }
     announce_ready();

@@ -25,6 +25,9 @@ extern "C" {
     pub async fn certify(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(method, catch)]
+    pub async fn prove(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
     pub async fn graph(this: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(method, catch)]
@@ -63,7 +66,7 @@ extern "C" {
     pub async fn load_graph() -> Result<(), JsValue>;
 
     #[wasm_bindgen(js_name = loadElements, catch)]
-    pub async fn load_elements(net: bool) -> Result<JsValue, JsValue>;
+    pub async fn load_elements(net: bool, proofs: bool) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(js_name = openCertificates, catch)]
     pub async fn open_certificates(files: &js_sys::Array, project: JsValue, workers: u32) -> Result<JsValue, JsValue>;
@@ -88,6 +91,10 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     pub fn play(this: &Widget);
+
+    /// It fails if the element has not loaded yet.
+    #[wasm_bindgen(method, catch)]
+    pub fn run(this: &Widget) -> Result<(), JsValue>;
 }
 
 pub fn by_id<T: JsCast>(id: &str) -> Option<T> {

@@ -32,6 +32,11 @@ pub struct Example {
     pub summary: String,
     files: Vec<String>,
     formula: Option<String>,
+    /// The configuration, if it is not the spec's own.
+    config: Option<String>,
+    /// Whether it is too large for Check, so that its verdict takes Prove.
+    #[serde(default)]
+    pub prove: bool,
     pub verdict: String,
     pub animated: bool,
     pub pluscal: bool,
@@ -169,7 +174,7 @@ async fn example(name: Option<String>) -> Result<Work, JsValue> {
     let fits = |example: &Example| name.as_ref().is_none_or(|name| *name == example.name);
     let example = gallery().await?.into_iter().find(fits).ok_or("the gallery has none of that name")?;
     let spec = example.files.first().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
-    let mut work = Work { spec: spec.into(), formula: example.formula, ..Work::default() };
+    let mut work = Work { spec: spec.into(), formula: example.formula, config: example.config, ..Work::default() };
     for name in &example.files {
         work.files.extend([require(&format!("examples/{name}")).await?]);
     }

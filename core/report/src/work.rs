@@ -42,6 +42,10 @@ pub struct Work {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Firing>>", optional))]
     pub game: Vec<Firing>,
+    /// What the induction table is about: a TLA+ expression, such as the name of a definition.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub invariant: Option<String>,
 }
 
 /// A step of the token game, in a form that outlasts edits elsewhere in the net.
@@ -56,7 +60,7 @@ pub struct Firing {
     pub binding: Option<u32>,
 }
 
-/// Each has the name and the meaning of an option of the npm package's `check` or `simulate`.
+/// All but the last have the name and the meaning of an option of the npm package's `check` or `simulate`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
@@ -77,4 +81,7 @@ pub struct WorkSettings {
     pub walks: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u32>,
+    /// The option `depth` of `prove`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof_depth: Option<u32>,
 }

@@ -28,7 +28,6 @@ const FROM_A_FILE = {
 
 const QUESTIONS: Record<Examination, string> = { ...OF_THE_NET, ...FROM_A_FILE };
 
-const PLAY = "M4.5 3v10L13 8z";
 const MOST_ROWS = 1000;
 
 /** An examination that is under way or over. */
@@ -157,7 +156,7 @@ export class Examinations {
     this.#action.disabled = lacksFile && !running;
     // It stays one button, so that it keeps the focus.
     if (this.#action.textContent !== (running ? "Stop" : "Run")) {
-      this.#action.replaceChildren(icon(running ? ICONS.stop : PLAY), running ? "Stop" : "Run");
+      this.#action.replaceChildren(icon(running ? ICONS.stop : ICONS.play), running ? "Stop" : "Run");
       this.#action.setAttribute("aria-label", `${running ? "Stop" : "Run"} the examination`);
       this.#action.classList.toggle("stop", running);
     }
@@ -202,7 +201,7 @@ export class Examinations {
       // The list has just made room for the run.
       this.#rows.querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
     };
-    const watch = run && button(PLAY, "Watch", toggle, `Watch the run of ${name}`);
+    const watch = run && button(ICONS.play, "Watch", toggle, `Watch the run of ${name}`);
     watch?.setAttribute("aria-pressed", String(this.watched === answer));
     watch?.setAttribute("data-at", String(at));
     const tone = value === null ? "warn" : value === "TRUE" ? "good" : value === "FALSE" ? "bad" : "";

@@ -28,6 +28,7 @@ pub fn Gallery(app: App) -> impl IntoView {
                 <span class="badges">
                     <span class=format!("badge {tone}")>{example.verdict.clone()}</span>
                     {example.animated.then(|| view! { <span class="badge accent">"animated"</span> })}
+                    {example.prove.then(|| view! { <span class="badge accent">"for Prove"</span> })}
                     {example.pluscal.then(|| view! { <span class="badge">"PlusCal"</span> })}
                 </span>
             </button>

@@ -50,7 +50,10 @@ pub fn Header(app: App) -> impl IntoView {
                     {move || icon(if is_running.get() { Icon::Stop } else { Icon::Play })}
                     {move || if is_running.get() { "Stop" } else { "Check" }}
                 </button>
-                <span class="contents" hidden=is_other>{button("", Icon::Dice, "Simulate", move || start(Kind::Simulation))}</span>
+                <span class="contents" hidden=is_other>
+                    {button("", Icon::Turnstile, "Prove", move || start(Kind::Proof))}
+                    {button("", Icon::Dice, "Simulate", move || start(Kind::Simulation))}
+                </span>
                 {icon_button(Icon::Sliders, "Settings", show(Dialog::Settings))}
             </div>
             <div class="end">

@@ -8,6 +8,7 @@ mod graph;
 mod header;
 mod net;
 mod progress;
+mod proof;
 mod repl;
 mod result;
 mod settings;
@@ -39,7 +40,7 @@ pub fn Page() -> impl IntoView {
     window_event_listener(ev::keydown, move |event| {
         if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) && !event.default_prevented() {
             event.prevent_default();
-            checking::start(app, Kind::Check);
+            run(app);
         }
     });
     let name = Memo::new(move |_| files::stem(&app.project.read().spec).to_owned());
@@ -49,7 +50,7 @@ pub fn Page() -> impl IntoView {
     let panes = move || {
         app.opened.track();
         if !app.has_spec() {
-            app.load_elements();
+            app.load_elements(false);
             // Only a spec needs the TLA+ engine, but the page has preloaded it, and browsers warn if it lies unused.
             spawn_local(async move { drop(app.engines().editor.parse(js::to_js(&Project::default())).await) });
         }
@@ -71,7 +72,7 @@ pub fn Page() -> impl IntoView {
                     class="panes"
                     style=("--share", move || format!("{}%", share.get() as u32))
                     on:ravel-open=move |event: CustomEvent| reveal(app, &event.detail())
-                    on:ravel-run=move |_: CustomEvent| checking::start(app, Kind::Check)
+                    on:ravel-run=move |_: CustomEvent| run(app)
                     on:ravel-step=move |event: CustomEvent| light_up(app, js::field(&event.detail(), "location"))
                     on:ravel-watches=move |event: CustomEvent| app.change(|work| work.watches = js::read(&event.detail(), "watches"))
                 >
@@ -119,7 +120,7 @@ fn Output(app: App) -> impl IntoView {
     };
     let content = move || match pane.get() {
         Pane::Result => view! { <result::Result app /> }.into_any(),
-        Pane::Examinations => ().into_any(),
+        Pane::Examinations | Pane::Induction => ().into_any(),
         _ if app.has_net() => ().into_any(),
         Pane::Explorer => view! { <explorer::Explorer app /> }.into_any(),
         Pane::Graph => view! { <graph::Graph app /> }.into_any(),
@@ -130,7 +131,8 @@ fn Output(app: App) -> impl IntoView {
     } else if app.has_design() {
         (content.into_any(), &[])
     } else {
-        (content.into_any(), &[(Pane::Explorer, "Explore"), (Pane::Graph, "Graph")])
+        let others = &[(Pane::Explorer, "Explore"), (Pane::Graph, "Graph"), (Pane::Induction, "Induction")];
+        ((content, proof::induction(app, pane)).into_any(), others)
     };
     view! {
         <section class="output" id="output" aria-label="Output">
@@ -147,6 +149,14 @@ fn Output(app: App) -> impl IntoView {
             </div>
             <div class="content" role="tabpanel">{content}</div>
         </section>
+    }
+}
+
+/// What Ctrl+Enter does.
+fn run(app: App) {
+    match app.pane.get_untracked() {
+        Pane::Induction => drop(js::by_id::<Widget>("induction").map(|table| table.run())),
+        _ => checking::start(app, Kind::Check),
     }
 }
 

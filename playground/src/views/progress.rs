@@ -10,14 +10,12 @@ use crate::checking::Kind;
 #[component]
 pub fn Running(app: App) -> impl IntoView {
     let samples = Memo::new(move |_| app.run.read().as_ref().map(|run| run.log.samples.clone()).unwrap_or_default());
-    let how = Memo::new(move |_| {
-        app.run.read().as_ref().map(|run| (run.kind == Kind::Simulation, run.workers)).unwrap_or_default()
-    });
+    let how = Memo::new(move |_| app.run.read().as_ref().map_or((Kind::Check, 0), |run| (run.kind, run.workers)));
     let figure = move |name: &'static str, value: fn(Progress) -> String| {
         view! { <div><dt>{name}</dt><dd>{move || value(samples.read().last().copied().unwrap_or_default())}</dd></div> }
     };
     move || {
-        let (simulates, workers) = how.get();
+        let (kind, workers) = how.get();
         let depth = || figure("Depth", |it| grouped(it.stats.depth));
         let speed =
             || figure("Steps a second", |it| grouped((it.stats.generated as f64 / it.stats.seconds.max(0.001)) as u64));
@@ -25,7 +23,9 @@ pub fn Running(app: App) -> impl IntoView {
             ("Checking the net", Vec::new())
         } else if app.has_design() {
             ("Deciding the properties", Vec::from([depth()]))
-        } else if simulates {
+        } else if kind == Kind::Proof {
+            ("Looking for a proof or a violation", Vec::from([figure("Safe to depth", |it| grouped(it.stats.depth))]))
+        } else if kind == Kind::Simulation {
             let walks = figure("Walks", |it| grouped(it.stats.walks));
             (
                 "Taking random walks",
@@ -44,7 +44,7 @@ pub fn Running(app: App) -> impl IntoView {
                     {figure("Time", |it| duration(it.stats.seconds))}
                     {figure("Memory", |it| bytes(it.memory))}
                 </dl>
-                <div hidden=!app.has_spec()><Plot samples=samples.into() /></div>
+                <div hidden=!app.has_spec() || kind == Kind::Proof><Plot samples=samples.into() /></div>
             </div>
         }
     }

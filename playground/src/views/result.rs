@@ -7,7 +7,7 @@ use wasm_bindgen::JsValue;
 use web_sys::CustomEvent;
 
 use super::progress::{Plot, Running};
-use super::widgets::{Icon, button, placeholder};
+use super::widgets::{Icon, button, placeholder, prose};
 use crate::app::{App, Pane};
 use crate::checking::{self, Kind, MOST_PRINTED, Outcome, QUICK_SECONDS};
 use crate::js::{self, Widget};
@@ -18,6 +18,7 @@ pub fn Status(app: App) -> impl IntoView {
     let status = Memo::new(move |_| match (&*app.run.read(), &*app.outcome.read()) {
         (Some(run), _) if run.kind == Kind::Simulation => ("busy", "Simulating"),
         (Some(run), _) if run.kind == Kind::Certification => ("busy", "Certifying"),
+        (Some(run), _) if run.kind == Kind::Proof => ("busy", "Proving"),
         (Some(_), _) => ("busy", "Checking"),
         _ if checking::has_errors(&app.analysis.read()) => ("bad", "Errors"),
         (_, None) => ("", ""),
@@ -72,6 +73,7 @@ fn Finished(app: App) -> impl IntoView {
     let trace = move || findings().get(finding.get()).map_or(JsValue::NULL, |finding| js::field(finding, "trace"));
     let has_trace = Memo::new(move |_| !trace().is_null());
     let is_stale = Memo::new(move |_| app.outcome.read().as_ref().is_some_and(|outcome| !outcome.is_current(app)));
+    let is_proof = Memo::new(move |_| app.outcome.read().as_ref().is_some_and(|outcome| outcome.kind == Kind::Proof));
     let watches = Memo::new(move |_| app.work.read().watches.clone());
 
     let choose = move || {
@@ -128,7 +130,7 @@ fn Finished(app: App) -> impl IntoView {
                     {button("", Icon::Forward, "Explore from here", explore)}
                 </div>
             </Show>
-            <Show when=move || !has_trace.get()>
+            <Show when=move || !has_trace.get() && !is_proof.get()>
                 <div class="onward">
                     {button("", Icon::Forward, "Step through it by hand", move || app.pane.set(Pane::Explorer))}
                     {button("", Icon::Grid, "See the state graph", move || app.pane.set(Pane::Graph))}
@@ -165,18 +167,28 @@ fn extras(app: App, outcome: &Outcome) -> AnyView {
         outcome.kind == Kind::Quick && (is_partial || js::read::<String>(&outcome.report, "reason").contains("limit"));
     let (log, has_trace) = (&outcome.log, !js::field(&outcome.report, "trace").is_null());
     let more = if log.printed.len() == MOST_PRINTED { ", and perhaps more" } else { "" };
+    let is_proof = outcome.kind == Kind::Proof;
+    let advice = js::field(&outcome.report, "advice").as_string().map(|advice| {
+        // It is worded for the command line.
+        let text = advice.strip_prefix("`ravel prove`").map_or_else(|| advice.clone(), |rest| format!("Prove{rest}."));
+        let prove = move || checking::start(app, Kind::Proof);
+        let way = (!text.starts_with("Prove does not")).then(|| button("", Icon::Turnstile, "Try to prove it", prove));
+        view! { <div class="strip advice"><p>{prose(&text)}</p> {way}</div> }
+    });
     view! {
-        {(outcome.kind == Kind::Certification).then(|| {
-            app.load_elements();
+        {(outcome.kind == Kind::Certification || !outcome.certificate.is_null()).then(|| {
+            app.load_elements(false);
             view! { <ravel-certified prop:result=for_elements(outcome) /> }
         })}
+        {(is_proof && !has_trace).then(|| super::proof::findings(app, outcome))}
         {gave_up.then(|| view! {
             <div class="strip">
                 <p>{format!("A check that starts by itself gets only {QUICK_SECONDS} seconds and one core.")}</p>
                 {button("", Icon::Play, "Run it in full", move || checking::start(app, Kind::Check))}
             </div>
         })}
-        {(log.samples.len() > 4 && !has_trace && !gave_up && app.has_spec()).then(|| {
+        {advice}
+        {(log.samples.len() > 4 && !has_trace && !gave_up && !is_proof && app.has_spec()).then(|| {
             let samples = log.samples.clone();
             view! { <div class="past"><Plot samples=Signal::stored(samples) /></div> }
         })}

@@ -35,6 +35,7 @@ pub fn Settings(app: App) -> impl IntoView {
         number(name, unset, least..=u32::MAX, *field(&mut now), Box::new(set))
     };
     let timeout = count("Time limit, in seconds", "none", 1, |it| &mut it.timeout);
+    let bound = count("Most steps to search", "no limit", 1, |it| &mut it.proof_depth);
     let walks = [
         count("Most states in a walk", "100", 1, |it| &mut it.depth),
         count("Number of walks", "no limit", 1, |it| &mut it.walks),
@@ -51,6 +52,11 @@ pub fn Settings(app: App) -> impl IntoView {
     view! {
         <Modal app title="Settings" class="narrow">
             <fieldset><legend>{legend}</legend> {flags} {timeout}</fieldset>
+            <fieldset hidden=!app.has_spec()>
+                <legend>"Proving this spec"</legend>
+                {bound}
+                <p class="hint">"With a limit, Prove only looks for violations, and proves nothing."</p>
+            </fieldset>
             <fieldset hidden=!app.has_spec()><legend>"Simulating this spec"</legend> {walks}</fieldset>
             <fieldset><legend>"In this browser"</legend> {typing} {workers}</fieldset>
         </Modal>

@@ -8,7 +8,7 @@ use web_sys::CustomEvent;
 
 use super::config::Config;
 use super::widgets::{Icon, button, icon, icon_button, placeholder, prose, tab_keys};
-use crate::app::{App, Dialog};
+use crate::app::{App, Dialog, Pane};
 use crate::{files, js};
 
 const MOST_LISTED: usize = 50;
@@ -130,8 +130,9 @@ pub fn of_current_report(app: App, name: &str) -> JsValue {
 
 /// A report repeats what the analysis found, and adds what only a search can.
 pub fn diagnostics(app: App) -> JsValue {
-    let reported = of_current_report(app, "diagnostics");
     let analysis = app.analysis.read();
+    let marks = Some(app.marks.get()).filter(|marks| app.pane.get() == Pane::Induction && !marks.is_null());
+    let reported = marks.unwrap_or_else(|| of_current_report(app, "diagnostics"));
     if reported.is_null() || analysis.proposal.is_some() { js::to_js(&analysis.diagnostics) } else { reported }
 }
 

@@ -32,6 +32,7 @@ pub enum Icon {
     Stop,
     Theme,
     Trash,
+    Turnstile,
 }
 
 pub fn icon(icon: Icon) -> AnyView {
@@ -60,6 +61,7 @@ pub fn icon(icon: Icon) -> AnyView {
         Icon::Stop => "M4 4h8v8H4z",
         Icon::Theme => "M13.3 9.6A5.7 5.7 0 0 1 6.4 2.7a5.7 5.7 0 1 0 6.9 6.9",
         Icon::Trash => "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9",
+        Icon::Turnstile => "M3.5 3v10M3.5 8H13",
     };
     view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=outline /></svg> }.into_any()
 }

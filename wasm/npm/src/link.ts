@@ -83,6 +83,7 @@ const SETTINGS: Record<keyof WorkSettings, Test> = {
   depth: isCount,
   walks: isCount,
   seed: isSeed,
+  proofDepth: isCount,
 };
 
 const OPTIONAL: Record<Exclude<keyof Work, "files" | "spec">, Test> = {
@@ -92,6 +93,7 @@ const OPTIONAL: Record<Exclude<keyof Work, "files" | "spec">, Test> = {
   path: (value) => Array.isArray(value) && value.every(isMove),
   watches: (value) => Array.isArray(value) && value.length <= MOST_WATCHES && value.every(isString),
   formula: isString,
+  invariant: isString,
   game: (value) => Array.isArray(value) && value.every(isFiring),
 };
 

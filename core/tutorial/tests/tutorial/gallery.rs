@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
+use ravel_api::Check;
 use ravel_report::{Trace, Verdict};
 use serde_json::{Value, json};
 
@@ -28,9 +29,16 @@ fn open(entry: &Value) -> (String, Files) {
 fn every_example_has_its_verdict_and_no_warning() {
     for entry in gallery() {
         let (spec, files) = open(&entry);
-        let report = check(&spec, &files);
+        let mut request = request(&spec);
+        request.config = entry["config"].as_str().map(String::from);
+        let report = Check::new(request, host(&files)).finish();
         assert_eq!(report.diagnostics, [], "{spec}");
-        assert_eq!(json!(report.verdict), entry["verdict"], "{spec}");
+        if entry["prove"] == true {
+            // The playground's tests prove it.
+            assert!(report.advice.is_some_and(|advice| advice.contains("applies:")), "{spec}");
+        } else {
+            assert_eq!(json!(report.verdict), entry["verdict"], "{spec}");
+        }
         assert_eq!(entry["pluscal"], files[&spec].contains("--algorithm"), "{spec}");
         assert_eq!(entry["animated"], files.values().any(|text| text.contains("AnimView ==")), "{spec}");
         assert_narrow(&files);

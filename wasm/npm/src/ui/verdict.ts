@@ -1,12 +1,12 @@
 // <ravel-verdict>: what a report says, in the words of verdict.rs, design.rs and net.rs in core/report/src/text.
 
-import type { NetReport, NetRun, Note, Report, Scope, Verdict, Violation } from "../api.js";
+import type { NetReport, NetRun, Note, Report, Verdict, Violation } from "../api.js";
 import diagnosticCss from "./diagnostic.css";
-import { diagnostic, hint, snippet } from "./diagnostic.js";
+import { diagnostic, hint, prose, snippet } from "./diagnostic.js";
 import { define, h, icon, shadow } from "./dom.js";
 import { same, upgrade } from "./properties.js";
 import css from "./verdict.css";
-import { capital, counted, cut, duration, grouped, visible } from "./words.js";
+import { capital, constants, counted, cut, duration, grouped, visible } from "./words.js";
 
 /** The most guards, findings, errors or warnings that are listed. */
 const SHOWN = 20;
@@ -92,53 +92,61 @@ function summary(report: Report): string {
 }
 
 /** Whatever narrows the claim, or makes it about something else than the user thinks. */
-function caveats({ scope, verdict }: Report): string[] {
+function caveats({ scope, verdict, proof }: Report): string[] {
   return [
     scope.unsound_symmetry && "Unsound: symmetry was on beside a temporal property.",
     scope.stale_translation && "This is about a stale PlusCal translation, not the algorithm.",
     verdict === "holds" &&
       scope.cut_by_constraints > 0 &&
       `Constraints cut off ${counted(scope.cut_by_constraints, "state")}. What lies beyond was not checked.`,
+    verdict === "holds" &&
+      !!proof?.constraints.length &&
+      `It is proved within ${visible(proof.constraints.join(", "))}. What lies beyond was not checked.`,
   ].filter((caveat) => caveat !== false);
 }
 
-function constants(scope: Scope): string {
-  const one = ([name, text]: [string, string]) => {
-    const value = cut(text, 200).replace(/\s+/g, " ").trim();
-    // `a = a` only declares a model value.
-    return value === name ? name : `${name} = ${value}`;
-  };
-  return Object.entries(scope.constants).map(one).join(", ");
-}
-
-function covered({ scope, verdict }: Report): string {
+function covered({ scope, verdict, proof }: Report): string {
   const holds = verdict === "holds";
   const given = constants(scope);
   const parts = [
-    given && `for ${given}`,
-    holds && scope.view && `under view ${scope.view}`,
-    holds && scope.symmetry && `under symmetry ${scope.symmetry}`,
+    given && `${holds && proof ? "proved only for" : "for"} ${given}`,
+    holds && !proof && scope.view && `under view ${scope.view}`,
+    holds && !proof && scope.symmetry && `under symmetry ${scope.symmetry}`,
   ];
   return capital(parts.filter(Boolean).join("; "));
 }
 
-function counts({ stats, verdict, engine, design, net }: Report): HTMLElement | false {
+/** How the answer was found. */
+function effort({ stats, verdict, engine, design, net, proof }: Report): (string | false)[] {
+  const method = engine !== "none" && `engine ${engine}`;
+  if (proof) {
+    if (verdict === "holds") return [method, "certificate checked"];
+    return [
+      verdict === "unknown" ? stats.depth > 0 && `no violation within ${counted(stats.depth - 1, "step")}` : method,
+    ];
+  }
+  if (design ?? net) {
+    return [
+      verdict !== "unknown" ? method : !net && method && `runs of up to ${counted(stats.depth, "step")} searched`,
+    ];
+  }
+  if (engine === "simulation" || stats.walks > 0) {
+    return [counted(stats.walks, "random walk"), `${counted(stats.generated, "state")} generated`];
+  }
+  // What was ended from outside may have been a proof, which counts no states.
+  if (verdict === "unknown" && stats.generated === 0) return [];
+  return [
+    counted(stats.distinct, "distinct state"),
+    `${grouped(stats.generated)} generated`,
+    stats.queued > 0 && `${grouped(stats.queued)} queued`,
+    `depth ${grouped(stats.depth)}`,
+  ];
+}
+
+function counts(report: Report): HTMLElement | false {
+  const { stats, verdict } = report;
   if (verdict === "error" && stats.generated === 0) return false;
-  const method = verdict === "unknown" ? `runs of up to ${counted(stats.depth, "step")} searched` : `engine ${engine}`;
-  const parts =
-    (design ?? net)
-      ? engine === "none" || (net && verdict === "unknown")
-        ? []
-        : [method]
-      : engine === "simulation" || stats.walks > 0
-        ? [counted(stats.walks, "random walk"), `${counted(stats.generated, "state")} generated`]
-        : [
-            counted(stats.distinct, "distinct state"),
-            `${grouped(stats.generated)} generated`,
-            ...(stats.queued > 0 ? [`${grouped(stats.queued)} queued`] : []),
-            `depth ${grouped(stats.depth)}`,
-          ];
-  const spans = [...parts, duration(stats.seconds)].map((part) => h("span", {}, part));
+  const spans = [...effort(report), duration(stats.seconds)].flatMap((part) => (part ? h("span", {}, part) : []));
   // A collision can hide a violation, but never make one up.
   if (verdict === "holds" && stats.collision_probability > 0) {
     const chance = stats.collision_probability.toExponential(0);
@@ -205,14 +213,15 @@ export class RavelVerdict extends HTMLElement {
     this.#rest.replaceChildren();
     if (!report) return;
 
-    const scope = covered(report);
+    const [scope, said] = [covered(report), cut(visible(summary(report)), 600)];
     this.#status.append(
       h(
         "p",
         { class: "headline" },
         h("span", { class: "badge" }, icon(ICONS[report.verdict])),
         h("strong", {}, `${capital(report.verdict)}:`),
-        ` ${cut(visible(summary(report)), 600)}`,
+        " ",
+        ...(report.verdict === "unknown" ? prose(said) : [said]),
       ),
       ...caveats(report).map((caveat) => h("p", { class: "caveat" }, caveat)),
     );

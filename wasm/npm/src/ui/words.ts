@@ -1,5 +1,7 @@
 // Counts, times and a spec's text as people read them. The terminal's are in core/report/src/text.
 
+import type { Scope } from "../api.js";
+
 const NUMBERS = new Intl.NumberFormat("en-US");
 
 export const grouped = (number: number): string => NUMBERS.format(number);
@@ -22,3 +24,12 @@ export function duration(seconds: number): string {
 /** The text without the characters that would hide in a line or reorder it. */
 export const visible = (text: string): string =>
   text.replace(/(?![\t\n])[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, "\ufffd");
+
+export function constants(scope: Scope): string {
+  const one = ([name, text]: [string, string]) => {
+    const value = cut(text, 200).replace(/\s+/g, " ").trim();
+    // `a = a` only declares a model value.
+    return value === name ? name : `${name} = ${value}`;
+  };
+  return Object.entries(scope.constants).map(one).join(", ");
+}
