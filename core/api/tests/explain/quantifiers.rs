@@ -83,3 +83,16 @@ fn a_literal_about_every_member_becomes_a_quantifier() {
         Safe == ~alarm";
     assert_says(&invariant(body, &guests(5)), &["open => (\\E g \\in Guest : g \\in here)"]);
 }
+
+#[test]
+fn constraints_and_properties_without_a_name_are_served_too() {
+    let body = r"
+        VARIABLES sent, seen
+        Init == sent = 0 /\ seen = 0
+        Next == (sent' = sent + 1 /\ UNCHANGED seen) \/ (seen' = sent /\ UNCHANGED sent)
+        Few == sent <= 5
+        Safe == seen >= 0
+        Grows == [](seen < 9) /\ [][seen' >= seen]_seen";
+    let text = invariant(body, "CONSTRAINT Few PROPERTY Grows");
+    assert!(text.contains(" => ") && !text.contains("Grows"), "{text}");
+}

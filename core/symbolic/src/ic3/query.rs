@@ -126,6 +126,10 @@ impl<S: Solver> Search<S> {
         self.lifts += 1;
         self.lifter.load(&self.model.cnf, &missed);
         cube = self.activity.ranked(&cube);
+        // Where one of several latches is true, those that are false say less, and leave more to be dropped.
+        if self.has_facts {
+            cube.sort_by_key(|lit| !lit.is_negated());
+        }
         for _ in 0..2 {
             let (assumptions, mut left) = ([&inputs[..], &cube].concat(), u64::MAX);
             let outcome = self.lifter.solver.solve_with(&assumptions, &missed, &mut left, meter)?;

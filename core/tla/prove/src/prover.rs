@@ -63,7 +63,7 @@ impl Search {
     fn new(subject: Subject, domains: &Domains, Options { workers, solver, depth }: Options) -> Encoded<Search> {
         let encoding = encode(subject.model, subject.sources, &domains.bounds, subject.meter)?;
         let (question, peers) = match depth {
-            Some(_) => (Question::plain(&encoding), Peers::default()),
+            Some(_) => (Question::without_waiting(&encoding), Peers::default()),
             None => (
                 Question::with_premises(subject, &domains.bounds, &encoding)?,
                 Peers::new(domains, &encoding, subject.meter)?,

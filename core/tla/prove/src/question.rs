@@ -62,8 +62,17 @@ fn primed(system: &mut System, lit: Lit) -> Option<Lit> {
 }
 
 impl Question {
-    pub fn plain(encoding: &Encoding) -> Question {
+    fn plain(encoding: &Encoding) -> Question {
         Question { system: encoding.system.clone(), bad: encoding.bad, premises: Vec::new(), total: Vec::new() }
+    }
+
+    /// For shortest runs. They never wait, so the solver need not try every place at which one might.
+    pub fn without_waiting(encoding: &Encoding) -> Question {
+        let mut question = Question::plain(encoding);
+        let System { aig, constraints, .. } = &mut question.system;
+        let moves = aig.mux(encoding.started, encoding.step.kept, encoding.start.kept);
+        constraints.push(aig.or(moves, encoding.bad));
+        question
     }
 
     pub fn with_premises(subject: Subject, bounds: &Bounds, encoding: &Encoding) -> Encoded<Question> {

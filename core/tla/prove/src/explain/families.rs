@@ -18,7 +18,7 @@ const LARGEST_FAMILY: usize = 10_000;
 const MOST_CUBES: usize = 100_000;
 
 /// For each stage of the choice. It is a few seconds.
-const TICKS: u64 = 60_000_000;
+const TICKS: u64 = 25_000_000;
 
 pub struct Family {
     /// The places of the classes that it is closed under, each of which moves some cube.
