@@ -163,6 +163,18 @@ not inductive: Inc breaks Small
 }
 
 #[test]
+fn an_invariant_that_no_action_breaks_is_only_too_weak() {
+    let report = induction(json!({
+        "/inductive": "no",
+        "/actions": actions(&["Init", "Inc"]),
+        "/conjuncts": [conjunct("TypeOK", "..")],
+        "/counterexamples": [counterexample("The invariant allows a state that violates Small.", "3")],
+    }));
+    let text = text::induction(&report, NARROW);
+    assert!(text.contains("\ntoo weak: the invariant allows a state that violates Small\n"), "{text}");
+}
+
+#[test]
 fn a_table_of_many_actions_fits_the_terminal_and_loses_no_cell() {
     for (count, columns, bands) in [(41, 80, 1), (100, 80, 3), (41, 50, 3), (41, 200, 1)] {
         let names: Vec<_> = (0..count).map(|at| format!("ReceiveMessage{at}")).collect();

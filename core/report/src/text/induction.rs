@@ -60,7 +60,7 @@ fn answer(report: &InductionReport, terminal: Terminal) -> String {
             let word =
                 if cells(report).any(|cell| cell.counterexample.is_some()) { "not inductive" } else { "too weak" };
             let first = report.counterexamples.first();
-            let summary = first.map_or("there is a counterexample", |first| first.summary.trim_end_matches('.'));
+            let summary = first.map_or("there is a counterexample".into(), |first| clause(&first.summary));
             let location = first.and_then(|first| first.location.as_ref());
             snippet::failure(word, &format!("{summary}{caveats}"), location, terminal)
         }
@@ -73,6 +73,15 @@ fn answer(report: &InductionReport, terminal: Terminal) -> String {
             line("unknown", AnsiColor::Yellow, report.reason.as_deref().unwrap_or("there is no answer"))
         }
     }
+}
+
+/// A sentence, to follow a colon. A name at its start keeps its case.
+fn clause(sentence: &str) -> String {
+    let mut clause = String::from(sentence.strip_suffix('.').unwrap_or(sentence));
+    if ["The ", "An ", "After ", "In ", "At "].iter().any(|word| clause.starts_with(word)) {
+        clause[..1].make_ascii_lowercase();
+    }
+    clause
 }
 
 /// How many of the table's obligations are not met, and the actions that break each conjunct.
