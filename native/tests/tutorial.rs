@@ -58,7 +58,7 @@ fn assert_shows((code, output): (i32, String), expected_code: i32, parts: &[&str
 #[test]
 fn a_learner_fails_gets_help_solves_and_resumes() {
     let home = Home::new();
-    let help = ["Lesson 1 of 8", LIGHT, "violated: deadlock", "Not yet.", "Hint.", "+ Stop ==", "none of", "0 of 8"];
+    let help = ["Lesson 1 of 9", LIGHT, "violated: deadlock", "Not yet.", "Hint.", "+ Stop ==", "none of", "0 of 9"];
     assert_shows(home.run("", b"\nhint\nSolution\n\xff\n"), 0, &help);
     assert_eq!(home.read(LIGHT), LESSONS[0].files[0].1);
 
@@ -66,7 +66,7 @@ fn a_learner_fails_gets_help_solves_and_resumes() {
     assert_shows(
         home.run("", "\n\nskip\nq\n"),
         0,
-        &["holds", "Solved.", "Lesson 2 of", "Lesson 3 of", "1 of 8 solved"],
+        &["holds", "Solved.", "Lesson 2 of", "Lesson 3 of", "1 of 9 solved"],
     );
     assert_eq!(home.read(LIGHT), LESSONS[0].solution[0].1);
     assert!(home.run("", "").1.starts_with("Lesson 3 of"));
@@ -79,16 +79,16 @@ fn the_solutions_lead_to_the_end() {
     for (index, lesson) in LESSONS.iter().enumerate() {
         home.write(&format!("mine/{}-{}/{}", index + 1, lesson.name, lesson.solution[0].0), lesson.solution[0].1);
     }
-    assert_shows(home.run("--folder ./mine/ 2", "\n".repeat(13)), 0, &["Lesson 8 of", "Solved.", "the last lesson"]);
-    assert_shows(home.run("--folder mine", "\nq\n"), 0, &["Lesson 1 of", "8 of 8 solved"]);
-    assert_shows(home.run("--folder mine 8", "\n"), 0, &["solved every lesson"]);
+    assert_shows(home.run("--folder ./mine/ 2", "\n".repeat(15)), 0, &["Lesson 9 of", "Solved.", "the last lesson"]);
+    assert_shows(home.run("--folder mine", "\nq\n"), 0, &["Lesson 1 of", "9 of 9 solved"]);
+    assert_shows(home.run("--folder mine 9", "\n"), 0, &["solved every lesson"]);
 }
 
 #[test]
 fn the_text_is_wrapped_and_plain_unless_colour_is_asked_for() {
     let home = Home::new();
     let (_, output) = home.run("", "hint\nskip\n".repeat(LESSONS.len()));
-    assert!(output.contains("Lesson 8 of") && !output.contains(['\x1b', '\u{a0}']) && !output.contains("**"));
+    assert!(output.contains("Lesson 9 of") && !output.contains(['\x1b', '\u{a0}']) && !output.contains("**"));
     assert_eq!(output.lines().find(|line| line.chars().count() > 80), None);
     assert!(home.run("--color always", "").1.contains('\x1b'));
 }

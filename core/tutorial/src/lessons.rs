@@ -69,6 +69,11 @@ pub static LESSONS: &[Lesson] = &[
         praise: "Each job runs exactly once. You now know enough to model a system of your own: start small, and \
                  write the invariant first.",
         criteria: PLUSCAL),
+    lesson!("induction", "Key",
+        title: "Induction and proofs",
+        praise: "Inv is inductive, and says why the room is safe: the key is in one place at a time. For a proof \
+                 of billions of states, try the example of two-phase commit with twelve managers.",
+        criteria: INDUCTION),
 ];
 
 const fn claim(kind: Kind, name: &'static str, complaint: &'static str) -> Claim {
@@ -238,3 +243,34 @@ const PLUSCAL: &[Criterion] = &[Criterion {
         claim(Possible, "LessonOvertakes", "The workers no longer run jobs side by side: b can never finish before a."),
     ],
 }];
+
+const INDUCTION: &[Criterion] = &[
+    Criterion {
+        model: "INIT Init NEXT Next CONSTANT Guests = {ann, bob, cyd}",
+        claims: &[
+            START,
+            claim(
+                Property,
+                "LessonOnly",
+                "Leave the actions as they were. Next now allows a step from {before} to {state}.",
+            ),
+            claim(Invariant, "LessonKeeps", "Leave the actions as they were. None is possible now when {state}."),
+        ],
+    },
+    Criterion {
+        model: "INIT LessonInit NEXT LessonNext CONSTANT Guests = {ann, bob, cyd}",
+        claims: &[claim(Invariant, "LessonTrue", "Inv says too much: it is false when {state}, which can be reached.")],
+    },
+    Criterion {
+        model: "INIT LessonAssumed NEXT LessonStay CONSTANT Guests = {ann, bob, cyd}",
+        claims: &[claim(Invariant, "LessonStrong", "Inv has to imply Alone, but it is true when {state}.")],
+    },
+    Criterion {
+        model: "INIT LessonAssumed NEXT LessonNext CONSTANT Guests = {ann, bob, cyd}",
+        claims: &[claim(
+            Invariant,
+            "LessonKept",
+            "Inv is not inductive. It is true when {before}, and false one step later, when {state}.",
+        )],
+    },
+];

@@ -60,6 +60,7 @@ fn every_starter_fails_and_every_solution_passes() {
         "still a deadlock",
         "stay with the client",
         "run twice",
+        "not inductive",
     ];
     assert_eq!(LESSONS.len(), complaints.len());
     for (lesson, complaint) in LESSONS.iter().zip(complaints) {
@@ -74,6 +75,7 @@ fn the_learners_own_check_says_what_the_text_promises() {
         let [before, after] = [lesson.files, lesson.solution].map(|files| check(files[0].0, &owned(files)));
         let expected = match lesson.name {
             "choice" => (Verdict::Holds, Verdict::Violated),
+            "induction" => (Verdict::Holds, Verdict::Holds),
             _ => (Verdict::Violated, Verdict::Holds),
         };
         assert_eq!((before.verdict, after.verdict), expected, "{}", lesson.name);
@@ -216,6 +218,24 @@ fn pluscal() {
     starter("pluscal").with("Run:", "").fails("run twice");
     solution("pluscal").with("Run:", "").fails("side by side");
     solution("pluscal").with("done := Append(done, job)", "skip").fails("may never run");
+}
+
+#[test]
+fn induction() {
+    let added = ["posted = {} \\/ inside = {}", "\\A g, h \\in posted : g = h", "free => posted = {} /\\ inside = {}"];
+    for conjunct in added {
+        solution("induction").with(conjunct, "TRUE").fails("not inductive");
+    }
+    starter("induction").with("/\\ Alone", "").fails("has to imply Alone");
+    starter("induction").with("\\A g, h \\in inside : g = h", "TRUE").fails("has to imply Alone");
+    starter("induction").with("/\\ Alone", "/\\ FALSE").fails("too much");
+    starter("induction").with("/\\ Alone", "/\\ Alone /\\ posted = {}").fails("too much");
+    // A guard that makes Alone inductive changes the design, and proves nothing about the one that was given.
+    starter("induction").with("/\\ g \\in posted", "/\\ inside = {} /\\ g \\in posted").fails("not inductive");
+    solution("induction").with("free' = FALSE", "free' = TRUE").fails("Leave the actions");
+    let one_place = "/\\ \\E g \\in Guests : <<free, posted, inside>> \\in
+                       {<<TRUE, {}, {}>>, <<FALSE, {g}, {}>>, <<FALSE, {}, {g}>>}";
+    starter("induction").with("/\\ Alone", one_place).passes();
 }
 
 #[cfg(feature = "html")]
