@@ -12,6 +12,7 @@ import { ISOLATION, open, serve } from "./chromium.js";
 import { instance, testNets } from "./nets.js";
 import { design, testProofs } from "./proofs.js";
 import { example, FAULTS, fixture, probe, project } from "./support.js";
+import { testSymbolic } from "./symbolic.js";
 
 const DIST = join(project, "node_modules/ravel-check/dist");
 const PAGE = "<!doctype html><title>Test</title>";
@@ -56,6 +57,7 @@ describe("in Chromium", { timeout: 600_000 }, () => {
       testCalls((script, input) => site.call(script, input));
       testNets((script, input) => site.call(script, input), 2);
       testProofs((script, input) => site.call(script, input), 2);
+      testSymbolic((script, input) => site.call(script, input), 2);
       test("progress and threads() say how many threads search", async () => {
         const { progress } = await site.run({ ...fixture("Endless"), workers: 2, abortOn: "progress" });
         assert.equal(progress[0].workers, isolated ? 2 : 1);
@@ -128,6 +130,18 @@ describe("in Chromium", { timeout: 600_000 }, () => {
     assert.deepEqual(fetched().sort(), ["/browser-worker.js", "/single.wasm"]);
     assert.deepEqual([await check(design("ring.aag")), await check(example("DieHard"))], ["holds", "violated"]);
     assert.deepEqual(fetched().slice(2).sort(), ["/browser-worker-full.js", "/single-full.wasm"]);
+  });
+
+  test("a proof, an induction and types need the full module and no other", async (context) => {
+    const { call, server } = await openFor(context, { isolated: false });
+    const script = async (api, options) => [
+      (await api.typecheck(options)).variables.length,
+      (await api.prove(options)).report.verdict,
+      (await api.induct({ ...options, invariant: "Strong" })).inductive,
+    ];
+    assert.deepEqual(await call(script, fixture("Turns")), [2, "holds", "yes"]);
+    const modules = server.requests.map(({ path }) => path).filter((path) => path.endsWith(".wasm"));
+    assert.deepEqual(modules, ["/single-full.wasm"]);
   });
 
   test("a net fetches only the module for nets", async (context) => {

@@ -12,6 +12,7 @@ import { testCalls } from "./calls.js";
 import { testNets } from "./nets.js";
 import { testProofs } from "./proofs.js";
 import { example, FAULTS, fixture, probe, project, root } from "./support.js";
+import { testSymbolic } from "./symbolic.js";
 
 writeFileSync(join(project, "entry.js"), 'export * from "ravel-check";');
 const api = await import(pathToFileURL(join(project, "entry.js")));
@@ -22,6 +23,7 @@ for (const workers of [1, 2]) {
     testBehaviour((options) => observe(api, { ...options, workers }));
     testNets(async (script, input) => script(api, input), workers);
     testProofs(async (script, input) => script(api, input), workers);
+    testSymbolic(async (script, input) => script(api, input), workers);
   });
 }
 
@@ -84,6 +86,9 @@ test("each call names the option that is wrong", async () => {
     [() => ravel.parse(), /parse\(\) needs an object/],
     [() => ravel.check({ spec, depth: 3 }), /check\(\) has no option "depth"/],
     [() => ravel.simulate({ spec, walks: 0 }), /simulate\(\)'s option "walks" must be/],
+    [() => ravel.prove({ spec, depth: -1 }), /prove\(\)'s option "depth" must be/],
+    [() => ravel.induct({ spec }), /"invariant" must be/],
+    [() => ravel.typecheck({ spec, invariant: "Inv" }), /typecheck\(\) has no option "invariant"/],
     [() => ravel.graph({ spec, maxStates: 1.5 }), /"maxStates" must be/],
     [() => ravel.translate({ spec: null }), /"spec" must be/],
     [() => ravel.meaning({ spec }), /"cursor" must be/],
@@ -171,6 +176,11 @@ test("the declarations type a strict project", () => {
     const { certificate, report: { design } } = await certify({ spec: "a.aag", property: "b0", export: "vcd" });
     export const declared: number | undefined = design?.declared;
     export const verification: Verification = await verifyCertificate(certificate!, { against: [spec] });
+    const invariant: string = (await ravel.prove({ spec, depth: 3 })).report.proof?.invariant ?? "TRUE";
+    export const met: boolean | undefined = (await ravel.induct({ spec, invariant })).conjuncts[0]?.cells[0]?.met;
+    export const set: string | undefined = (await ravel.typecheck({ spec })).variables[0]?.domain?.set;
+    // @ts-expect-error
+    await ravel.induct({ spec });
     const { answers } = await ravel.examine({ spec, examination: "OneSafe", onAnswer: ({ id }) => id.trim() });
     const reached = await ravel.netPosition({ spec, firings: answers[0]?.run?.firings ?? [] });
     export const firing: number | undefined = "verdict" in reached ? 0 : reached.enabled[0]?.bindings[0]?.firing;
