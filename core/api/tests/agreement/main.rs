@@ -1,5 +1,7 @@
-//! Seeded property tests: the fast evaluator and its generated code against the reference, and one worker against several.
+//! Seeded property tests: the fast evaluator, its generated code and the encoding against the reference, and one worker against several.
 
+#[cfg(feature = "certificates")]
+mod encoding;
 mod generate;
 #[path = "../support/generating.rs"]
 mod generating;

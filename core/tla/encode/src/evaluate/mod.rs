@@ -3,8 +3,10 @@
 mod binders;
 mod builtins;
 mod calls;
+mod enabled;
 mod expression;
 mod functions;
+mod joining;
 mod listing;
 mod members;
 mod pick;

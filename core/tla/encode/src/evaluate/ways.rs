@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use ravel_circuit::Lit;
-use ravel_tla_resolve::{Bound, Builtin, DefId, DefKind, ExprId, ExprKind, InstanceId, VarId};
+use ravel_tla_resolve::{Bound, Builtin, DefId, DefKind, ExprId, ExprKind, VarId};
 
 use super::binders::Candidates;
 use super::sets::Form;
@@ -54,7 +54,7 @@ impl Aim {
         if self == Aim::Initial { env.across(&way.state, &env.next) } else { env.across(&env.current, &way.state) }
     }
 
-    fn test(self, guard: Lit, env: &Env) -> Vec<Way> {
+    pub(super) fn test(self, guard: Lit, env: &Env) -> Vec<Way> {
         Vec::from_iter((guard != Lit::FALSE).then(|| Way { guard, state: self.target(env).clone(), action: None }))
     }
 }
@@ -131,6 +131,18 @@ impl<'a> Encoder<'a> {
                     this.conjunct(args[1], &env.across(&inner.next, &env.next), aim)
                 })
             }
+            Builtin::Apply
+                if aim != Aim::Initial
+                    && let (function, inner) = self.unfolded(args[0], env.clone())
+                    && let ExprKind::Function(bounds, body) = &self.spec[function].kind
+                    && self.reads[body.0 as usize].next =>
+            {
+                let (domain, key) = (self.domain(function, &inner)?, self.settled(args[1], env)?);
+                let is_key = self.contains(&domain, &key)?;
+                self.out.fail_if(!is_key);
+                let inner = self.bind_argument(bounds, &key, &inner)?;
+                self.ways(*body, &inner, aim)
+            }
             Builtin::Equal | Builtin::In | Builtin::SubsetEq
                 if let Some(variable) = self.open_variable(args[0], env, aim) =>
             {
@@ -150,7 +162,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Each of the ways, continued by `rest`.
-    fn then(
+    pub(super) fn then(
         &mut self,
         ways: Vec<Way>,
         env: &Env<'a>,
@@ -168,7 +180,7 @@ impl<'a> Encoder<'a> {
         Ok(longer)
     }
 
-    fn only_if(&mut self, mut ways: Vec<Way>, condition: Lit) -> Vec<Way> {
+    pub(super) fn only_if(&mut self, mut ways: Vec<Way>, condition: Lit) -> Vec<Way> {
         ways.iter_mut().for_each(|way| way.guard = self.out.aig.and(condition, way.guard));
         ways.retain(|way| way.guard != Lit::FALSE);
         ways
@@ -184,24 +196,6 @@ impl<'a> Encoder<'a> {
     ) -> Encoded<Vec<Way>> {
         let ways = if premise == Lit::FALSE { Vec::new() } else { self.under(&[premise], conclusion)? };
         self.exclusive(Vec::from([(premise, ways), (!premise, aim.test(Lit::TRUE, env))]), aim)
-    }
-
-    /// The ways of arms whose conditions exclude each other, so that no input need choose among them.
-    fn exclusive(&mut self, mut arms: Vec<(Lit, Vec<Way>)>, aim: Aim) -> Encoded<Vec<Way>> {
-        arms.retain(|arm| arm.0 != Lit::FALSE);
-        let (mut singles, mut ways) = (Vec::<(Lit, Way)>::new(), Vec::new());
-        for (condition, arm) in arms {
-            let mut arm = self.joined(arm, aim)?;
-            if arm.len() == 1 && singles.first().is_none_or(|first| assigns_alike(&first.1.state, &arm[0].state)) {
-                singles.push((condition, arm.remove(0)));
-            } else {
-                ways.extend(self.only_if(arm, condition));
-            }
-        }
-        if !singles.is_empty() {
-            ways.push(self.merge(&singles, false)?);
-        }
-        Ok(ways)
     }
 
     fn ways_of_some(&mut self, bounds: &[Bound], body: ExprId, env: &Env<'a>, aim: Aim) -> Encoded<Vec<Way>> {
@@ -303,121 +297,4 @@ impl<'a> Encoder<'a> {
             _ => Ok(aim.test(self.unchanged(expr, env)?, env)),
         }
     }
-
-    /// Fewer ways with the same outcomes.
-    fn joined(&mut self, ways: Vec<Way>, aim: Aim) -> Encoded<Vec<Way>> {
-        if ways.len() < 2 {
-            return Ok(ways);
-        }
-        let mut groups: Vec<Vec<Way>> = Vec::new();
-        for way in ways {
-            self.out.spend(groups.len())?;
-            let keeps = matches!(aim, Aim::Witness { keeps: true, .. });
-            let fits =
-                |first: &Way| first.state.id == way.state.id || !keeps && assigns_alike(&first.state, &way.state);
-            match groups.iter_mut().find(|group| fits(&group[0])) {
-                Some(group) => group.push(way),
-                None => groups.push(Vec::from([way])),
-            }
-        }
-        let join = |group: Vec<Way>| {
-            if matches!(aim, Aim::Witness { .. }) || group.iter().all(|way| way.state.id == group[0].state.id) {
-                return Ok(Way { guard: self.out.aig.any(group.iter().map(|way| way.guard)), ..group[0].clone() });
-            }
-            let choices: Vec<_> = self.out.choice(group.len()).into_iter().zip(group).collect();
-            self.merge(&choices, true)
-        };
-        groups.into_iter().map(join).collect()
-    }
-
-    /// The way whose literal is true. They assign the same variables.
-    pub(crate) fn merge(&mut self, choices: &[(Lit, Way)], is_exhaustive: bool) -> Encoded<Way> {
-        let mut guards: Vec<_> = choices.iter().map(|(lit, way)| (*lit, way.guard)).collect();
-        if !is_exhaustive {
-            guards.push((!self.out.aig.any(choices.iter().map(|choice| choice.0)), Lit::FALSE));
-        }
-        let (guard, first) = (self.out.one_of(&mut guards), &choices[0].1.state);
-        if choices.iter().all(|choice| choice.1.state.id == first.id) {
-            return Ok(Way { guard, state: first.clone(), action: None });
-        }
-        let slot = |(at, slot): (usize, &Slot)| match slot {
-            Slot::Holds(_) => {
-                self.out.select(choices.iter().map(|(lit, way)| (*lit, way.state.term(at))).collect()).map(Slot::Holds)
-            }
-            _ => Ok(slot.clone()),
-        };
-        let slots = first.slots.iter().enumerate().map(slot).collect::<Encoded<_>>()?;
-        Ok(Way { guard, state: self.state(slots), action: None })
-    }
-
-    /// `ENABLED action`, or `action \cdot second` as a predicate.
-    pub(super) fn enabled(
-        &mut self,
-        binder: ExprId,
-        action: ExprId,
-        second: Option<ExprId>,
-        env: &Env<'a>,
-    ) -> Encoded<Lit> {
-        if !self.maps_plainly(self.spec[binder].instance, env) {
-            self.unsupported("ENABLED in an instance whose variables stand for expressions");
-            return Ok(Lit::FALSE);
-        }
-        self.has_way(action, second, env, false)
-    }
-
-    pub(crate) fn has_way(
-        &mut self,
-        action: ExprId,
-        second: Option<ExprId>,
-        env: &Env<'a>,
-        is_hasty: bool,
-    ) -> Encoded<Lit> {
-        let outer = core::mem::take(&mut self.has_read_forgotten);
-        let attempt = |this: &mut Self, keeps| {
-            this.apart(|this| {
-                let (aim, blank) = (Aim::Witness { keeps, is_hasty }, this.blank());
-                let mut ways = this.ways(action, &env.across(&env.current, &blank), aim)?;
-                if let Some(second) = second {
-                    let rest = |this: &mut Self, inner: &Env<'a>| {
-                        Ok(aim.test(this.boolean(second, &env.across(&inner.next, &env.next))?, inner))
-                    };
-                    ways = this.then(ways, env, aim, rest)?;
-                }
-                Ok(this.out.aig.any(ways.iter().map(|way| way.guard)))
-            })
-        };
-        let (mut found, mut trouble) = attempt(self, false)?;
-        if self.has_read_forgotten {
-            self.has_read_forgotten = false;
-            (found, trouble) = attempt(self, true)?;
-        }
-        // What is still read after that was forgotten further out.
-        self.has_read_forgotten |= outer;
-        self.out.add_trouble(trouble);
-        Ok(found)
-    }
-
-    /// Whether each variable of the instance stands for a variable of its own, so that assigning one assigns the other.
-    fn maps_plainly(&self, instance: InstanceId, env: &Env<'a>) -> bool {
-        let spec = self.spec;
-        if spec[instance].parent.is_none() {
-            return true;
-        }
-        let mut pairs = Vec::new();
-        for expr in &spec.exprs {
-            if let ExprKind::Mapped { var, value } = expr.kind
-                && spec[var].instance == instance
-            {
-                let ExprKind::Var(variable) = spec[self.unfolded(value, env.clone()).0].kind else { return false };
-                pairs.push((variable, var));
-            }
-        }
-        pairs.sort_unstable();
-        pairs.dedup();
-        !env.scope.reads().next && pairs.windows(2).all(|pair| pair[0].0 != pair[1].0)
-    }
-}
-
-fn assigns_alike(a: &State, b: &State) -> bool {
-    a.slots.iter().zip(b.slots.iter()).all(|(a, b)| core::mem::discriminant(a) == core::mem::discriminant(b))
 }

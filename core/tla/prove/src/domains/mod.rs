@@ -17,6 +17,9 @@ use crate::{Subject, Symmetry};
 /// How often the actions may add to a shape before it is taken to grow without end.
 const ADDITIONS: u32 = 3;
 
+/// Wider shapes can make the actions far more costly to encode. After this long they are given up.
+const CLOSING_SECONDS: f64 = 2.0;
+
 /// Where a variable's shape comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -107,19 +110,19 @@ impl Domains {
 
     /// Adds what the actions can assign, again and again. A shape that keeps growing goes back to what it was.
     fn close(&mut self, subject: Subject) -> Encoded<()> {
-        let seeds = self.bounds.shapes.clone();
+        let (seeds, meter) = (self.bounds.shapes.clone(), &subject.meter.briefly(CLOSING_SECONDS));
         let additions = |origin: &Origin| if matches!(origin, Origin::Declared(_)) { None } else { Some(0) };
         let mut additions: Vec<_> = self.origins.iter().map(additions).collect();
         while additions.iter().any(Option::is_some) {
-            let mut encoder = subject.encoder(self.bounds.recursion);
+            let mut encoder = Subject { meter, ..subject }.encoder(self.bounds.recursion);
             let step = encoder.free_state(&self.bounds.shapes).and_then(|free| encoder.step(Some(&free.state), &[]));
-            let Some(step) = optional(step)? else {
+            let Ok(step) = step else {
                 self.bounds.shapes = seeds;
                 self.origins
                     .iter_mut()
                     .filter(|origin| **origin == Origin::Closed)
                     .for_each(|it| *it = Origin::Assumed);
-                return Ok(());
+                return Ok(subject.meter.poll()?);
             };
             let mut is_stable = true;
             for (at, shape) in self.bounds.shapes.iter_mut().enumerate() {
