@@ -45,7 +45,7 @@ impl Meter {
 
     /// A meter for a part of the work, which has the memory that is left and at most so many seconds.
     pub fn briefly(&self, seconds: f64) -> Arc<Self> {
-        self.afresh(seconds.min(self.deadline - self.host.now()))
+        self.afresh(seconds.min(self.seconds_left()))
     }
 
     /// Likewise, for work that may go on past the deadline.
@@ -60,6 +60,10 @@ impl Meter {
     /// How long the run has taken so far.
     pub fn seconds(&self) -> f64 {
         self.host.now() - self.started
+    }
+
+    pub fn seconds_left(&self) -> f64 {
+        self.deadline - self.host.now()
     }
 
     /// Reads the clock, so loops call it once in some thousands of steps.

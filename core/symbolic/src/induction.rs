@@ -22,7 +22,7 @@ pub struct Induction<S> {
     /// Whether the inductive step holds for this k.
     inductive: bool,
     /// The property itself, which is the invariant if k is 1.
-    property: Invariant,
+    property: Option<Invariant>,
 }
 
 impl<S: Solver> Induction<S> {
@@ -34,8 +34,12 @@ impl<S: Solver> Induction<S> {
             steps: Unrolling::from_anywhere(system, bad),
             k: 0,
             inductive: false,
-            property: Invariant { aig: system.aig.clone(), leaves, holds: !bad },
+            property: Some(Invariant { aig: system.aig.clone(), leaves, holds: !bad }),
         }
+    }
+
+    pub fn without_invariant(self) -> Self {
+        Induction { property: None, ..self }
     }
 
     fn try_step(&mut self, ticks: &mut u64, meter: &Meter) -> Result<(), Stop> {
@@ -93,7 +97,8 @@ impl<S: Solver> Engine for Induction<S> {
     }
 
     fn bytes(&self) -> usize {
-        self.base.bytes().saturating_add(self.steps.bytes()).saturating_add(graph_bytes(&self.property.aig))
+        let property = self.property.as_ref().map_or(0, |property| graph_bytes(&property.aig));
+        self.base.bytes().saturating_add(self.steps.bytes()).saturating_add(property)
     }
 
     fn run(&mut self, mut ticks: u64, meter: &Meter) -> Result<Option<Answer>, Stop> {
@@ -108,6 +113,6 @@ impl<S: Solver> Engine for Induction<S> {
             return Ok(Some(violated));
         }
         let proved = self.inductive && self.base.depth() >= self.k;
-        Ok(proved.then(|| Answer::Holds((self.k <= 1).then(|| core::mem::take(&mut self.property)))))
+        Ok(proved.then(|| Answer::Holds(self.property.take().filter(|_| self.k <= 1))))
     }
 }

@@ -92,6 +92,10 @@ impl Check {
                     Answer::new(Verdict::Holds)
                 }
             },
+            Conclusion::Unexplained(stop) => Answer::unknown(format!(
+                "k-induction finds no violation, but {} before there was an invariant that could be checked",
+                crate::spending::reason(stop, request)
+            )),
             Conclusion::Suspected(run) => judge.suspicion(&run),
             Conclusion::Shallow => Answer::unknown(format!(
                 "nothing is violated within {}, which says nothing of longer runs",

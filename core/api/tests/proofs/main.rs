@@ -101,11 +101,15 @@ fn a_type_invariant_that_is_too_narrow_is_violated() {
 }
 
 #[test]
-fn a_variable_without_a_bound_is_unknown() {
+fn a_variable_may_have_any_integer_that_there_is() {
     let body =
         "VARIABLE s\nInit == s = 1\nNext == s' = IF s < 4000000000000000000 THEN 2 * s ELSE s\nPositive == s > 0";
     assert_holds(body, "INVARIANT Positive");
-    assert_unknown("VARIABLE s\nInit == s = {}\nNext == s' = {s}", "", "");
+}
+
+#[test]
+fn a_variable_without_a_bound_is_unknown() {
+    assert_unknown("VARIABLE s\nInit == s = {}\nNext == s' = {s}", "", "too large to list");
 }
 
 #[test]

@@ -83,8 +83,8 @@ fn engine<S: Solver + 'static>(
     Some(match (method, property) {
         (Method::Ic3, _) => Box::new(Ic3::<S>::guided(system, bad, guidance.cloned())),
         (Method::Bmc, _) => Box::new(Bmc::<S>::new(system, bad)),
-        // Its proof is no list of clauses.
-        (Method::Induction, _) if guidance.is_some() => return None,
+        // The property is no list of clauses.
+        (Method::Induction, _) if guidance.is_some() => Box::new(Induction::<S>::new(system, bad).without_invariant()),
         (Method::Induction, _) => Box::new(Induction::<S>::new(system, bad)),
         (Method::Simulation, _) => Box::new(Simulation::new(system, bad)),
         (Method::KLiveness, Property::Justice(justice)) => Box::new(KLiveness::<S>::new(given, justice)),

@@ -12,6 +12,7 @@ mod peers;
 mod prover;
 mod question;
 mod run;
+mod shorten;
 mod symmetry;
 
 pub use domains::{Domains, Origin};

@@ -12,6 +12,7 @@ use ravel_tla_resolve::VarId;
 use crate::explain::{Explanation, explain};
 use crate::peers::Peers;
 use crate::question::Question;
+use crate::shorten::shorten;
 use crate::{Domains, Run, Subject};
 
 /// How often the shapes are widened, before a variable is taken to have no bound.
@@ -32,6 +33,8 @@ pub struct Options {
 pub enum Conclusion {
     /// The invariant is yet to be checked.
     Proved(Explanation),
+    /// k-induction has a proof, but a limit was reached before there was an invariant.
+    Unexplained(Stop),
     Suspected(Run),
     /// No run within the depth breaks a duty.
     Shallow,
@@ -146,12 +149,13 @@ impl Prover {
                 return Ok(Some(Conclusion::Proved(explain(subject, domains, encoding, question, peers, &invariant)?)));
             }
             // A proof without an invariant is the answer only when a limit has been reached.
-            Answer::Holds(None) => return Err(subject.meter.poll().err().unwrap_or(Stop::Memory).into()),
+            Answer::Holds(None) => {
+                return Ok(Some(Conclusion::Unexplained(subject.meter.poll().err().unwrap_or(Stop::Memory))));
+            }
         };
         // The question calls a step bad that only leads to a broken invariant.
         witness.inputs.push(alloc::vec![false; encoding.system.inputs.len()]);
         let Some(run) = Run::decode(encoding, &witness) else { return Ok(Some(Conclusion::Faulty)) };
-        self.search = None;
         match (run.obligation, run.culprit, &run.arrival) {
             (Obligation::Bound(variable), ..) if self.progress.widenings == WIDENINGS => {
                 return Ok(Some(Conclusion::Unbounded(variable)));
@@ -163,14 +167,11 @@ impl Prover {
             (_, Some((_, Cause::Recursion)), _) if domains.bounds.recursion < RECURSION => {
                 domains.bounds.recursion *= 2
             }
-            _ => {
-                return Ok(Some(if is_beyond(run.steps() as u64) {
-                    Conclusion::Shallow
-                } else {
-                    Conclusion::Suspected(run)
-                }));
-            }
+            _ if is_beyond(run.steps() as u64) => return Ok(Some(Conclusion::Shallow)),
+            _ if engine == "bmc" => return Ok(Some(Conclusion::Suspected(run))),
+            _ => return Ok(Some(Conclusion::Suspected(shorten(subject, encoding, run)))),
         }
+        self.search = None;
         Ok(None)
     }
 }
