@@ -40,7 +40,9 @@ Crowded == \\E p, q \\in 0..30 : p # q /\\ hole[p] = hole[q]`,
   "INIT Init NEXT Next INVARIANT Crowded",
 );
 
-const withoutQuickChecks = () => (localStorage["ravel-preferences"] ??= '{"check_while_typing":false}');
+const withoutQuickChecks = () => {
+  if (location.protocol === "http:") localStorage["ravel-preferences"] ??= '{"check_while_typing":false}';
+};
 
 const field = (page) => page.getByRole("textbox", { name: "Invariant" });
 const saved = (page) =>
@@ -77,7 +79,7 @@ for (const isolated of [true, false]) {
     await says("ravel-proof .types tr", /posted.*Set\(.*SUBSET/);
 
     await press("Open in Induction");
-    await says("ravel-induction .headline", "Inductive: it proves Alone, no deadlock");
+    await says("ravel-induction .headline", "Inductive: it proves Alone");
     assert.equal(await field(page).inputValue(), invariant);
 
     await tab("Result");

@@ -11,6 +11,9 @@ import { coloured, freshName, namesIn, withDefinition } from "./source.js";
 import css from "./style.css";
 import { Types } from "./types.js";
 
+/** A longer invariant is shown as plain text. */
+const MOST_LINES = 1000;
+
 class RavelProof extends HTMLElement {
   #ravel: Ravel | undefined;
   #result: Result | undefined;
@@ -49,12 +52,14 @@ class RavelProof extends HTMLElement {
     const induct = () => {
       emit(this, "ravel-induct", text);
     };
+    const pieces = text.split(/(?<=\n)/);
+    const lines = pieces.length > MOST_LINES ? [text] : pieces.map((line) => h("span", {}, ...coloured(line)));
     return h(
       "section",
       { class: "invariant", "aria-labelledby": "title" },
       h("h2", { id: "title" }, "The inductive invariant"),
       h("p", { class: "muted" }, "It is true at the start, no step breaks it, and it implies all that was asked."),
-      h("pre", { tabindex: 0, role: "group", "aria-label": "The invariant in TLA+" }, ...coloured(text)),
+      h("pre", { tabindex: 0, role: "group", "aria-label": "The invariant in TLA+" }, ...lines),
       h(
         "div",
         { class: "buttons" },

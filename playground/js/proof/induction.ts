@@ -185,7 +185,7 @@ class RavelInduction extends HTMLElement {
     const prompt = h("option", { value: "", disabled: true }, "Pick…");
     this.#picker.replaceChildren(prompt, ...names.map((name) => h("option", {}, name)));
     this.#picker.hidden = names.length === 0;
-    if (this.#situation?.work.invariant === undefined && this.#input.value === "") {
+    if (this.#situation?.work.invariant === undefined && this.#input.value === "" && !this.#input.matches(":focus")) {
       this.#input.value = names.findLast((name) => /Inv/.test(name)) ?? names.at(-1) ?? "";
     }
     this.#draw();

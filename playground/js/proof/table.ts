@@ -1,6 +1,6 @@
 // The obligations of an induction: a row for each conjunct, a column for each action, and the goals below.
 
-import type { Cell, Conjunct, InductionReport, Location } from "ravel-check";
+import type { Cell, Conjunct, Goal, InductionReport, Location } from "ravel-check";
 import { emit, h, icon } from "../../../wasm/npm/src/ui/dom.js";
 import { counted, cut, visible } from "../../../wasm/npm/src/ui/words.js";
 import { ICONS } from "../elements/result.js";
@@ -155,11 +155,14 @@ export class Table {
     });
     this.#goals.replaceChildren(h("h3", { class: "muted" }, "Goals"), h("ul", {}, ...items));
     this.#goals.hidden = goals.length === 0;
-    this.#drawLegend(this.#report);
+    this.#drawLegend(
+      drawn.map(([, it]) => it),
+      goals,
+    );
     this.mark(this.#chosen);
   }
 
-  #drawLegend({ conjuncts, goals }: InductionReport): void {
+  #drawLegend(conjuncts: Conjunct[], goals: Goal[]): void {
     const present = new Set([...conjuncts.flatMap((it) => it.cells), ...goals.map((it) => it.cell)].map(kindOf));
     const kinds = Object.values(KINDS).filter((kind) => present.has(kind));
     this.#legend.replaceChildren(
