@@ -108,7 +108,7 @@ fn a_broken_or_endless_spec_is_reported_and_the_lesson_goes_on() {
 #[test]
 fn mistakes_on_the_command_line_write_nothing() {
     let home = Home::new();
-    assert_shows(home.run("9", ""), 2, &["there is no lesson 9", "from 1 to 8"]);
+    assert_shows(home.run("10", ""), 2, &["there is no lesson 10", "from 1 to 9"]);
     assert_shows(home.run("0", ""), 2, &["there is no lesson 0"]);
     assert_shows(home.run("--list", ""), 0, &["next"]);
     assert_eq!(fs::read_dir(&home.0).unwrap().count(), 0);
