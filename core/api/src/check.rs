@@ -106,11 +106,8 @@ fn symbolic_option(request: &CheckRequest) -> Option<Report> {
     let options =
         [("--depth", request.depth.is_some(), "prove"), ("--invariant", request.invariant.is_some(), "induct")];
     let (name, _, command) = options.into_iter().find(|option| option.1)?;
-    Some(Report::error(
-        "usage",
-        format!("`{name}` does not apply to a check"),
-        Some(format!("it is for `ravel {command}`")),
-    ))
+    let hint = format!("it is for `ravel {command}`, on a TLA+ spec");
+    Some(Report::error("usage", format!("`{name}` does not apply to this check"), Some(hint)))
 }
 
 /// An option that would be ignored is refused, or the verdict might not mean what the caller thinks.

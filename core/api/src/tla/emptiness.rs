@@ -6,49 +6,41 @@ use alloc::vec::Vec;
 use ravel_base::{Diagnostic, Phase, Sources};
 use ravel_explicit::Counts;
 use ravel_tla_compile::Totals;
-use ravel_tla_resolve::Model;
+use ravel_tla_resolve::{Model, Named};
+
+pub fn nothing_checked(model: &Model) -> Option<Diagnostic> {
+    let warning = |message: &str, hint| Diagnostic::warning(Phase::Config, "nothing-checked", None, message).hint(hint);
+    if model.behavior.is_none() {
+        let message = "nothing was checked: the configuration names no behaviour, and the spec has no ASSUME";
+        return model
+            .assumptions
+            .is_empty()
+            .then(|| warning(message, "add SPECIFICATION Spec, or INIT Init and NEXT Next"));
+    }
+    let safety = [&model.invariants, &model.initial_properties, &model.action_properties];
+    let mut lists = safety.into_iter().chain([&model.temporal_properties, &model.postconditions, &model.possible]);
+    let what = if model.check_deadlock { "only deadlock was checked" } else { "nothing was checked" };
+    let message = format!("{what}: the configuration names no invariant and no property");
+    lists.all(Vec::is_empty).then(|| warning(&message, "add a line such as INVARIANT TypeOK to the configuration"))
+}
+
+pub fn no_initial_state(init: &Named, is_cut: bool) -> Diagnostic {
+    let (cause, hint) = match is_cut {
+        false => (
+            format!("no state satisfies {}", init.name),
+            "look for conjuncts that contradict each other, or a choice from an empty set",
+        ),
+        true => ("a constraint cuts off every initial state".into(), "loosen the constraint"),
+    };
+    let message = format!("there is no initial state, so every property holds: {cause}");
+    Diagnostic::warning(Phase::Evaluation, "no-initial-state", init.span, message).hint(hint)
+}
 
 pub fn warnings(model: &Model, counts: Counts, totals: &Totals, sources: &Sources) -> Vec<Diagnostic> {
-    let mut warnings = Vec::new();
-    let Some(behavior) = &model.behavior else {
-        if model.assumptions.is_empty() {
-            let message = "nothing was checked: the configuration names no behaviour, and the spec has no ASSUME";
-            warnings.push(
-                Diagnostic::warning(Phase::Config, "nothing-checked", None, message)
-                    .hint("add SPECIFICATION Spec, or INIT Init and NEXT Next"),
-            );
-        }
-        return warnings;
-    };
-    if [
-        &model.invariants,
-        &model.initial_properties,
-        &model.action_properties,
-        &model.temporal_properties,
-        &model.postconditions,
-        &model.possible,
-    ]
-    .iter()
-    .all(|formulas| formulas.is_empty())
-    {
-        let what = if model.check_deadlock { "only deadlock was checked" } else { "nothing was checked" };
-        let message = format!("{what}: the configuration names no invariant and no property");
-        warnings.push(
-            Diagnostic::warning(Phase::Config, "nothing-checked", None, message)
-                .hint("add a line such as INVARIANT TypeOK to the configuration"),
-        );
-    }
+    let mut warnings = Vec::from_iter(nothing_checked(model));
+    let Some(behavior) = &model.behavior else { return warnings };
     if counts.distinct == 0 {
-        let (cause, hint) = match counts.cut {
-            0 => (
-                format!("no state satisfies {}", behavior.init.name),
-                "look for conjuncts that contradict each other, or a choice from an empty set",
-            ),
-            _ => ("a constraint cuts off every initial state".into(), "loosen the constraint"),
-        };
-        let message = format!("there is no initial state, so every property holds: {cause}");
-        warnings
-            .push(Diagnostic::warning(Phase::Evaluation, "no-initial-state", behavior.init.span, message).hint(hint));
+        warnings.push(no_initial_state(&behavior.init, counts.cut > 0));
         return warnings;
     }
     for property in totals.idle.iter().map(|&at| &model.temporal_properties[at]) {

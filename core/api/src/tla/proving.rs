@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::ControlFlow::{Break, Continue};
 
 use ravel_base::{Budget, Diagnostic, Phase, Sources, Step};
 use ravel_report::{CheckRequest, Domain, DomainOrigin, ProofReport, SatSolver, Verdict};
@@ -10,12 +11,13 @@ use ravel_symbolic::SolverKind;
 use ravel_tla_compile::{Moment, Site};
 use ravel_tla_encode::{Cause, Failure, Obligation};
 use ravel_tla_prove::{Conclusion, Domains, Explanation, Notation, Options, Origin, Prover, Run, Subject};
+use ravel_tla_reference::Evaluator;
 use ravel_tla_resolve::{ExprId, Model};
 
 use super::advice::{effect, leftover, quote};
 use super::answer::Answer;
 use super::confirm::Judge;
-use super::{Check, plan};
+use super::{Check, emptiness, plan};
 use crate::places::location;
 
 #[derive(Default)]
@@ -64,6 +66,23 @@ pub fn describe(subject: Subject, domains: &Domains) -> Option<Vec<Domain>> {
     Some(domains.origins.iter().enumerate().map(domain).collect())
 }
 
+/// Warnings for a proof that says little. That there is no initial state is noticed only if it is soon seen.
+fn vacuity(Subject { model, sources, meter }: Subject) -> Vec<Diagnostic> {
+    let [mut generator, mut checker] = [(); 2].map(|()| Evaluator::new(model, sources, meter.briefly(1.0)));
+    let (mut is_cut, mut is_kept) = (false, false);
+    let listed = generator.states_after(None, &mut |state| {
+        is_cut =
+            model.constraints.iter().any(|constraint| checker.holds(constraint.expr, Some(state), None) == Ok(false));
+        is_kept = !is_cut;
+        if is_kept { Break(()) } else { Continue(()) }
+    });
+    let unstarted = model.behavior.as_ref().filter(|_| listed.is_ok() && !is_kept);
+    emptiness::nothing_checked(model)
+        .into_iter()
+        .chain(unstarted.map(|it| emptiness::no_initial_state(&it.init, is_cut)))
+        .collect()
+}
+
 impl Check {
     /// Call it before the first `run`.
     pub fn be_symbolic(&mut self) {
@@ -89,7 +108,7 @@ impl Check {
                 Some(rest) => Answer::unknown(format!("no run breaks a safety property, but {rest}")),
                 None => {
                     proving.proof = Some(proof);
-                    Answer::new(Verdict::Holds)
+                    Answer { diagnostics: vacuity(subject), ..Answer::new(Verdict::Holds) }
                 }
             },
             Conclusion::Unexplained(stop) => Answer::unknown(format!(

@@ -68,7 +68,7 @@ fn the_sets_of_an_invariant_cut_nothing_off() {
     refused(&lamps("INVARIANT Dark", "on = {} /\\ turn \\in {0, 1}"), "takes on out of the set");
     refused(&lamps("INVARIANT Second", "on \\subseteq {0, 1} /\\ turn = 1"), "takes turn out of the set");
     refused(&lamps("INVARIANT Dark", "Dark"), "no finite set for turn");
-    refused(&lamps("INVARIANT Dark", "Dark /\\ turn \\in {}"), "no finite set for turn");
+    refused(&lamps("INVARIANT Dark", "Dark /\\ turn \\in {}"), "takes turn out of the set");
     refused(&lamps("INVARIANT Dark", "Dark /\\ turn \\in Nat"), "no finite set for turn");
     let queue =
         "EXTENDS Naturals, Sequences\nVARIABLE q\nInit == q = <<>>\nNext == q' = Append(q, 1)\nShort == Len(q) < 3";

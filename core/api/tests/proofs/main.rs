@@ -109,7 +109,30 @@ fn a_variable_may_have_any_integer_that_there_is() {
 
 #[test]
 fn a_variable_without_a_bound_is_unknown() {
-    assert_unknown("VARIABLE s\nInit == s = {}\nNext == s' = {s}", "", "too large to list");
+    for (first, next) in [("0", "s + 1"), ("<<>>", "Append(s, 1)")] {
+        let body = format!("VARIABLE s\nInit == s = {first}\nNext == s' = {next}");
+        assert_unknown(&body, "", "no finite domain was found for s");
+    }
+}
+
+#[test]
+fn a_spec_without_a_bound_can_still_be_violated() {
+    let body = "VARIABLES q, n\nInit == q = <<>> /\\ n = 0\nNext == \\E k \\in 1..3 : q' = Append(q, k) /\\ n' = n + k\nOdd == q # <<3, 1, 2, 2>>";
+    assert_eq!(assert_violated(body, "INVARIANT Odd", ViolationKind::Invariant), "<<3, 1, 2, 2>>, 8");
+}
+
+#[test]
+fn a_far_bound_is_taken_from_the_spec() {
+    assert_holds(
+        "VARIABLE n\nInit == n = 0\nNext == n' = IF n < 1000000 THEN n + 1 ELSE 0\nLow == n # -1",
+        "INVARIANT Low",
+    );
+}
+
+#[test]
+fn a_proof_without_an_initial_state_warns() {
+    let report = assert_holds("VARIABLE n\nInit == n \\in {}\nNext == n' = n\nNever == FALSE", "INVARIANT Never");
+    assert_eq!(report.diagnostics.iter().map(|warning| &*warning.code).collect::<Vec<_>>(), ["no-initial-state"]);
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn shapes(subject: &Subject, invariant: ExprId, recursion: u32) -> Result<Vec<Sh
         .map_err(|failure| unencodable(model, sources, failure))?;
     let shape = |(declared, variable): (Option<Declared>, &Variable)| {
         let missing = || Refusal::Unproved(format!("its invariant gives no finite set for {}", variable.name));
-        declared.map(|declared| declared.shape).filter(|shape| !shape.is_empty()).ok_or_else(missing)
+        declared.filter(|it| it.is_finite || !it.shape.is_empty()).map(|it| it.shape).ok_or_else(missing)
     };
     declared.into_iter().zip(&model.spec.variables).map(shape).collect()
 }

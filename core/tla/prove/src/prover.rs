@@ -1,12 +1,13 @@
 //! Encodes a model, lets the engines race, and starts again with wider bounds whenever a run steps outside them.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use ravel_base::{Budget, Step, Stop};
 use ravel_circuit::Property;
 use ravel_symbolic::{Answer, Portfolio, SolverKind};
 use ravel_tla_encode::limits::RECURSION;
-use ravel_tla_encode::{Cause, Encoded, Encoding, Failure, Obligation, encode};
+use ravel_tla_encode::{Cause, Encoded, Encoding, Failure, Obligation, Shape, encode};
 use ravel_tla_resolve::VarId;
 
 use crate::explain::{Explanation, explain};
@@ -15,8 +16,11 @@ use crate::question::Question;
 use crate::shorten::shorten;
 use crate::{Domains, Run, Subject};
 
-/// How often the shapes are widened, before a variable is taken to have no bound.
+/// A variable is taken to have no bound after so many widenings, or once its shape has gained so many bits by them, or if a
+/// run of so many steps has left the shape.
 const WIDENINGS: u32 = 40;
+const GAINED_BITS: u64 = 1000;
+const ESCAPE: usize = 600;
 
 /// How long the engines work between two looks at the budget. BMC by itself pauses as often as it can, for its depth.
 const TURN: f64 = 0.02;
@@ -82,6 +86,8 @@ impl Search {
 pub struct Prover {
     options: Options,
     domains: Option<Domains>,
+    /// Of each shape, before the first widening.
+    first_bits: Option<Vec<u64>>,
     search: Option<Box<Search>>,
     progress: Progress,
     /// The engine that gave the last answer.
@@ -90,7 +96,7 @@ pub struct Prover {
 
 impl Prover {
     pub fn new(options: Options) -> Prover {
-        Prover { options, domains: None, search: None, progress: Progress::default(), engine: None }
+        Prover { options, domains: None, first_bits: None, search: None, progress: Progress::default(), engine: None }
     }
 
     pub fn progress(&self) -> Progress {
@@ -157,10 +163,14 @@ impl Prover {
         witness.inputs.push(alloc::vec![false; encoding.system.inputs.len()]);
         let Some(run) = Run::decode(encoding, &witness) else { return Ok(Some(Conclusion::Faulty)) };
         match (run.obligation, run.culprit, &run.arrival) {
-            (Obligation::Bound(variable), ..) if self.progress.widenings == WIDENINGS => {
-                return Ok(Some(Conclusion::Unbounded(variable)));
-            }
-            (Obligation::Bound(_), _, Some(state)) => {
+            (Obligation::Bound(variable), _, Some(state)) => {
+                let (at, bits) = (variable.0 as usize, |domains: &Domains| {
+                    Vec::from_iter(domains.bounds.shapes.iter().map(Shape::bits))
+                });
+                let gained = bits(domains)[at].saturating_sub(self.first_bits.get_or_insert_with(|| bits(domains))[at]);
+                if self.progress.widenings == WIDENINGS || gained > GAINED_BITS || run.steps() > ESCAPE {
+                    return Ok(Some(Conclusion::Unbounded(variable)));
+                }
                 domains.grow(subject, state)?;
                 self.progress.widenings += 1;
             }

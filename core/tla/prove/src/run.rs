@@ -1,5 +1,6 @@
 //! A witness of the bit-level system, read as states of the spec.
 
+use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -23,7 +24,7 @@ pub struct Run {
 impl Run {
     /// Nothing if the witness breaks no duty.
     pub(crate) fn decode(encoding: &Encoding, witness: &Witness) -> Option<Run> {
-        let (system, mut states) = (&encoding.system, Vec::new());
+        let (system, mut states, mut places) = (&encoding.system, Vec::new(), BTreeMap::new());
         let mut leaves = vec![false; system.aig.nodes().len()];
         system.latches.iter().zip(&witness.initial).for_each(|(latch, &value)| leaves[latch.current.node()] = value);
         for inputs in &witness.inputs {
@@ -33,7 +34,8 @@ impl Run {
             if has_started {
                 // Neither waiting nor a loop is part of the story.
                 let state = encoding.free.state.values(&values)?;
-                states.truncate(states.iter().position(|earlier| *earlier == state).unwrap_or(states.len()));
+                let place = *places.entry(state.clone()).or_insert(states.len());
+                states.drain(place..).skip(1).for_each(|looped| _ = places.remove(&looped));
                 states.push(state);
             }
             let (step, own) =

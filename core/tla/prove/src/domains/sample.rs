@@ -15,6 +15,11 @@ const STATES: usize = 30_000;
 const SUCCESSORS: usize = 2_000;
 const PATIENCE: usize = 3_000;
 
+/// Without a constraint, a spec may have no bound. The sample then goes no deeper, and lets a sequence grow no longer than
+/// this or twice what it was, so that the circuit stays small enough to find a violation.
+const DEPTH: usize = 250;
+const LENGTH: usize = 12;
+
 /// For specs whose states are costly.
 const SECONDS: f64 = 2.0;
 
@@ -24,11 +29,24 @@ pub fn sample(subject: Subject, start: Option<&[Value]>, shapes: &mut [Shape]) {
     let _: Result<_, Error> = explore(subject, start, shapes);
 }
 
+fn longest_sequence(value: &Value) -> usize {
+    match value {
+        Value::Set(elements) => elements.iter().map(longest_sequence).max().unwrap_or(0),
+        Value::Function(pairs) => {
+            let own = if pairs.is_sequence() { pairs.len() } else { 0 };
+            pairs.iter().map(|pair| longest_sequence(&pair.1)).fold(own, usize::max)
+        }
+        _ => 0,
+    }
+}
+
 fn explore(subject: Subject, start: Option<&[Value]>, shapes: &mut [Shape]) -> Result<(), Error> {
     let (model, mut random) = (subject.model, Rng::with_seed(1));
     let mut evaluator = Evaluator::new(model, subject.sources, subject.meter.briefly(SECONDS));
     let (mut seen, mut waiting, mut promising) = (BTreeSet::new(), Vec::new(), Vec::new());
     let (mut from, mut generated, mut last_news) = (start.map(<[Value]>::to_vec), 0, 0);
+    let length = |state: &[Value]| state.iter().map(longest_sequence).max().unwrap_or(0);
+    let (mut depth, mut longest) = (0, LENGTH.max(2 * start.map_or(0, length)));
     while generated < STATES && generated < 2 * last_news + PATIENCE {
         let mut successors = Vec::new();
         evaluator.states_after(from.as_deref(), &mut |state| {
@@ -40,7 +58,10 @@ fn explore(subject: Subject, start: Option<&[Value]>, shapes: &mut [Shape]) -> R
         'states: for state in successors {
             let states = model.constraints.iter().map(|it| (it, Some(&state[..]), None));
             let steps = model.action_constraints.iter().filter(|_| from.is_some());
-            if seen.contains(&state) {
+            if from.is_none() {
+                longest = longest.max(2 * length(&state));
+            }
+            if seen.contains(&state) || model.constraints.is_empty() && (depth == DEPTH || length(&state) > longest) {
                 continue;
             }
             for (constraint, current, next) in states.chain(steps.map(|it| (it, from.as_deref(), Some(&state[..])))) {
@@ -50,10 +71,10 @@ fn explore(subject: Subject, start: Option<&[Value]>, shapes: &mut [Shape]) -> R
             }
             seen.insert(state.clone());
             if shapes.iter().zip(&state).all(|(shape, value)| shape.contains(value)) {
-                waiting.push(state);
+                waiting.push((state, depth + 1));
             } else {
                 shapes.iter_mut().zip(&state).for_each(|(shape, value)| shape.add(value));
-                promising.push(state);
+                promising.push((state, depth + 1));
                 last_news = generated;
             }
         }
@@ -63,7 +84,8 @@ fn explore(subject: Subject, start: Option<&[Value]>, shapes: &mut [Shape]) -> R
             &mut promising
         };
         let Some(last) = list.len().checked_sub(1) else { break };
-        from = Some(list.swap_remove(if random.u8(..16) == 0 { random.usize(..=last) } else { last }));
+        let next = list.swap_remove(if random.u8(..16) == 0 { random.usize(..=last) } else { last });
+        (from, depth) = (Some(next.0), next.1);
     }
     Ok(())
 }
