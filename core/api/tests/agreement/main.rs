@@ -126,6 +126,23 @@ fn state_expressions_have_one_value() {
     assert_common(&(0..CASES).map(case).collect::<Vec<_>>(), &[Verdict::Violated, Verdict::Error]);
 }
 
+/// A shortcut around an operator must still demand that its operand is a set.
+#[test]
+fn an_operand_that_is_no_set_is_an_error() {
+    for form in [
+        "DOMAIN [n \\in x |-> 1]",
+        "DOMAIN [<<n, m>> \\in x |-> 1]",
+        "DOMAIN [k \\in {1} |-> [n \\in x |-> 1]][1]",
+        "[n \\in x |-> 1][p]",
+        "p \\in {n \\in x : TRUE}",
+        "x \\ {1}",
+        "UNION {x}",
+    ] {
+        let body = format!("VARIABLE x\nInit == x = 0\nNext == x' = x\nShown == ToString(<<{form}>>) # \"\"");
+        assert_eq!(Case::new(&body, "INIT Init NEXT Next INVARIANT Shown").agreed(), Verdict::Error, "{form}");
+    }
+}
+
 fn small_spec(seed: u64) -> Case {
     let mut generator = Generator::new(seed);
     generator.scope = vec![("x".into(), Type::Int), ("y".into(), Type::Int)];

@@ -8,11 +8,24 @@ use super::binders::{Bodies, EXPRESSION};
 use super::env::{Env, Meaning};
 use super::{Lowerer, Mode, View};
 use crate::ir::{Loop, NodeId, Op};
+use crate::value::Value;
 
 impl Lowerer<'_> {
     fn domain_of(&mut self, bounds: &[Bound], env: &Env, view: View) -> NodeId {
         let sets: Vec<_> = bounds.iter().map(|bound| self.set_of(bound, env, view)).collect();
         if let [only] = sets[..] { only } else { self.tuple(&sets, true) }
+    }
+
+    /// The same value, but an error if that is no set.
+    fn as_set(&mut self, set: NodeId) -> NodeId {
+        if matches!(self.ir[set].op, Op::Builtin(B::Range | B::Domain)) {
+            return set;
+        }
+        self.with_slot(set, |this, set| {
+            let (empty, otherwise) = (this.constant(Value::EMPTY), this.fail(None));
+            let is_set = this.builtin_node(B::SubsetEq, &[empty, set]);
+            this.node(Op::If, &[is_set, set, otherwise])
+        })
     }
 
     fn at_key(
@@ -70,10 +83,10 @@ impl Lowerer<'_> {
         match self.spec[expr].kind {
             ExprKind::Function(ref bounds, body) => {
                 let domain = self.domain_of(bounds, env, view);
-                let Mode::At { step, .. } = mode else { return domain };
+                let Mode::At { step, .. } = mode else { return self.as_set(domain) };
                 let (key, then) = self.keys[step];
                 let (inside, outside) = (self.builtin_node(B::In, &[key, domain]), self.fail(None));
-                if self.ir.constant(inside) == Some(crate::value::Value::FALSE) {
+                if self.ir.constant(inside) == Some(Value::FALSE) {
                     return outside;
                 }
                 let value = self.with_slot(key, |this, key| {
