@@ -191,6 +191,38 @@ fn what_cannot_be_encoded_is_named() {
 }
 
 #[test]
+fn the_variables_of_an_instance_are_not_taken_for_what_they_stand_for() {
+    let spec = |inner: &str, with: &str, outer: &str| {
+        let module = format!("---- MODULE Inner ----\nVARIABLES y, z\n{inner}\n====");
+        format!("{module}\nVARIABLES a, b\nI == INSTANCE Inner WITH {with}\nInit == a = 0 /\\ b = 0\n{outer}")
+    };
+    let (apart, still) = ("y <- a, z <- b", "Next == UNCHANGED <<a, b>>\n");
+    let (composed, low) = ("A(v) == (y' = 1 /\\ v' = 2 /\\ z' = 2) \\cdot (y' = y + z)", "/\\ b' = b\nInv == a # 3");
+    let hidden = "H == TRUE\nE == ENABLED (y' = 2 /\\ H)";
+    for (body, config) in [
+        (spec("A == (y' = 1 /\\ z' = 2) \\cdot (y' = y + z)", "y <- a, z <- a", &format!("Next == I!A {low}")), ""),
+        (spec(composed, apart, &format!("Next == I!A(a) {low}")), ""),
+        (spec("E(v) == ENABLED (v' = 1 /\\ y' = 2)", apart, &format!("{still}Inv == ~I!E(a)")), ""),
+        (spec(hidden, apart, &format!("{still}G == a' = 1\nInv == ~I!E")), "CONSTANT H <- [Inner]G"),
+    ] {
+        let config = format!("INVARIANT Inv CHECK_DEADLOCK FALSE {config}");
+        let ((request, host), report) = (subject(&body, &config), prove(&body, &config));
+        assert_eq!(Check::new(request, host).finish().verdict, Verdict::Violated, "{body}");
+        let is_named = report.reason.is_some_and(|reason| reason.contains("in their own right"));
+        assert!(is_named || report.verdict == Verdict::Violated, "{body}");
+    }
+    assert_holds(&spec("E == ENABLED (y' = 2 /\\ z' = y)", apart, &format!("{still}Inv == I!E")), "INVARIANT Inv");
+}
+
+#[test]
+fn a_value_that_doubles_is_refused_at_once() {
+    for (double, first) in [("<<a, a>>", "n"), ("<<a, a>>", "0"), ("{<<a, a>>}", "0"), ("[k \\in 1..99 |-> a]", "0")] {
+        let huge = format!("FoldSet(LAMBDA e, a : {double}, {first}, 1..45)");
+        assert_unknown(&format!("{COUNTER}Odd == n = 5 => {{{huge}}} = {{{huge}}}"), "INVARIANT Odd", "too many parts");
+    }
+}
+
+#[test]
 fn a_temporal_property_is_never_said_to_hold() {
     assert_unknown(
         &format!("{COUNTER}Live == <>(n = 99)"),

@@ -9,6 +9,10 @@ pub const WORK: u64 = 400_000_000;
 /// The most elements that a listed set may have, and the most cases into which a value is split.
 pub const ELEMENTS: u64 = 100_000;
 
+/// The most parts that a value may have, counting a shared part at each use, and how deep they may be nested.
+pub const PARTS: u64 = 4_000_000;
+pub const NESTING: u32 = 48;
+
 /// The most bits in a state.
 pub const BITS: u64 = 200_000;
 

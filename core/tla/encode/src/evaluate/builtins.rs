@@ -3,7 +3,6 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::limits::VALUE_DEPTH;
 use ravel_circuit::Lit;
 use ravel_tla_reference::{Caller, Value};
 use ravel_tla_resolve::{Builtin, Effect, ExprId, ExprKind, Native};
@@ -64,9 +63,6 @@ impl<'a> Encoder<'a> {
     fn operate(&mut self, op: Builtin, terms: Vec<Term>) -> Encoded<Term> {
         use Builtin::*;
         let (spec, out) = (self.spec, &mut self.out);
-        if terms.iter().any(|term| matches!(term, Term::Known(value) if value.depth() >= VALUE_DEPTH)) {
-            return Err(out.too_large("a value that is nested too deeply"));
-        }
         match op {
             Equal | NotEqual => Ok(Term::boolean(out.equal(&terms[0], &terms[1])?.negated_if(op == NotEqual))),
             Equivalent => {

@@ -2,8 +2,9 @@
 
 use alloc::vec::Vec;
 
+use hashbrown::HashSet;
 use ravel_circuit::Lit;
-use ravel_tla_resolve::{ExprId, ExprKind, InstanceId};
+use ravel_tla_resolve::{ExprId, ExprKind};
 
 use super::{Aim, Encoder, Env};
 use crate::builder::Encoded;
@@ -17,8 +18,7 @@ impl<'a> Encoder<'a> {
         second: Option<ExprId>,
         env: &Env<'a>,
     ) -> Encoded<Lit> {
-        if !self.maps_plainly(self.spec[binder].instance, env) {
-            self.unsupported("ENABLED in an instance whose variables stand for expressions");
+        if !self.may_bind(binder, env)? {
             return Ok(Lit::FALSE);
         }
         self.has_way(action, second, env, false)
@@ -56,23 +56,41 @@ impl<'a> Encoder<'a> {
         Ok(found)
     }
 
-    /// Whether each variable of the instance stands for a variable of its own, so that assigning one assigns the other.
-    fn maps_plainly(&self, instance: InstanceId, env: &Env<'a>) -> bool {
-        let spec = self.spec;
+    /// Under an instance's ENABLED or `\cdot`, its variables are assigned in their own right. Here the variables that they
+    /// stand for are assigned. That is the same only if each has one to itself, and nothing else leads to a variable.
+    pub(super) fn may_bind(&mut self, binder: ExprId, env: &Env<'a>) -> Encoded<bool> {
+        let (spec, instance) = (self.spec, self.spec[binder].instance);
         if spec[instance].parent.is_none() {
-            return true;
+            return Ok(true);
         }
-        let mut pairs = Vec::new();
-        for expr in &spec.exprs {
-            if let ExprKind::Mapped { var, value } = expr.kind
-                && spec[var].instance == instance
-            {
-                let ExprKind::Var(variable) = spec[self.unfolded(value, env.clone()).0].kind else { return false };
-                pairs.push((variable, var));
+        let (mut waiting, mut seen, mut pairs) = (Vec::from([binder]), HashSet::new(), Vec::new());
+        let mut is_plain = env.scope.reads().is_constant();
+        while let Some(expr) = waiting.pop().filter(|_| is_plain) {
+            self.out.spend(1)?;
+            if self.is_constant(expr) || !seen.insert(expr) {
+                continue;
             }
+            is_plain = spec[expr].instance == instance || spec.encloses(instance, spec[expr].instance);
+            match spec[expr].kind {
+                ExprKind::Mapped { var, value } if spec[var].instance == instance => {
+                    match spec[self.unfolded(value, env.clone()).0].kind {
+                        ExprKind::Var(variable) => pairs.push((variable, var)),
+                        _ => is_plain = false,
+                    }
+                    continue;
+                }
+                ExprKind::Var(_) => is_plain = false,
+                ExprKind::Call(def, _) => waiting.push(spec[def].body),
+                _ => {}
+            }
+            spec[expr].kind.for_each_child(|child| waiting.push(child));
         }
         pairs.sort_unstable();
         pairs.dedup();
-        !env.scope.reads().next && pairs.windows(2).all(|pair| pair[0].0 != pair[1].0)
+        is_plain &= pairs.windows(2).all(|pair| pair[0].0 != pair[1].0);
+        if !is_plain {
+            self.unsupported("the variables of an instance in their own right, apart from what they stand for");
+        }
+        Ok(is_plain)
     }
 }

@@ -12,17 +12,23 @@ use crate::term::Term;
 
 impl<'a> Encoder<'a> {
     pub(crate) fn eval(&mut self, expr: ExprId, env: &Env<'a>) -> Encoded<Operand<'a>> {
-        self.nested(Some(expr), |this| match &this.spec[expr].kind {
-            ExprKind::Local(..) | ExprKind::Call(..) | ExprKind::Let(..) | ExprKind::Mapped { .. } => {
-                this.named(expr, env)
+        self.nested(Some(expr), |this| {
+            let operand = match &this.spec[expr].kind {
+                ExprKind::Local(..) | ExprKind::Call(..) | ExprKind::Let(..) | ExprKind::Mapped { .. } => {
+                    this.named(expr, env)
+                }
+                ExprKind::If(..) | ExprKind::Case { .. } => this.conditional(expr, env),
+                ExprKind::Builtin(op, args) => this.builtin(*op, args, expr, env),
+                ExprKind::Filter(bound, body) => this.filter(bound, *body, env),
+                ExprKind::Map(bounds, body) => this.map(bounds, *body, env),
+                ExprKind::Function(bounds, body) => this.rule(bounds, *body, env),
+                ExprKind::RecordSet(fields) => this.record_set(fields, env),
+                _ => this.plain(expr, env).map(Operand::Term),
+            }?;
+            if let Operand::Term(term) = &operand {
+                this.out.admit(term)?;
             }
-            ExprKind::If(..) | ExprKind::Case { .. } => this.conditional(expr, env),
-            ExprKind::Builtin(op, args) => this.builtin(*op, args, expr, env),
-            ExprKind::Filter(bound, body) => this.filter(bound, *body, env),
-            ExprKind::Map(bounds, body) => this.map(bounds, *body, env),
-            ExprKind::Function(bounds, body) => this.rule(bounds, *body, env),
-            ExprKind::RecordSet(fields) => this.record_set(fields, env),
-            _ => this.plain(expr, env).map(Operand::Term),
+            Ok(operand)
         })
     }
 
@@ -146,11 +152,12 @@ impl<'a> Encoder<'a> {
     }
 
     pub(super) fn settle(&mut self, operand: Operand<'a>) -> Encoded<Term> {
-        match operand {
-            Operand::Term(term) => Ok(term),
-            Operand::Set(_) => self.list(&operand).map(Term::set),
-            Operand::Rule(rule) => self.tabulate(&rule),
-        }
+        let term = match operand {
+            Operand::Term(term) => return Ok(term),
+            Operand::Set(_) => Term::set(self.list(&operand)?),
+            Operand::Rule(rule) => self.tabulate(&rule)?,
+        };
+        self.out.admit(&term).map(|()| term)
     }
 
     pub(super) fn all_settled(&mut self, exprs: &[ExprId], env: &Env<'a>) -> Encoded<Vec<Term>> {

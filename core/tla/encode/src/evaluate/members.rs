@@ -184,6 +184,8 @@ impl<'a> Encoder<'a> {
             }
             Form::Partial(keys, _) => {
                 let keys = self.list(keys)?;
+                let clash = self.out.rivals(&function.domain(), &keys)?;
+                self.out.fail_if(clash);
                 let strays =
                     function.entries.iter().map(|entry| self.out.aig.and(entry.present, !guard_of(&keys, &entry.key)));
                 let strays: Vec<_> = strays.collect();

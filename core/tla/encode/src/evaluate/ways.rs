@@ -125,6 +125,9 @@ impl<'a> Encoder<'a> {
                 self.then(ways, env, aim, |this, env| Ok(aim.test(!this.unchanged(args[1], env)?, env)))
             }
             Builtin::Compose if aim != Aim::Initial => {
+                if !self.may_bind(expr, env)? {
+                    return Ok(Vec::new());
+                }
                 let middle = self.blank();
                 let ways = self.ways(args[0], &env.across(&env.current, &middle), aim)?;
                 self.then(ways, env, aim, |this, inner| {

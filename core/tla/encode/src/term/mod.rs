@@ -5,6 +5,7 @@
 
 mod cases;
 mod compare;
+mod extent;
 mod functions;
 mod integers;
 mod select;
@@ -18,6 +19,7 @@ use alloc::vec::Vec;
 use ravel_circuit::Lit;
 use ravel_tla_reference::Value;
 
+use self::extent::Extent;
 pub use self::word::Word;
 use crate::builder::Builder;
 
@@ -39,6 +41,8 @@ pub struct Open {
     /// Each possible element, and whether it is one.
     pub set: Option<(Lit, Guarded)>,
     pub function: Option<(Lit, Function)>,
+    /// Worked out by [`Open::finish`].
+    pub extent: Extent,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -98,7 +102,9 @@ impl Open {
             [first, second] => **first = !**second,
             _ => {}
         }
-        self.known().map_or_else(|| Term::Open(Arc::new(self)), Term::Known)
+        self.extent = Extent::of(&self);
+        // A value that is too large stays open, where that can be seen at a glance.
+        self.known().filter(|_| self.extent.is_within_limits()).map_or_else(|| Term::Open(Arc::new(self)), Term::Known)
     }
 
     fn known(&self) -> Option<Value> {

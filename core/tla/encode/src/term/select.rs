@@ -43,7 +43,7 @@ impl Builder {
 
         let is_function = self.select_lits(&parts, |open| open.function.as_ref().map(|function| function.0));
         let function = Some((is_function, self.select_functions(&parts)?));
-        Ok(Open { atoms, word, set, function }.finish())
+        Ok(Open { atoms, word, set, function, ..Open::default() }.finish())
     }
 
     /// Joins the choices that have one term. The commonest is then the one that is left over.
