@@ -7,12 +7,15 @@ use std::sync::Arc;
 use ravel_api::report::{CheckRequest, DomainOrigin, Report, Standing, Verdict, VerifyRequest, ViolationKind};
 use ravel_api::{Certified, Check, MemoryHost, Prove};
 
+const HOOKED: &str = "---- MODULE Hooked ----\nVARIABLE y\nH == TRUE\nE == ENABLED (y' = 2 /\\ H)\n====";
+
 /// `body` starts on line 3.
 fn subject(body: &str, config: &str) -> (CheckRequest, Arc<MemoryHost>) {
     let spec = format!("---- MODULE T ----\nEXTENDS Integers, Sequences, FiniteSets, FiniteSetsExt, TLC\n{body}\n====");
     let mut request = CheckRequest::default();
     (request.spec, request.workers) = ("T.tla".into(), Some(1));
-    (request, Arc::new(MemoryHost::new(&[("T.tla", &spec), ("T.cfg", &format!("INIT Init NEXT Next {config}"))])))
+    let config = format!("INIT Init NEXT Next {config}");
+    (request, Arc::new(MemoryHost::new(&[("T.tla", &spec), ("T.cfg", &config), ("Hooked.tla", HOOKED)])))
 }
 
 fn prove(body: &str, config: &str) -> Report {
@@ -198,12 +201,12 @@ fn the_variables_of_an_instance_are_not_taken_for_what_they_stand_for() {
     };
     let (apart, still) = ("y <- a, z <- b", "Next == UNCHANGED <<a, b>>\n");
     let (composed, low) = ("A(v) == (y' = 1 /\\ v' = 2 /\\ z' = 2) \\cdot (y' = y + z)", "/\\ b' = b\nInv == a # 3");
-    let hidden = "H == TRUE\nE == ENABLED (y' = 2 /\\ H)";
+    let hooked = format!("{still}J == INSTANCE Hooked WITH y <- a\nG == a' = 1\nInv == ~J!E");
     for (body, config) in [
         (spec("A == (y' = 1 /\\ z' = 2) \\cdot (y' = y + z)", "y <- a, z <- a", &format!("Next == I!A {low}")), ""),
         (spec(composed, apart, &format!("Next == I!A(a) {low}")), ""),
         (spec("E(v) == ENABLED (v' = 1 /\\ y' = 2)", apart, &format!("{still}Inv == ~I!E(a)")), ""),
-        (spec(hidden, apart, &format!("{still}G == a' = 1\nInv == ~I!E")), "CONSTANT H <- [Inner]G"),
+        (spec("", apart, &hooked), "CONSTANT H <- [Hooked]G"),
     ] {
         let config = format!("INVARIANT Inv CHECK_DEADLOCK FALSE {config}");
         let ((request, host), report) = (subject(&body, &config), prove(&body, &config));
