@@ -65,6 +65,13 @@ impl Parser<'_> {
             let span = span.to(self.span(self.token_at(self.at + 1)));
             return Some(error("foreign-syntax", span, "TLA+ has no operator `!=`", "write `#` or `/=`"));
         }
+        // In `=<<>>`, the `<>` that follows is read as an operator, so the error shows a token later.
+        let is_split =
+            |sign: &&Token| self.text(**sign) == "=<" && self.source.text[sign.end as usize..].starts_with('<');
+        if let Some(&sign) = self.tokens[self.at.saturating_sub(2)..self.at].iter().find(is_split) {
+            let hint = "put a space between `=` and `<<`";
+            return Some(error("foreign-syntax", self.span(sign), "`=<` is read as `<=`", hint));
+        }
         if let Some(diagnostic) = self.backslash_word() {
             return Some(diagnostic);
         }

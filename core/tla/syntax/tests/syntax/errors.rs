@@ -29,6 +29,8 @@ fn habits_from_other_languages() {
     check(&[
         ("A == x != 1", "foreign-syntax", "!=", "`#`"),
         ("A == x = 1 && y = 2", "foreign-syntax", "&&", r"`/\`"),
+        ("A == q=<<>>", "foreign-syntax", "=<", "a space"),
+        ("A == q=<<0, 1>>", "foreign-syntax", "=<", "a space"),
         ("A == x or y", "foreign-syntax", "or", r"`\/`"),
         ("A == !x", "foreign-syntax", "!", "`~`"),
         ("A == x -> y", "foreign-syntax", "->", "`=>`"),
