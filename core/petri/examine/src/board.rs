@@ -127,6 +127,8 @@ impl Board {
         }
         match goal {
             _ if self.shows(at, &run) => return Some(run),
+            // An engine on a reduced net does not see a place that was removed pass the limit.
+            _ if self.model.net.overflows(&run.firings) => {}
             // The automaton may see that all is lost sooner than a replay can. Then a whole lasso is needed.
             Goal::Linear(automaton, atoms) if self.wants_runs && run.loop_start.is_none() => {
                 let automaton = Arc::new(Automaton { content: None, ..Automaton::clone(automaton) });

@@ -11,6 +11,16 @@ impl Net {
         self.visit(firings, |_| {})
     }
 
+    /// Whether the replay ends at a firing that is enabled, but passes [`limits::TOKENS`].
+    pub fn overflows(&self, firings: &[u32]) -> bool {
+        let (mut visited, mut next_is_enabled) = (0, false);
+        self.visit(firings, |marking| {
+            let next = firings.get(visited).and_then(|&firing| self.transitions.get(firing as usize));
+            (visited, next_is_enabled) = (visited + 1, next.is_some_and(|next| next.is_enabled(marking)));
+        });
+        next_is_enabled
+    }
+
     /// Shows each marking of the run to `visit`, the first and the last included.
     fn visit(&self, firings: &[u32], mut visit: impl FnMut(&[i64])) -> Option<Vec<i64>> {
         let mut marking = self.initial.clone();

@@ -130,3 +130,11 @@ fn an_unbounded_net_has_bounded_and_unbounded_places() {
     let values = examine(&model, &questions, &Method::ALL, false, 1000).into_iter().map(|it| it.unwrap().value);
     assert!(values.eq([Value::Bound(None), Value::Bound(Some(7))]));
 }
+
+#[test]
+fn a_run_that_passes_the_limit_on_tokens_is_no_fault() {
+    let flood = Transition { takes: [(0, 1)].into(), gives: [(1, ravel_petri_net::limits::TOKENS)].into() };
+    let model = Model { net: Net { initial: [1, 1].into(), transitions: [flood].into() }, ..Model::default() };
+    assert!(model.net.overflows(&[0]) && !model.net.overflows(&[]) && !model.net.overflows(&[1]));
+    assert!(examine(&model, &[Question::Deadlock], &Method::ALL, true, 100)[0].is_none());
+}
