@@ -102,6 +102,20 @@ fn lacking(request: &CheckRequest, what: &str) -> Front {
     Front::Refused(Box::new(Report::error("unsupported-language", message, Some(hint))))
 }
 
+/// An option that is set, and that only an explicit search has.
+#[cfg(feature = "certificates")]
+pub fn search_option(request: &CheckRequest) -> Option<&'static str> {
+    let options = [
+        ("simulate", request.simulation.is_some()),
+        ("--continue", request.keep_going),
+        ("--max-states", request.max_states.is_some()),
+        ("--coverage", request.coverage),
+        ("--reduce", request.reduce),
+        ("--unsound-symmetry", request.unsound_symmetry),
+    ];
+    options.into_iter().find(|option| option.1).map(|option| option.0)
+}
+
 fn symbolic_option(request: &CheckRequest) -> Option<Report> {
     let options =
         [("--depth", request.depth.is_some(), "prove"), ("--invariant", request.invariant.is_some(), "induct")];

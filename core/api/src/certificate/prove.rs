@@ -8,7 +8,7 @@ use ravel_base::{Budget, Host, Step};
 use ravel_report::{CheckRequest, DesignFormat, Progress, Report, is_net};
 
 use super::{Certified, Certify};
-use crate::check::{Check, Front, misplaced_option};
+use crate::check::{Check, Front, misplaced_option, search_option};
 
 /// One proof. Call [`Prove::run`] until it is done. A design or a net gets the same check as from [`Certify`].
 pub struct Prove(Certify);
@@ -17,21 +17,11 @@ fn symbolic_check(request: CheckRequest, host: Arc<dyn Host>) -> Check {
     if DesignFormat::of(&request.spec).is_some() || is_net(&request.spec) {
         return Check::new(request, host);
     }
-    let for_searches = [
-        ("simulate", request.simulation.is_some()),
-        ("--continue", request.keep_going),
-        ("--max-states", request.max_states.is_some()),
-        ("--coverage", request.coverage),
-        ("--reduce", request.reduce),
-        ("--unsound-symmetry", request.unsound_symmetry),
-        ("--invariant", request.invariant.is_some()),
-    ];
-    let refusal = |(name, _)| Report::error("usage", format!("`{name}` does not apply to a proof"), None);
+    let foreign = search_option(&request).or(request.invariant.as_ref().map(|_| "--invariant"));
+    let refusal = |name| Report::error("usage", format!("`{name}` does not apply to a proof"), None);
     let mut plain = request.clone();
     plain.solver = None;
-    if let Some(report) =
-        for_searches.into_iter().find(|option| option.1).map(refusal).or_else(|| misplaced_option(&plain))
-    {
+    if let Some(report) = foreign.map(refusal).or_else(|| misplaced_option(&plain)) {
         return Check(Front::Refused(Box::new(report)));
     }
     let mut check = crate::tla::Check::new(request, host);

@@ -25,7 +25,7 @@ use super::answer::Answer;
 use super::confirm::Judge;
 use super::proving::{failed, unencodable};
 use super::{input, summary};
-use crate::check::misplaced_option;
+use crate::check::{misplaced_option, search_option};
 use crate::{places, spending};
 
 /// One check of `request.invariant`. Call [`Induct::run`] until it is done.
@@ -47,21 +47,12 @@ struct Task {
 
 fn usage(request: &CheckRequest) -> Option<Report> {
     let refusal = |message: String, hint: Option<&str>| Some(Report::error("usage", message, hint.map(String::from)));
-    let foreign = [
-        ("simulate", request.simulation.is_some()),
-        ("--continue", request.keep_going),
-        ("--max-states", request.max_states.is_some()),
-        ("--coverage", request.coverage),
-        ("--reduce", request.reduce),
-        ("--unsound-symmetry", request.unsound_symmetry),
-        ("--depth", request.depth.is_some()),
-    ];
     if DesignFormat::of(&request.spec).is_some() || is_net(&request.spec) {
         refusal("induction applies only to a TLA+ spec".into(), Some("`ravel check` decides designs and nets"))
     } else if request.invariant.as_ref().is_none_or(|text| text.trim().is_empty()) {
         let hint = "name a definition, as in `--invariant Inv`, or let `ravel prove` look for one";
         refusal("there is no invariant to check".into(), Some(hint))
-    } else if let Some((name, _)) = foreign.into_iter().find(|option| option.1) {
+    } else if let Some(name) = search_option(request).or(request.depth.map(|_| "--depth")) {
         refusal(format!("`{name}` does not apply to induction"), None)
     } else {
         misplaced_option(request)
