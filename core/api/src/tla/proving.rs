@@ -38,6 +38,21 @@ pub fn unencodable(model: &Model, sources: &Sources, expr: Option<ExprId>, need:
     Answer { diagnostics: Vec::from([warning.hint(hint)]), ..Answer::unknown(reason) }
 }
 
+/// `unknown`, because the encoding has trouble where the reference evaluator has none.
+pub fn doubted(model: &Model, sources: &Sources, (expr, cause): (ExprId, Cause)) -> Answer {
+    let need = match cause {
+        Cause::Unsupported(need) => need,
+        Cause::Recursion => "a recursion that is too deep",
+        Cause::Error => "values of several kinds, or a laziness, that the encoding cannot tell from an error",
+    };
+    unencodable(model, sources, Some(expr), need)
+}
+
+/// `unknown`, because a state seems dead although it has a successor.
+pub fn doubted_deadlock() -> Answer {
+    Answer::unknown("an action chooses from a set that is too large to rule out deadlock; try --no-deadlock")
+}
+
 pub fn failed(subject: Subject, request: &CheckRequest, failure: Failure) -> Answer {
     match failure {
         Failure::Stopped(stop) => Answer::stopped(stop, request),
@@ -217,20 +232,11 @@ impl Judge<'_> {
                 }
             }
         }
-        let (expr, need) = match (run.obligation, run.culprit) {
-            (_, Some((expr, Cause::Unsupported(need)))) => (Some(expr), need),
-            (_, Some((expr, Cause::Recursion))) => (Some(expr), "a recursion that is too deep"),
-            (_, Some((expr, Cause::Error))) => {
-                (Some(expr), "values of several kinds, or a laziness, that the encoding cannot tell from an error")
-            }
-            (Obligation::Deadlock, _) => {
-                return Answer::unknown(
-                    "an action chooses from a set that is too large to rule out deadlock; try --no-deadlock",
-                );
-            }
-            _ => return Answer::disputed("the violation"),
-        };
-        unencodable(model, self.sources, expr, need)
+        match (run.obligation, run.culprit) {
+            (_, Some(culprit)) => doubted(model, self.sources, culprit),
+            (Obligation::Deadlock, _) => doubted_deadlock(),
+            _ => Answer::disputed("the violation"),
+        }
     }
 
     fn is_skipped(&mut self, site: Site, states: &[Vec<ravel_tla_reference::Value>]) -> bool {

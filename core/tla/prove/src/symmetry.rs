@@ -12,6 +12,7 @@ use ravel_tla_reference::Value;
 use ravel_tla_resolve::{ExprKind, safety_formulas};
 
 use crate::Subject;
+use crate::peers::renamed;
 
 #[derive(Clone, Debug, Default)]
 pub struct Symmetry {
@@ -20,16 +21,12 @@ pub struct Symmetry {
 }
 
 /// The value with `a` for `b` and `b` for `a`.
-pub fn swapped(value: &Value, a: &Value, b: &Value) -> Value {
-    match value {
-        Value::Set(elements) => Value::set(elements.iter().map(|element| swapped(element, a, b)).collect()),
-        Value::Function(pairs) => {
-            Value::function(pairs.iter().map(|it| (swapped(&it.0, a, b), swapped(&it.1, a, b))).collect())
-        }
-        atom if atom == a => b.clone(),
-        atom if atom == b => a.clone(),
+fn swapped(value: &Value, a: &Value, b: &Value) -> Value {
+    renamed(value, &|name| match name {
+        name if name == a => b.clone(),
+        name if name == b => a.clone(),
         other => other.clone(),
-    }
+    })
 }
 
 fn swapped_shape(shape: &Shape, a: &Value, b: &Value) -> Shape {

@@ -15,7 +15,6 @@ use ravel_certificate::tla::Induction;
 use ravel_report::{
     CheckRequest, DesignFormat, InductionReport, Inductive, Progress, Report, Scope, Stats, VERSION, Verdict, is_net,
 };
-use ravel_tla_encode::Cause;
 use ravel_tla_prove::Subject;
 use ravel_tla_prove::induct::{Claim, Inductor, Row, Status, Table};
 use ravel_tla_resolve::{ExprId, Level, Model, find_effect, load_with};
@@ -23,7 +22,7 @@ use ravel_tla_resolve::{ExprId, Level, Model, find_effect, load_with};
 use super::advice::leftover;
 use super::answer::Answer;
 use super::confirm::Judge;
-use super::proving::{failed, unencodable};
+use super::proving::{doubted, doubted_deadlock, failed, unencodable};
 use super::{input, summary};
 use crate::check::{misplaced_option, search_option};
 use crate::{places, spending};
@@ -211,16 +210,7 @@ impl Judge<'_> {
             return Answer::new(Verdict::Violated);
         }
         match table.entries.iter().find(|entry| !matches!(entry.1, Status::Met)) {
-            Some((_, Status::Doubtful(Some((expr, cause))))) => {
-                let need = match cause {
-                    Cause::Unsupported(need) => need,
-                    Cause::Recursion => "a recursion that is too deep",
-                    Cause::Error => {
-                        "values of several kinds, or a laziness, that the encoding cannot tell from an error"
-                    }
-                };
-                return unencodable(model, sources, Some(*expr), need);
-            }
+            Some((_, Status::Doubtful(Some(culprit)))) => return doubted(model, sources, *culprit),
             Some((Claim::Keeps(Row::Bound(variable), _), Status::Broken(_))) => {
                 let name = &model.spec[*variable].name;
                 return Answer::unknown(format!(
@@ -228,11 +218,7 @@ impl Judge<'_> {
                      the one that was assumed; bound it in the invariant or with a CONSTRAINT"
                 ));
             }
-            Some((Claim::NoDeadlock, _)) => {
-                return Answer::unknown(
-                    "an action chooses from a set that is too large to rule out deadlock; try --no-deadlock",
-                );
-            }
+            Some((Claim::NoDeadlock, _)) => return doubted_deadlock(),
             Some(_) => return Answer::disputed("a counterexample"),
             None => {}
         }

@@ -40,7 +40,7 @@ pub struct Domains {
 }
 
 /// A shape may have this many bits, where the values that were seen take `bits`.
-fn allowance(bits: u64) -> u64 {
+pub fn allowance(bits: u64) -> u64 {
     4 * bits + 400
 }
 

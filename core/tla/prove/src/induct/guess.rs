@@ -8,6 +8,7 @@ use ravel_tla_encode::{Bounds, Encoded, Shape, State};
 use ravel_tla_reference::Value;
 use ravel_tla_resolve::{ExprId, VarId};
 
+use crate::domains::allowance;
 use crate::{Domains, Subject};
 
 #[derive(Clone, Debug)]
@@ -66,7 +67,7 @@ impl Guess {
             if !before.contains(value) {
                 let (shape, mut assignable) = (wider.shape(variable), before.clone());
                 to.widen(variable, &mut assignable);
-                if assignable.bits() <= 4 * before.bits() + 400 {
+                if assignable.bits() <= allowance(before.bits()) {
                     *shape = assignable;
                 }
                 shape.add(value);
