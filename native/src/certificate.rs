@@ -4,11 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 
 use ravel_api::{CERTIFICATE_BYTES, Certified, Certify, Prove};
+use ravel_machine::console;
 use ravel_report::command_line::{Exit, Output};
 use ravel_report::{CheckRequest, NewFile, Progress, Report, Standing, Verification, VerifyRequest};
 
 use crate::presenter::{self, Presenter};
-use crate::{check, console, pcal};
+use crate::{check, pcal};
 
 pub fn certify(request: CheckRequest, path: String, output: Output) -> ! {
     spare_inputs(&path, &request, &output);

@@ -4,11 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ravel_api::{Budget, Check, Host, Step};
+use ravel_machine::{ProcessHost, Share};
 use ravel_report::{CheckRequest, Progress, Report};
 
 use crate::ending::Ending;
-use crate::host::ProcessHost;
-use crate::machine;
 use crate::presenter::Presenter;
 
 pub const TICK: Duration = Duration::from_millis(100);
@@ -55,11 +54,12 @@ pub fn supervise(
 ) -> ! {
     let presenter: &'static dyn Presenter = Box::leak(Box::new(presenter));
     let ending = Ending::guard(presenter);
-    let share = machine::take(request.workers)
+    let share = Share::take(request.workers)
         .unwrap_or_else(|error| ending.give_up(&format!("the system refused a thread ({error}); try fewer --workers")));
     request.memory = request.memory.or(share.memory);
     let timeout = request.timeout.unwrap_or(f64::INFINITY);
-    let host = Arc::new(ProcessHost::new(share.stack_bytes, presenter));
+    let host = Arc::new(ProcessHost::new(share.stack_bytes, |line| presenter.print(line)));
+    host.cancel_on_signals();
 
     let pool_host = host.clone();
     share.pool.spawn(move || work(request, pool_host, ending));

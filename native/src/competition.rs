@@ -1,11 +1,12 @@
 //! `ravel aiger` and `ravel btor2`.
 
 use ravel_api::Check;
+use ravel_machine::console;
 use ravel_report::command_line::Output;
 use ravel_report::{CheckRequest, Progress, Report, Verdict};
 
+use crate::check;
 use crate::presenter::{self, Exit, Presenter};
-use crate::{check, console};
 
 #[derive(Clone)]
 struct OneWord(Output);

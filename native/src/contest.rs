@@ -3,11 +3,12 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ravel_api::{Budget, Examine, Step};
+use ravel_machine::console;
 use ravel_report::command_line::Output;
 use ravel_report::{Agenda, CheckRequest, Examination, ExaminationReport, NetAnswer, Progress, Report};
 
+use crate::check;
 use crate::presenter::{Exit, Presenter};
-use crate::{check, console};
 
 /// Keeps the answers apart from the engines, so that they outlast whatever ends the run.
 #[derive(Clone)]

@@ -7,9 +7,9 @@ use std::alloc::System as Heap;
 use std::alloc::{GlobalAlloc, Layout};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use ravel_machine::console;
 use ravel_report::{Progress, Report};
 
-use crate::console;
 #[cfg(target_os = "linux")]
 use crate::heap::Heap;
 use crate::presenter::{Exit, Presenter};

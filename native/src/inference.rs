@@ -1,11 +1,12 @@
 //! `ravel induct` and `ravel typecheck`.
 
 use ravel_api::Induct;
+use ravel_machine::console;
 use ravel_report::command_line::{Exit, Output};
 use ravel_report::{CheckRequest, InductionReport, Progress, Report, TypeReport};
 
+use crate::check;
 use crate::presenter::Presenter;
-use crate::{check, console};
 
 /// Words the `unknown` that ends a run from outside in the command's own form.
 struct Reworded {

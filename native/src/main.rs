@@ -1,18 +1,17 @@
 //! The `ravel` command. `ravel_report::command_line` says what the arguments ask for, and one module here does each job.
 
+#[cfg(feature = "agents")]
+mod agents;
 mod certificate;
 mod check;
 mod compare;
 mod competition;
-mod console;
 mod contest;
 mod ending;
 mod graph;
 #[cfg(target_os = "linux")]
 mod heap;
-mod host;
 mod inference;
-mod machine;
 mod pcal;
 mod presenter;
 mod tlc;
@@ -20,6 +19,7 @@ mod tutorial;
 
 use std::hash::{BuildHasher, RandomState};
 
+use ravel_machine::console;
 use ravel_report::command_line::{self, Invocation};
 
 fn main() {
@@ -29,6 +29,8 @@ fn main() {
         tlc::run(&arguments[1..], fresh_seed);
     }
     let colors = console::automatic_colors();
+    #[cfg(feature = "agents")]
+    agents::intercept(&arguments, colors);
     if let Some((options, output)) = command_line::comparison(&arguments, colors) {
         compare::run(&options, &output);
     }

@@ -1,10 +1,9 @@
 //! How a run is shown.
 
+use ravel_machine::console;
 pub use ravel_report::command_line::Exit;
 use ravel_report::command_line::Output;
 use ravel_report::{Progress, Report};
-
-use crate::console;
 
 /// Any thread may call any method.
 pub trait Presenter: Sync {

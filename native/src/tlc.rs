@@ -8,13 +8,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use ravel_api::{Budget, Check, Host, ReadError, Step, Watched, Watcher};
+use ravel_machine::{ProcessHost, console};
 use ravel_report::tlc::{self, GraphFormat, Machine, Output, Run, Written};
 use ravel_report::{CheckRequest, Progress, Report, Verdict};
 
+use crate::check;
 use crate::ending::Ending;
-use crate::host::ProcessHost;
 use crate::presenter::{Exit, Presenter};
-use crate::{check, console};
 
 /// A violation can end the check of an infinite model, so `-dump` then looks no further than this.
 const STATES_AFTER_A_VIOLATION: u64 = 100_000;

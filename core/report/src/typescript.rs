@@ -6,8 +6,9 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::command_line::{Exit, Invocation};
 use crate::{
-    Agenda, Analysis, Cursor, Evaluation, ExaminationReport, Graph, InductionReport, Meaning, Move, NetPosition,
-    NetView, Position, Progress, Report, Translation, TypeReport, VERSION, Verification, Work,
+    Agenda, Analysis, Cursor, Decision, Evaluation, ExaminationReport, Grade, Graph, GuardRequest, InductionReport,
+    Meaning, Move, NetPosition, NetView, PolicyOutline, Position, Progress, ProtocolOptions, ProtocolReport, Report,
+    Ruling, Translation, TypeReport, VERSION, Verification, Work,
 };
 
 /// ITF's encoding of values, which the Rust types hold as plain JSON.
@@ -55,6 +56,13 @@ pub fn declarations() -> String {
     found.visit::<NetPosition>();
     found.visit::<InductionReport>();
     found.visit::<TypeReport>();
+    found.visit::<GuardRequest>();
+    found.visit::<Decision>();
+    found.visit::<PolicyOutline>();
+    found.visit::<Grade>();
+    found.visit::<ProtocolOptions>();
+    found.visit::<ProtocolReport>();
+    found.visit::<Ruling>();
     found.visit::<Work>();
     found.visit::<Exit>();
     let types: String = found.by_name.into_values().collect();

@@ -9,13 +9,13 @@ use std::io::BufReader;
 use std::path::{self, Path};
 use std::process::Command;
 
+use ravel_machine::console;
 use ravel_report::command_line::{Compare, Exit, Output};
 use ravel_report::{Report, Severity, Verdict, ViolationKind};
 use serde::Serialize;
 
 use self::process::{Ended, Runner};
 use self::summary::Comparison;
-use crate::console;
 
 /// Ravel stops by itself, with its counts so far. It is ended only if it takes this many seconds more.
 const GRACE: f64 = 10.0;

@@ -5,11 +5,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use ravel_api::{Check, Host, ReadError};
+use ravel_machine::{Share, console};
 use ravel_report::{CheckRequest, Report};
 use ravel_tutorial::Lesson;
-
-use crate::machine::{self, Share};
-use crate::{console, host};
 
 /// Every lesson needs far less, but a learner's mistake can make the states endless.
 const MAX_STATES: u64 = 100_000;
@@ -19,7 +17,7 @@ pub struct Checker(Share);
 
 impl Checker {
     pub fn new() -> Result<Self, String> {
-        machine::take(Some(1)).map(Self).map_err(|error| format!("the system refused a thread ({error})"))
+        Share::take(Some(1)).map(Self).map_err(|error| format!("the system refused a thread ({error})"))
     }
 
     /// The learner's spec, with their own configuration.
@@ -58,7 +56,7 @@ struct LessonHost {
 
 impl Host for LessonHost {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        self.trial.get(path).map_or_else(|| host::read(path), |text| Ok(text.clone().into()))
+        self.trial.get(path).map_or_else(|| ravel_machine::read(path), |text| Ok(text.clone().into()))
     }
 
     fn now(&self) -> f64 {

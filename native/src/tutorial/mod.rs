@@ -6,11 +6,11 @@ mod page;
 
 use std::io::{self, BufRead, IsTerminal};
 
+use ravel_machine::console;
 use ravel_report::command_line::{Colors, Output, Tutorial};
 use ravel_report::{Report, Verdict};
 use ravel_tutorial::LESSONS;
 
-use crate::console;
 use checker::Checker;
 use folder::{Folder, Unwritable};
 use page::Page;

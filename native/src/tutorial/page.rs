@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use ravel_machine::console;
 use ravel_report::Report;
 use ravel_report::text::{self, Terminal, escape_lines};
 use ravel_tutorial::{LESSONS, Lesson};
 use textwrap::{Options, WordSplitter};
 
 use super::folder::Folder;
-use crate::console;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();

@@ -102,6 +102,21 @@ pub(super) enum Command {
     #[command(visible_alias = "petri", after_help = contest::AFTER_HELP)]
     Mcc(contest::Contest),
 
+    /// Hold an AI agent's tool calls to a policy: grade a finished run, or block calls as they come
+    Guard(Native),
+
+    /// Design, verify and run a coordination protocol for several agents
+    Protocol(Native),
+
+    /// Have a language model mend a spec until it holds, without weakening its properties
+    Repair(Native),
+
+    /// Offer the checker's jobs as MCP tools, over standard input and output
+    Mcp(Native),
+
+    /// Say which language models and agent harnesses are available
+    Doctor(Native),
+
     /// Learn TLA+ in short lessons, with exercises that check themselves
     Tutorial(Tutorial),
 
@@ -110,6 +125,14 @@ pub(super) enum Command {
         /// The shell that will run the script
         shell: Shell,
     },
+}
+
+/// A command whose flags only the native binary knows.
+#[derive(Args)]
+#[command(disable_help_flag = true)]
+pub(super) struct Native {
+    #[arg(allow_hyphen_values = true, value_hint = ValueHint::AnyPath)]
+    words: Vec<String>,
 }
 
 #[derive(Args)]

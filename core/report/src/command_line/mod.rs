@@ -30,7 +30,8 @@ pub struct Colors {
 }
 
 impl Colors {
-    fn or(self, choice: ColorChoice) -> Self {
+    #[must_use]
+    pub fn or(self, choice: ColorChoice) -> Self {
         let decide = |automatic| choice == ColorChoice::Always || choice == ColorChoice::Auto && automatic;
         Self { stdout: decide(self.stdout), stderr: decide(self.stderr) }
     }
@@ -115,7 +116,7 @@ pub fn parse_in(
 ) -> Invocation {
     let parsed = match read(arguments) {
         Ok(parsed) => parsed,
-        Err(error) => return refuse(&error, arguments, automatic),
+        Err(error) => return Invocation::Reply(refusal(&error, arguments, automatic)),
     };
     let colors = automatic.or(parsed.color);
     let invocation = match parsed.command {
@@ -161,8 +162,13 @@ pub fn parse_in(
                 "error: `tutorial` needs the native ravel binary; the playground has the same lessons\n".into();
             Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
         }
-        Command::Compare(_) => {
-            let message = "`compare` needs the native ravel binary";
+        Command::Compare(_)
+        | Command::Guard(_)
+        | Command::Protocol(_)
+        | Command::Repair(_)
+        | Command::Mcp(_)
+        | Command::Doctor(_) => {
+            let message = format!("`{}` needs the native ravel binary", subcommand(arguments).unwrap_or_default());
             let format = find_choice(arguments, "--output").filter(|&format| format == Format::Json);
             Invocation::Reply(Output::new(format, colors).report(&Report::error("usage", message, None), None))
         }
@@ -191,25 +197,31 @@ pub fn tutorial(arguments: &[OsString], automatic: Colors) -> Option<(Tutorial, 
     }
 }
 
+/// The name of the command that the arguments run, or ask for help about.
+pub fn subcommand(arguments: &[OsString]) -> Option<&str> {
+    let is_colour = |word: &str| word.starts_with("--color") || ColorChoice::from_str(word, false).is_ok();
+    arguments.iter().map_while(|word| word.to_str()).find(|&word| word != "help" && !is_colour(word))
+}
+
 fn read(arguments: &[OsString]) -> Result<Arguments, clap::Error> {
     Arguments::try_parse_from([&OsString::from("ravel")].into_iter().chain(arguments))
 }
 
 /// Answers a command line that clap did not accept, which includes a request for help.
-fn refuse(error: &clap::Error, arguments: &[OsString], automatic: Colors) -> Invocation {
+pub fn refusal(error: &clap::Error, arguments: &[OsString], automatic: Colors) -> Exit {
     let colors = automatic.or(find_choice(arguments, "--color").unwrap_or_default());
     let message = |color| if color { error.render().ansi().to_string() } else { error.render().to_string() };
     if !error.use_stderr() {
-        return Invocation::Reply(Exit { stdout: message(colors.stdout), ..Exit::default() });
+        return Exit { stdout: message(colors.stdout), ..Exit::default() };
     }
     if find_choice(arguments, "--output") != Some(Format::Json) {
         let code = Verdict::Error.exit_code();
-        return Invocation::Reply(Exit { stdout: String::new(), stderr: message(colors.stderr), code });
+        return Exit { stdout: String::new(), stderr: message(colors.stderr), code };
     }
     let message = message(false);
     let (cause, advice) = message.split_once("\n\n").unwrap_or((&message, ""));
     let report = Report::error("usage", cause.trim_start_matches("error: "), Some(advice.trim().into()));
-    Invocation::Reply(Output::new(Some(Format::Json), colors).report(&report, None))
+    Output::new(Some(Format::Json), colors).report(&report, None)
 }
 
 /// A flag's value in a command line that does not parse. clap stops at the first mistake, so it cannot tell.

@@ -14,22 +14,24 @@ pub struct Share {
     pub memory: Option<u64>,
 }
 
-/// Starts `workers` threads, or one for each core.
-pub fn take(workers: Option<u32>) -> Result<Share, ThreadPoolBuildError> {
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = workers.map_or_else(cores, |workers| workers as usize);
-    let allowed = [free_memory(), address_space()].into_iter().flatten().min();
-    // Endless recursion touches every stack to its end, so all of them together have to fit too.
-    let mut stack = (allowed.unwrap_or(u64::MAX) / 8 / threads as u64).clamp(SMALLEST_STACK, LARGEST_STACK);
-    // A power of two is a whole number of pages, and does not vary with the memory that happens to be free.
-    stack = 1 << stack.ilog2();
-    loop {
-        match ThreadPoolBuilder::new().num_threads(threads).stack_size(stack as usize).build() {
-            Ok(pool) => {
-                return Ok(Share { pool, stack_bytes: stack as usize, memory: allowed.map(|bytes| bytes / 4 * 3) });
+impl Share {
+    /// Starts `workers` threads, or one for each core.
+    pub fn take(workers: Option<u32>) -> Result<Share, ThreadPoolBuildError> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = workers.map_or_else(cores, |workers| workers as usize);
+        let allowed = [free_memory(), address_space()].into_iter().flatten().min();
+        // Endless recursion touches every stack to its end, so all of them together have to fit too.
+        let mut stack = (allowed.unwrap_or(u64::MAX) / 8 / threads as u64).clamp(SMALLEST_STACK, LARGEST_STACK);
+        // A power of two is a whole number of pages, and does not vary with the memory that happens to be free.
+        stack = 1 << stack.ilog2();
+        loop {
+            match ThreadPoolBuilder::new().num_threads(threads).stack_size(stack as usize).build() {
+                Ok(pool) => {
+                    return Ok(Share { pool, stack_bytes: stack as usize, memory: allowed.map(|bytes| bytes / 4 * 3) });
+                }
+                Err(error) if stack <= SMALLEST_STACK => return Err(error),
+                Err(_) => stack /= 2,
             }
-            Err(error) if stack <= SMALLEST_STACK => return Err(error),
-            Err(_) => stack /= 2,
         }
     }
 }

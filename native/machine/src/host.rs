@@ -12,11 +12,9 @@ use std::time::{Instant, SystemTime};
 use ravel_api::{Execution, Host, ReadError, most_bytes};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::presenter::Presenter;
-
 pub struct ProcessHost {
     stack_bytes: usize,
-    presenter: &'static dyn Presenter,
+    print: Box<dyn Fn(&str) + Send + Sync>,
     interrupted: Arc<AtomicBool>,
     /// Time is counted from here, so that setting the system's clock does not move a deadline.
     start: Instant,
@@ -24,15 +22,28 @@ pub struct ProcessHost {
 }
 
 impl ProcessHost {
-    /// Takes over Ctrl-C and the request to terminate.
-    pub fn new(stack_bytes: usize, presenter: &'static dyn Presenter) -> Self {
-        let interrupted = Arc::new(AtomicBool::new(false));
+    /// `print` takes each line that a spec prints.
+    pub fn new(stack_bytes: usize, print: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        let start_since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+        Self {
+            stack_bytes,
+            print: Box::new(print),
+            interrupted: Arc::default(),
+            start: Instant::now(),
+            start_since_1970,
+        }
+    }
+
+    /// Takes over Ctrl-C and the request to terminate, for the rest of the process.
+    pub fn cancel_on_signals(&self) {
         for signal in [SIGINT, SIGTERM] {
             // Without the handler a signal still ends the process, only with no report.
-            let _ = signal_hook::flag::register(signal, interrupted.clone());
+            let _ = signal_hook::flag::register(signal, self.interrupted.clone());
         }
-        let start_since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
-        Self { stack_bytes, presenter, interrupted, start: Instant::now(), start_since_1970 }
+    }
+
+    pub fn cancel(&self) {
+        self.interrupted.store(true, Relaxed);
     }
 
     pub fn seconds(&self) -> f64 {
@@ -65,7 +76,7 @@ impl Host for ProcessHost {
     }
 
     fn print(&self, line: &str) {
-        self.presenter.print(line);
+        (self.print)(line);
     }
 
     fn stack_bytes(&self) -> usize {

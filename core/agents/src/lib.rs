@@ -1,0 +1,3 @@
+//! Guards for tool calls, and coordination protocols.
+
+#![no_std]

@@ -1,0 +1,1 @@
+//! The coordination service, and running a protocol's agents.

@@ -1,0 +1,1 @@
+//! The checker as an MCP server.

@@ -1,0 +1,1 @@
+//! A protocol's folder, and the commands that read and write it.
