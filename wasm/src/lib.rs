@@ -1,6 +1,6 @@
 //! Ravel's engine for WebAssembly. It runs in the npm package's workers, whose side is `npm/src/worker`.
 //!
-//! The crates `tla`, `petri` and `full` each make a module of it, with their own features of `ravel-api`.
+//! The crates `tla`, `petri`, `full` and `agents` each make a module of it, with their own features of `ravel-api`.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -66,9 +66,14 @@ pub async fn complete<S, T>(
 }
 
 pub fn begin(request: JsValue, stack_bytes: usize) -> Result<(CheckRequest, Arc<WorkerHost>), JsError> {
+    let host = host(stack_bytes);
+    Ok((serde_wasm_bindgen::from_value(request)?, host))
+}
+
+pub fn host(stack_bytes: usize) -> Arc<WorkerHost> {
     // A panic ends in a bare trap, so its message has to get out first.
     std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
-    Ok((serde_wasm_bindgen::from_value(request)?, Arc::new(WorkerHost::new(stack_bytes))))
+    Arc::new(WorkerHost::new(stack_bytes))
 }
 
 fn finish_either(result: Result<impl Serialize, Box<Report>>) -> Result<(), JsError> {
