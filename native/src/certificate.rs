@@ -6,10 +6,10 @@ use std::io::{self, Read};
 use ravel_api::{CERTIFICATE_BYTES, Certified, Certify, Prove};
 use ravel_machine::console;
 use ravel_report::command_line::{Exit, Output};
-use ravel_report::{CheckRequest, NewFile, Progress, Report, Standing, Verification, VerifyRequest};
+use ravel_report::{CheckRequest, Progress, Report, Standing, Verification, VerifyRequest};
 
+use crate::check;
 use crate::presenter::{self, Presenter};
-use crate::{check, pcal};
 
 pub fn certify(request: CheckRequest, path: String, output: Output) -> ! {
     spare_inputs(&path, &request, &output);
@@ -50,8 +50,7 @@ fn is_input(path: &str, request: &CheckRequest) -> bool {
 
 fn save(Certified { report, file }: Certified, path: &str, output: &Output) -> Exit {
     let saved = file.map(|bytes| {
-        let file = NewFile { path: path.into(), bytes };
-        pcal::replace(&file).map(|()| file.bytes.len()).map_err(|error| error.kind().to_string())
+        ravel_machine::replace(path.as_ref(), &bytes).map(|()| bytes.len()).map_err(|error| error.kind().to_string())
     });
     let Exit { stderr, .. } = presenter::dump(output, &report, Exit::default());
     Exit { stderr, ..output.certified(report, path, saved, console::stdout_columns()) }

@@ -1,3 +1,17 @@
-//! Guards for tool calls, and coordination protocols.
+//! Keeps AI agents in line: guards for tool calls, and coordination protocols.
+//!
+//! Both rest on one primitive, the `Stepper`: keep the states of a spec that fit the events so far, and step them by
+//! the next event. A [`Guard`] does that with a policy, and a [`Monitor`] with a protocol.
 
 #![no_std]
+
+extern crate alloc;
+
+mod guard;
+mod protocol;
+mod stepper;
+mod words;
+
+pub use guard::{Guard, TRACE_BYTES, read_event};
+pub use protocol::{Automata, Inquiry, Monitor, Protocol, Scaffold, Snapshot, Tool, read_topology, scaffold};
+pub use stepper::FITTING_STATES;

@@ -19,6 +19,8 @@ extern crate alloc;
 #[cfg(feature = "certificates")]
 extern crate std;
 
+#[cfg(feature = "agents")]
+pub mod agents;
 #[cfg(feature = "certificates")]
 mod certificate;
 #[cfg(any(feature = "tla", feature = "hardware", feature = "petri"))]
@@ -27,8 +29,6 @@ mod check;
 mod hardware;
 #[cfg(feature = "petri")]
 mod petri;
-#[cfg(any(feature = "tla", feature = "petri"))]
-mod places;
 #[cfg(any(feature = "tla", feature = "hardware", feature = "petri"))]
 mod spending;
 #[cfg(feature = "tla")]
@@ -41,8 +41,10 @@ pub use certificate::{CERTIFICATE_BYTES, Certified, Certify, Prove, verify};
 pub use check::Check;
 #[cfg(feature = "petri")]
 pub use petri::{Examine, net, net_position};
-pub use ravel_base::{Budget, Compiler, Execution, Host, MemoryHost, ReadError, Step, limits};
+pub use ravel_base::{Budget, Compiler, Execution, Host, MemoryHost, ReadError, Step, decode, limits};
 pub use ravel_report as report;
+#[cfg(feature = "agents")]
+pub use tla::repair;
 #[cfg(feature = "certificates")]
 pub use tla::{Induct, typecheck};
 #[cfg(feature = "tla")]

@@ -13,6 +13,8 @@ mod graph;
 mod guard;
 mod net;
 pub mod numbers;
+#[cfg(feature = "places")]
+pub mod places;
 mod proof;
 mod protocol;
 mod reduction;

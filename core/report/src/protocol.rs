@@ -7,7 +7,7 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Location, Stats, Verdict};
+use crate::{Diagnostic, Location, Stats, VERSION, Verdict};
 
 /// What a valid `ir.json` says.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -174,6 +174,29 @@ pub struct ProtocolReport {
     /// What else the verdict rests on or leaves out, as sentences.
     pub notes: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+impl ProtocolReport {
+    pub fn error(topology: Option<Topology>, diagnostics: Vec<Diagnostic>) -> Self {
+        Self {
+            version: VERSION,
+            verdict: Verdict::Error,
+            flaw: None,
+            reason: None,
+            topology,
+            run: Vec::new(),
+            loop_start: None,
+            as_written: None,
+            by_call: None,
+            notes: Vec::new(),
+            diagnostics,
+        }
+    }
+
+    /// What a shell gives when the engine cannot answer for itself.
+    pub fn unknown(reason: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Unknown, reason: Some(reason.into()), ..Self::error(None, Vec::new()) }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

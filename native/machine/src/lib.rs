@@ -1,8 +1,10 @@
 //! What Ravel's native commands share: the host, the threads and the console.
 
 pub mod console;
+mod files;
 mod host;
 mod share;
 
+pub use files::replace;
 pub use host::{ProcessHost, read};
 pub use share::Share;

@@ -13,13 +13,13 @@ use ravel_base::{Budget, Diagnostic, Host, Meter, Phase, Sources, Step};
 use ravel_certificate::{Certificate, Kind, LARGEST, Origin, Refusal, petri, sha256, tla};
 use ravel_explicit::{enter_pool, pool_size};
 use ravel_report::{
-    CertifiedSource, CheckRequest, Progress, Report, Standing, VERSION, Verdict, Verification, VerifyRequest,
+    CertifiedSource, CheckRequest, Progress, Report, Standing, VERSION, Verdict, Verification, VerifyRequest, places,
 };
 
 use self::files::Recorder;
 pub use self::prove::Prove;
 use crate::check::{Check, Front};
-use crate::{Watched, places, spending};
+use crate::{Watched, spending};
 
 /// The most bytes that a certificate may have.
 pub const CERTIFICATE_BYTES: usize = LARGEST;

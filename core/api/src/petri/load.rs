@@ -8,9 +8,9 @@ use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, FileId, Meter, ReadError, Severity, Sources};
 use ravel_petri_net::{Failure, Model, Property, Query, parse_formula, read_net, read_properties};
+use ravel_report::places;
 use ravel_report::{CheckRequest, Location, NetSize, Phase, Report, Stats, is_net};
 
-use crate::places;
 use crate::spending::reason;
 
 /// A whole net may stand on one line. A report quotes no more of it than this.

@@ -9,9 +9,9 @@ use ravel_base::{Budget, Diagnostic, Meter, Phase, Sources, Step};
 use ravel_explicit::{enter_pool, pool_size};
 use ravel_petri_examine::{Answer, Examination, Options, Question, Technique};
 use ravel_petri_net::{Model, Run};
+use ravel_report::places;
 use ravel_report::{CheckRequest, NetRun, Progress, Report, Stats};
 
-use crate::places;
 use crate::spending::reason;
 
 pub struct Search {

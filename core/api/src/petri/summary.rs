@@ -8,11 +8,11 @@ use ravel_base::{Diagnostic, Phase, Sources};
 use ravel_petri_examine::{Answer, Question, Value};
 use ravel_petri_net::{Model, Run};
 use ravel_report::numbers::{counted, grouped};
+use ravel_report::places;
 use ravel_report::{CheckRequest, NetReport, Report, Severity, Verdict, Violation, ViolationKind};
 
 use super::search::{Search, engine, figure, net_run};
 use super::{load, trace};
-use crate::places;
 
 /// What the trace of a report may take in memory.
 const TRACE_BYTES: u64 = 64 << 20;

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow::{Break, Continue};
 
 use ravel_base::{Meter, Sources, Span};
+use ravel_report::places::location;
 use ravel_report::{CheckRequest, Location, Verdict, Violation, ViolationKind};
 use ravel_tla_compile::{Failure, Limit, Moment, Site, State, Trouble};
 use ravel_tla_reference::{Error, ErrorKind, Evaluator, Label};
@@ -15,7 +16,6 @@ use ravel_tla_resolve::{ExprId, Model, Named};
 use super::answer::Answer;
 use super::plan;
 use super::trace::Behavior;
-use crate::places::location;
 
 pub struct Judge<'a> {
     pub model: &'a Model,

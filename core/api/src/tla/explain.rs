@@ -5,10 +5,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use ravel_report::Note;
+use ravel_report::places::location;
 use ravel_tla_compile::State;
 
 use super::confirm::Judge;
-use crate::places::location;
 
 const MOST_NAMED: usize = 4;
 

@@ -17,6 +17,8 @@ mod plan;
 #[cfg(feature = "certificates")]
 mod proving;
 mod reduction;
+#[cfg(feature = "agents")]
+pub mod repair;
 mod stepping;
 mod summary;
 mod trace;

@@ -7,9 +7,8 @@ use alloc::vec::Vec;
 
 use ravel_base::limits::FILE_BYTES;
 use ravel_base::{Diagnostic, Host, ReadError, Sources};
+use ravel_report::places;
 use ravel_report::{NewFile, Report, Translation};
-
-use crate::places;
 
 /// `flags` are those of `pcal.trans`, and `path` may lack its `.tla`. Nothing is written: that is up to the caller.
 pub fn pcal(path: &str, flags: &[String], host: &dyn Host) -> Result<Translation, Box<Report>> {

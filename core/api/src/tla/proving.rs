@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow::{Break, Continue};
 
 use ravel_base::{Budget, Diagnostic, Phase, Sources, Step};
+use ravel_report::places::location;
 use ravel_report::{CheckRequest, Domain, DomainOrigin, ProofReport, SatSolver, Verdict};
 use ravel_symbolic::SolverKind;
 use ravel_tla_compile::{Moment, Site};
@@ -18,7 +19,6 @@ use super::advice::{effect, leftover, quote};
 use super::answer::Answer;
 use super::confirm::Judge;
 use super::{Check, emptiness, plan};
-use crate::places::location;
 
 #[derive(Default)]
 pub struct Proving {

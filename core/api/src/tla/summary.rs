@@ -5,13 +5,13 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Phase, Severity};
+use ravel_report::places::{self, location};
 use ravel_report::{ActionCoverage, Coverage, ExpressionCoverage, Finding, Report, Scope, VERSION, Verdict};
 use ravel_tla_compile::Checker;
 use ravel_tla_resolve::Model;
 
 use super::Check;
 use super::answer::Answer;
-use crate::places::{self, location};
 
 pub fn checked(model: &Model) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();

@@ -7,6 +7,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Phase, Severity};
+use ravel_report::places::location;
 use ravel_report::{StateMeta, Trace, TraceState};
 use ravel_tla_compile::State;
 use ravel_tla_reference::{Label, Value};
@@ -14,7 +15,6 @@ use ravel_tla_resolve::Named;
 use serde_json::{Value as Json, json};
 
 use super::confirm::Judge;
-use crate::places::location;
 
 /// A trace that has been replayed.
 pub struct Behavior {

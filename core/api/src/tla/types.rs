@@ -6,6 +6,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Host, Phase, Sources};
+use ravel_report::places::{diagnostic, location};
 use ravel_report::{CheckRequest, Domain, TypeReport, VERSION, VariableType};
 use ravel_tla_prove::{Domains, Subject};
 use ravel_tla_resolve::{Model, VarId, load, load_queries};
@@ -14,7 +15,6 @@ use ravel_tla_types::{Halt, infer};
 use super::advice::{effect, quote};
 use super::input;
 use super::proving::{describe, failed};
-use crate::places::{diagnostic, location};
 use crate::spending;
 
 /// What a configuration may lack without being wrong. Only the domains need it.

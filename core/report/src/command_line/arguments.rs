@@ -396,12 +396,12 @@ fn constant(text: &str) -> Result<String, &'static str> {
     }
 }
 
-pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
     let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds > 0.0);
     seconds.ok_or("write a number of seconds above zero, such as 30 or 0.5")
 }
 
-pub(super) fn size(text: &str) -> Result<u64, &'static str> {
+pub fn size(text: &str) -> Result<u64, &'static str> {
     const FORM: &str = "write a number and one of K, M, G or T, such as 512M or 4G";
     let text = text.to_ascii_uppercase();
     let (number, unit) = text.split_at(text.find(['K', 'M', 'G', 'T']).ok_or(FORM)?);

@@ -16,8 +16,8 @@ use clap::{ColorChoice, CommandFactory, Parser, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 use crate::{Agenda, CheckRequest, Report, Verdict, VerifyRequest};
-pub use arguments::Tutorial;
 use arguments::{Arguments, Command};
+pub use arguments::{Tutorial, seconds, size};
 pub use compare::{Compare, comparison};
 pub use output::{Dump, Exit, Format, GraphFormat, Output, TraceFormat};
 

@@ -8,6 +8,7 @@ mod escape;
 mod induction;
 mod net;
 mod proof;
+mod protocol;
 mod snippet;
 mod table;
 mod trace;
@@ -25,9 +26,10 @@ pub use certificate::verification;
 pub use drawing::{dot, mermaid};
 pub use escape::{escape_json, escape_lines};
 pub use induction::induction;
+pub use protocol::protocol;
 pub use snippet::diagnostic;
 pub use types::types;
-pub use verdict::detail;
+pub use verdict::{detail, headline};
 
 use crate::{Diagnostic, Progress, Report, Severity, Verdict, numbers};
 

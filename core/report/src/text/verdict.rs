@@ -47,7 +47,8 @@ pub(super) fn verdict(report: &Report, terminal: Terminal) -> String {
     text
 }
 
-pub(super) fn headline(word: &str, color: AnsiColor, summary: &str, terminal: Terminal) -> String {
+/// The line that gives a verdict.
+pub fn headline(word: &str, color: AnsiColor, summary: &str, terminal: Terminal) -> String {
     let summary = terminal.paint(Style::new().bold(), &format!(": {}", escape(summary)));
     terminal.paint(color.on_default().bold(), word) + &summary
 }

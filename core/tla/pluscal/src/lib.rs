@@ -9,6 +9,7 @@ extern crate alloc;
 
 mod action;
 mod compare;
+pub mod edit;
 mod expr;
 mod fairness;
 mod labels;

@@ -44,7 +44,7 @@ pub fn rewrite(
 }
 
 /// The algorithm's keyword, and the text that comes before and after its translation.
-fn surroundings(text: &str, file: FileId) -> Fallible<(Span, String, String)> {
+pub fn surroundings(text: &str, file: FileId) -> Fallible<(Span, String, String)> {
     let Some(locate::Found { keyword, .. }) = locate::algorithm(text, file) else {
         let hint = "write one in a comment, as in `(* --algorithm Name ... *)`";
         return fail("no-algorithm", locate::span(file, 0..0), "this file holds no PlusCal algorithm", hint);

@@ -53,17 +53,17 @@ struct Closure<'a> {
 
 /// An initial predicate or an action, with the states that it is asked about.
 #[derive(Clone, Copy)]
-struct Question<'s> {
+pub(crate) struct Question<'s> {
     /// Absent for the initial predicate.
-    from: Option<&'s [Value]>,
-    wanted: Option<&'s [Value]>,
+    pub from: Option<&'s [Value]>,
+    pub wanted: Option<&'s [Value]>,
     /// Whether a way may leave a variable open, which then has the wanted value.
-    lenient: bool,
+    pub lenient: bool,
 }
 
 /// What a label is made from.
 #[derive(Clone, Copy)]
-struct Way<'w> {
+pub(crate) struct Way<'w> {
     formula: &'w Named,
     route: &'w Route,
     from: StateId,
@@ -96,6 +96,11 @@ impl<'a> Evaluator<'a> {
     /// Whether `Print` and `PrintT` reach the host. At first they do not.
     pub fn set_printing(&mut self, printing: bool) {
         self.printing = printing;
+    }
+
+    /// For an evaluator that outlives one run's limits.
+    pub fn set_meter(&mut self, meter: Arc<Meter>) {
+        self.meter = meter;
     }
 
     /// The value of a closed expression. A set is listed if it can be.
@@ -173,13 +178,23 @@ impl<'a> Evaluator<'a> {
 
     fn each_state(&mut self, question: Question, visit: &mut VisitWay<'a, '_>) -> Result<(), Error> {
         let Some(behavior) = &self.model.behavior else { return Ok(()) };
+        let formula = if question.from.is_none() { &behavior.init } else { &behavior.next };
+        self.each_state_of(formula, Scope::default(), question, visit)
+    }
+
+    pub(crate) fn each_state_of(
+        &mut self,
+        formula: &Named,
+        scope: Scope,
+        question: Question,
+        visit: &mut VisitWay<'a, '_>,
+    ) -> Result<(), Error> {
         let initial = question.from.is_none();
-        let formula = if initial { &behavior.init } else { &behavior.next };
         self.answer(formula.expr, |this| {
             let from = this.states.given(question.from);
             let to = this.states.blank(!initial, question.wanted);
             let (current, next) = if initial { (to, StateId::ABSENT) } else { (from, to) };
-            let env = Env { scope: Scope::default(), current, next };
+            let env = Env { scope, current, next };
             let mut walk = Walk::new(formula.expr, &env, if initial { Aim::Initial } else { Aim::Step }, &this.states);
             while this.next_way(&mut walk)? {
                 let way = Way { formula, route: &walk.route, from: current };

@@ -20,6 +20,7 @@ mod explain;
 mod explore;
 mod expression;
 mod functions;
+mod given;
 mod guard;
 mod label;
 mod memory;

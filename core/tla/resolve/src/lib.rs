@@ -29,7 +29,8 @@ mod tree;
 mod walk;
 
 pub use builtin::Builtin;
-pub use load::{Input, load};
+pub use levels::Levels;
+pub use load::{Input, load, load_partial};
 pub use model::{Behavior, Model, Named};
 pub use native::{Effect, Native};
 pub use proposal::{Guess, Proposal};

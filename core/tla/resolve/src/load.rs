@@ -30,9 +30,23 @@ pub struct Input<'a> {
 /// Reads a spec and its configuration. Appends errors and warnings to `diagnostics`, and gives `None` after any error.
 pub fn load(host: &dyn Host, sources: &mut Sources, input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Option<Model> {
     let mut found = Vec::new();
-    let model = build(host, sources, input, None, None, &mut found);
+    let model = build(host, sources, input, None, None, None, &mut found);
     diagnostics.append(&mut found);
     model
+}
+
+/// As [`load`], but the configuration may be missing, or name no behaviour, or only an INIT. In that last case the
+/// next-state relation has no name and is false. Also tells whether there is a configuration.
+pub fn load_partial(
+    host: &dyn Host,
+    sources: &mut Sources,
+    input: &Input,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<(Model, bool)> {
+    let (mut found, mut configured) = (Vec::new(), false);
+    let model = build(host, sources, input, None, None, Some(&mut configured), &mut found);
+    diagnostics.append(&mut found);
+    Some((model?, configured))
 }
 
 pub(crate) fn build(
@@ -41,12 +55,16 @@ pub(crate) fn build(
     input: &Input,
     mut queries: Option<&mut Queries>,
     mut survey: Option<&mut Option<Survey>>,
+    partial: Option<&mut bool>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Model> {
     let stem = input.spec.strip_suffix(".tla").unwrap_or(input.spec);
     let mut reader = Reader::new(host, sources, input.translate, diagnostics);
     let blocks = reader.root(&format!("{stem}.tla"), input.library)?;
     let mut settings = config::read(&mut reader, input, stem, &blocks);
+    if let Some(configured) = partial {
+        (settings.partial, *configured) = (true, settings.config.is_some());
+    }
     if let Some(span) = settings.first_expression() {
         library::FOR_VALUES.iter().for_each(|name| reader.also(name, span));
     }

@@ -39,7 +39,7 @@ pub fn load_queries(
     let mut attempt = |animated, diagnostics: &mut Vec<Diagnostic>| {
         let mut queries = Queries { texts, with_formulas: false, animated, animation: None, resolved: Vec::new() };
         let mut found = Vec::new();
-        let model = load::build(host, sources, input, Some(&mut queries), None, &mut found);
+        let model = load::build(host, sources, input, Some(&mut queries), None, None, &mut found);
         diagnostics.append(&mut found);
         Some((model?, queries.resolved))
     };
@@ -70,7 +70,7 @@ pub fn load_with(
 ) -> Option<(Model, Resolved)> {
     let (texts, mut found) = (&[text.into()], Vec::new());
     let mut queries = Queries { texts, with_formulas: true, animated: false, animation: None, resolved: Vec::new() };
-    let model = load::build(host, sources, input, Some(&mut queries), None, &mut found);
+    let model = load::build(host, sources, input, Some(&mut queries), None, None, &mut found);
     diagnostics.append(&mut found);
     model.zip(queries.resolved.pop())
 }

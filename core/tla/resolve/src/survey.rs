@@ -46,7 +46,7 @@ pub fn load_and_survey(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> (Option<Model>, Option<Survey>) {
     let mut found = None;
-    let model = load::build(host, sources, input, None, Some(&mut found), diagnostics);
+    let model = load::build(host, sources, input, None, Some(&mut found), None, diagnostics);
     (model, found.or_else(|| survey(host, sources, input)))
 }
 

@@ -103,11 +103,11 @@ impl Spec {
     }
 
     /// An expression that stands where `place` does.
-    pub(crate) fn add_expr_at(&mut self, kind: ExprKind, place: ExprId) -> ExprId {
+    pub fn add_expr_at(&mut self, kind: ExprKind, place: ExprId) -> ExprId {
         self.add_expr(kind, self[place].span, self[place].instance)
     }
 
-    pub(crate) fn add_def(&mut self, def: Def) -> DefId {
+    pub fn add_def(&mut self, def: Def) -> DefId {
         self.defs.push(def);
         DefId(self.defs.len() as u32 - 1)
     }
@@ -116,12 +116,12 @@ impl Spec {
         &mut self.defs[def.0 as usize]
     }
 
-    pub(crate) fn def_ids(&self) -> impl Iterator<Item = DefId> + use<> {
+    pub fn def_ids(&self) -> impl Iterator<Item = DefId> + use<> {
         (0..self.defs.len() as u32).map(DefId)
     }
 
     /// `LET hidden(params) == body IN hidden(args)`
-    pub(crate) fn bind(&mut self, params: Vec<LocalId>, body: ExprId, args: Vec<ExprId>, place: ExprId) -> ExprId {
+    pub fn bind(&mut self, params: Vec<LocalId>, body: ExprId, args: Vec<ExprId>, place: ExprId) -> ExprId {
         let span = self[body].span;
         let kind = crate::DefKind::Hidden;
         let def = Def { name: "".into(), span, kind, params, instance_params: 0, body, local: true, recursive: false };
@@ -131,7 +131,7 @@ impl Spec {
     }
 
     /// `root` and all its subexpressions, each before its own. Calls are not followed.
-    pub(crate) fn subexpressions(&self, root: ExprId) -> impl Iterator<Item = ExprId> {
+    pub fn subexpressions(&self, root: ExprId) -> impl Iterator<Item = ExprId> {
         let mut waiting = vec![root];
         core::iter::from_fn(move || {
             let expr = waiting.pop()?;
@@ -156,7 +156,7 @@ impl Spec {
         found
     }
 
-    pub(crate) fn callees(&self, def: DefId) -> impl Iterator<Item = DefId> {
+    pub fn callees(&self, def: DefId) -> impl Iterator<Item = DefId> {
         self.subexpressions(self[def].body).filter_map(|expr| match self[expr].kind {
             ExprKind::Call(callee, _) => Some(callee),
             _ => None,

@@ -33,6 +33,11 @@ pub const TREE_DEPTH: usize = 1000;
 /// After this many errors the rest of the text is not read.
 const ERRORS: usize = 100;
 
+/// Whether the word belongs to the language, so that nothing can have it as its name.
+pub fn is_keyword(word: &str) -> bool {
+    token::Kind::of_word(word.as_bytes()) != token::Kind::Identifier
+}
+
 /// Parses the text at `span` as one expression.
 pub fn parse_expression(sources: &Sources, span: Span, diagnostics: &mut Vec<Diagnostic>) -> ast::Expr {
     let mut parser = Parser::new(&sources[span.file], span, Until::End);

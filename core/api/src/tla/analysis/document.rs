@@ -6,12 +6,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::{CompactSort, Host, Sources, Span};
+use ravel_report::places;
 use ravel_report::{Symbol, SymbolKind};
 use ravel_tla_pluscal::{self as pluscal, Declared, Outline};
 use ravel_tla_resolve::{Binding, Input, Role, Survey, survey};
 
 use super::{comments, glossary};
-use crate::places;
 
 /// How much of a definition is shown.
 const LINES: usize = 12;

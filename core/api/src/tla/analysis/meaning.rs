@@ -3,13 +3,13 @@
 use alloc::sync::Arc;
 
 use ravel_base::{Host, Span};
+use ravel_report::places;
 use ravel_report::{CheckRequest, Cursor, Meaning, Symbol, SymbolKind};
 use ravel_tla_resolve::Binding;
 
 use super::document::{Document, touches};
 use super::glossary;
 use super::place::{Language, Place, is_word};
-use crate::places;
 
 /// What the token after the cursor means. If that is a mark without a meaning, what the one before it does.
 pub fn meaning(request: &CheckRequest, cursor: &Cursor, host: Arc<dyn Host>) -> Option<Meaning> {

@@ -12,6 +12,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Host, ReadError, Severity, Sources};
+use ravel_report::places;
 use ravel_report::{self as report, Analysis, CheckRequest, Proposal, ProposedConstant};
 use ravel_tla_resolve::{Guess, Input, load_and_survey};
 
@@ -19,7 +20,6 @@ pub use self::completions::completions;
 use self::document::Document;
 pub use self::meaning::meaning;
 use super::{input, plan};
-use crate::places;
 
 const ANIMATION: &str = "AnimView";
 

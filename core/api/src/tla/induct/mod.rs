@@ -14,6 +14,7 @@ use ravel_certificate::Refusal;
 use ravel_certificate::tla::Induction;
 use ravel_report::{
     CheckRequest, DesignFormat, InductionReport, Inductive, Progress, Report, Scope, Stats, VERSION, Verdict, is_net,
+    places,
 };
 use ravel_tla_prove::Subject;
 use ravel_tla_prove::induct::{Claim, Inductor, Row, Status, Table};
@@ -25,7 +26,7 @@ use super::confirm::Judge;
 use super::proving::{doubted, doubted_deadlock, failed, unencodable};
 use super::{input, summary};
 use crate::check::{misplaced_option, search_option};
-use crate::{places, spending};
+use crate::spending;
 
 /// One check of `request.invariant`. Call [`Induct::run`] until it is done.
 pub struct Induct {

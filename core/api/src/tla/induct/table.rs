@@ -5,13 +5,13 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Span};
+use ravel_report::places::location;
 use ravel_report::{Action, Cell, Conjunct, Counterexample, Goal, InductionReport};
 use ravel_tla_prove::induct::{Claim, Column, Row, Status, Table, Witness};
 use ravel_tla_resolve::{Model, Named};
 
 use super::Task;
 use super::words::Words;
-use crate::places::location;
 use crate::tla::confirm::Judge;
 use crate::tla::trace::Behavior;
 

@@ -8,13 +8,13 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Host, Meter, Phase, Sources, Stop};
+use ravel_report::places;
 use ravel_report::{CheckRequest, Evaluation};
 use ravel_tla_compile::State;
 use ravel_tla_reference::{Error, ErrorKind, Value};
 use ravel_tla_resolve::{Level, Model, Query, Resolved, load_queries};
 
 use super::{StateReader, poll};
-use crate::places;
 use crate::tla::confirm::Judge;
 use crate::tla::trace::text_and_json;
 use crate::tla::{input, meter};

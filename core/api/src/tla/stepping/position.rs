@@ -8,12 +8,12 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow::{Break, Continue};
 
 use ravel_base::{Diagnostic, Host, Phase};
+use ravel_report::places::{self, location};
 use ravel_report::{CheckRequest, Choice, Disabled, Move, Position, Trace};
 use ravel_tla_compile::State;
 use ravel_tla_reference::{Blocked, Error, ErrorKind, Label, Needs, Visit, needs};
 
 use super::{StateReader, guard, poll};
-use crate::places::{self, location};
 use crate::tla::Check;
 use crate::tla::confirm::Judge;
 use crate::tla::trace::Behavior;

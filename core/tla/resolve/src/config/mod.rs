@@ -48,7 +48,7 @@ pub fn apply<'a>(
     let name = resolver.modules.list[0].tree.name.text.clone();
     let model = Model { name, assumptions: root.assumptions.clone(), ..Model::default() };
     let mut this = Configurer { resolver, root, settings, model, spent: 0 };
-    if settings.config.is_none() && !only_constants {
+    if settings.config.is_none() && !only_constants && !settings.partial {
         this.propose_config();
         return None;
     }
@@ -249,6 +249,12 @@ impl<'a> Configurer<'a, '_> {
                 "keep either SPECIFICATION, or INIT and NEXT",
                 &config.specification,
             ),
+            (None, (init, None)) if self.settings.partial => {
+                let init = init?;
+                let expr = self.resolver.spec.add_expr_at(ExprKind::Bool(false), init.expr);
+                let next = Named { name: String::new(), span: init.span, expr };
+                return Some(Behavior { init, next, fairness: Vec::new() });
+            }
             (None, (Some(_), None)) => ("there is an INIT but no NEXT", "add a line such as `NEXT Next`", &config.init),
             (None, (None, Some(_))) => ("there is a NEXT but no INIT", "add a line such as `INIT Init`", &config.next),
             (None, (None, None)) if self.has_only_assumptions() => return None,

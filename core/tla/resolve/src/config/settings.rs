@@ -23,6 +23,8 @@ pub struct Settings {
     pub span: Option<Span>,
     /// The constants from the command line.
     pub overrides: Vec<Assignment>,
+    /// Whether the behaviour may be left out, or the whole configuration.
+    pub partial: bool,
 }
 
 impl Settings {
@@ -58,7 +60,7 @@ pub fn read(reader: &mut Reader, input: &Input, stem: &str, blocks: &[ConfigBloc
     let config = text.map(|text| parse_config(reader.sources, text, reader.diagnostics));
     let file = split(text.map_or(&default, |text| &reader.sources[text.file].path)).1.into();
     let overrides = input.constants.iter().filter_map(|text| constant(reader, text)).collect();
-    Settings { config, file, span: text.map(|text| Span { end: text.start, ..text }), overrides }
+    Settings { config, file, span: text.map(|text| Span { end: text.start, ..text }), overrides, partial: false }
 }
 
 /// The block that is named after its file, or else the only one.

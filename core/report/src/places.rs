@@ -1,7 +1,8 @@
 //! Spans become lines and columns here, once, on their way out.
 
 use ravel_base::{Diagnostic, Phase, Severity, Sources, Span};
-use ravel_report as report;
+
+use crate as report;
 
 pub fn location(sources: &Sources, span: Span) -> report::Location {
     let file = &sources[span.file];
