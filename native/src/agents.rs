@@ -20,13 +20,34 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Hold an AI agent's tool calls to a policy: grade a finished run, or block calls as they come
+    Guard(ravel_guard::GuardCommand),
+
     /// Design, verify and run a coordination protocol for several agents
     #[command(subcommand)]
     Protocol(Protocol),
+
+    /// Have a language model mend a spec until it holds, without weakening its properties
+    Repair(ravel_design::Repair),
+
+    /// Say which language models and agent harnesses are available
+    Doctor(ravel_design::Doctor),
+
+    /// Offer the checker's jobs as MCP tools, over standard input and output
+    Mcp(ravel_mcp::Mcp),
 }
 
 #[derive(Subcommand)]
-enum Protocol {}
+enum Protocol {
+    #[command(flatten)]
+    Workspace(ravel_workspace::Command),
+
+    /// Have a language model design a protocol from a description, and verify it
+    Design(ravel_design::Design),
+
+    /// Design a protocol for each task in a folder, and count first-try passes and repairs
+    Bench(ravel_design::Bench),
+}
 
 /// Ends the process if the arguments ask for one of these commands.
 pub fn intercept(arguments: &[OsString], automatic: Colors) {
@@ -40,8 +61,14 @@ pub fn intercept(arguments: &[OsString], automatic: Colors) {
     console::exit(&exit.stdout, &exit.stderr, exit.code)
 }
 
-fn run(command: Command, _colors: Colors) -> Exit {
+fn run(command: Command, colors: Colors) -> Exit {
     match command {
-        Command::Protocol(command) => match command {},
+        Command::Guard(guard) => guard.run(colors),
+        Command::Repair(repair) => repair.run(colors),
+        Command::Doctor(doctor) => doctor.run(colors),
+        Command::Protocol(Protocol::Design(design)) => design.run(colors),
+        Command::Protocol(Protocol::Bench(bench)) => bench.run(colors),
+        Command::Mcp(mcp) => mcp.run(colors),
+        Command::Protocol(Protocol::Workspace(command)) => command.run(colors),
     }
 }

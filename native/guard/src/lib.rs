@@ -1,1 +1,143 @@
 //! The command `ravel guard`.
+
+mod grading;
+mod lines;
+mod online;
+mod outline;
+mod proxy;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::ValueHint;
+use ravel_api::agents::Guard;
+use ravel_machine::{ProcessHost, Share, console};
+use ravel_report::command_line::{Colors, Exit, Format, Output, seconds};
+use ravel_report::text::{self, Terminal};
+use ravel_report::{GuardRequest, Report, Stats, Verdict};
+use serde::Serialize;
+
+const AFTER_HELP: &str = r#"Modes:
+  ravel guard Policy.tla --trace runs/        grade finished runs
+  ravel guard Policy.tla                      answer lines such as {"ask": "deploy"} on standard input
+  ravel guard Policy.tla -- node server.js    stand in front of a stdio MCP server"#;
+
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct GuardCommand {
+    /// A .tla spec whose actions are the tools
+    #[arg(value_hint = ValueHint::FilePath)]
+    policy: String,
+
+    /// The MCP server to guard, with its arguments
+    #[arg(last = true, value_name = "COMMAND", conflicts_with_all = ["trace", "describe", "output"])]
+    command: Vec<OsString>,
+
+    /// Show the policy's actions and rules, and what is legal at first
+    #[arg(long, conflicts_with = "trace")]
+    describe: bool,
+
+    /// A .cfg file, or a .tla file with a CONFIG block [default: the policy's own, if it has one]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Policy")]
+    config: Option<String>,
+
+    /// Give a constant a value, overriding the configuration (repeatable)
+    #[arg(long, value_name = "NAME=EXPR", help_heading = "Policy")]
+    constant: Vec<String>,
+
+    /// Also look for modules in this folder (repeatable)
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Policy")]
+    library: Vec<String>,
+
+    /// Allow a tool that the policy has no action for, or with '*' every such tool (repeatable)
+    #[arg(long, value_name = "TOOL", help_heading = "Policy")]
+    ignore: Vec<String>,
+
+    /// Refuse a call if judging it takes longer [default: 5]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Policy")]
+    timeout: Option<f64>,
+
+    /// Grade the runs in this file or folder, or with - on standard input (repeatable)
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = "Grading")]
+    trace: Vec<String>,
+
+    /// Go on after a run's first bad step, and list the rest
+    #[arg(long, requires = "trace", help_heading = "Grading")]
+    all: bool,
+
+    /// Write the calls to this file, as a trace; an earlier run there is kept
+    #[arg(long, value_name = "FILE", requires = "command", value_hint = ValueHint::FilePath, help_heading = "Proxy")]
+    log: Option<PathBuf>,
+
+    /// How long calls wait behind one that is cancelled, needs input or runs as a task [default: 10]
+    #[arg(long, value_name = "SECONDS", requires = "command", value_parser = seconds, help_heading = "Proxy")]
+    wait: Option<f64>,
+
+    /// Let a running call finish although the client cancels it, so that its outcome is known
+    #[arg(long, requires = "command", help_heading = "Proxy")]
+    finish_cancelled: bool,
+
+    /// The form of the report on standard output [default: text]
+    #[arg(long, value_name = "FORMAT", help_heading = "Output")]
+    output: Option<Format>,
+}
+
+impl GuardCommand {
+    pub fn run(self, colors: Colors) -> Exit {
+        // Where standard output carries a protocol, a report goes to standard error unless it is asked for.
+        let has_report = self.describe || !self.trace.is_empty();
+        let output = Output::new(self.output.or(has_report.then_some(Format::Text)), colors);
+        let after_panic = output.clone();
+        std::panic::set_hook(Box::new(move |panic| {
+            let reason = format!("Ravel has a bug, please report it: {}", panic.to_string().replace('\n', " "));
+            let exit = after_panic.report(&Report::unknown(reason, Stats::default()), None);
+            console::exit(&exit.stdout, &exit.stderr, exit.code)
+        }));
+        // The guard evaluates on the calling thread, which needs a large stack.
+        let exit = match Share::take(Some(1)) {
+            Ok(share) => share.pool.install(|| self.guard(share.stack_bytes, &output)),
+            Err(error) => {
+                Err(Report::unknown(format!("the system refused a thread ({error})"), Stats::default()).into())
+            }
+        };
+        exit.unwrap_or_else(|report| output.report(&report, console::stdout_columns()))
+    }
+
+    fn guard(self, stack_bytes: usize, output: &Output) -> Result<Exit, Box<Report>> {
+        let mut request = GuardRequest::default();
+        (request.policy, request.config, request.constants) = (self.policy, self.config, self.constant);
+        (request.library, request.ignore, request.timeout) = (self.library, self.ignore.clone(), self.timeout);
+        let mut guard = Guard::new(&request, Arc::new(ProcessHost::new(stack_bytes, console::print)))?;
+        let is_json = output.format == Some(Format::Json);
+        let terminal = Terminal { color: output.colors.stdout, columns: console::stdout_columns() };
+        let warnings = |guard: &Guard, terminal| -> String {
+            guard.outline().warnings.iter().map(|warning| text::diagnostic(warning, terminal) + "\n\n").collect()
+        };
+
+        if !self.trace.is_empty() {
+            let grading = grading::grade(&mut guard, &self.trace, self.all);
+            let stdout = if is_json { json_line(&grading) } else { grading.text(terminal) };
+            return Ok(Exit { stdout, stderr: String::new(), code: grading.verdict.exit_code() });
+        } else if self.describe {
+            let stdout = match is_json {
+                true => json_line(&outline::json(&mut guard)),
+                false => warnings(&guard, terminal) + &outline::text(&mut guard, terminal),
+            };
+            return Ok(Exit { stdout, ..Exit::default() });
+        }
+        warnings(&guard, Terminal { color: false, columns: None }).lines().for_each(console::print);
+        if self.command.is_empty() {
+            online::serve(&mut guard);
+            return Ok(Exit { code: Verdict::Holds.exit_code(), ..Exit::default() });
+        }
+        let wait = Duration::try_from_secs_f64(self.wait.unwrap_or(10.0)).unwrap_or(Duration::MAX);
+        let settings = proxy::Settings { ignore: self.ignore, wait, finish_cancelled: self.finish_cancelled };
+        Ok(Exit { code: proxy::run(guard, &self.command, settings, self.log.as_deref())?, ..Exit::default() })
+    }
+}
+
+fn json_line(value: &impl Serialize) -> String {
+    text::escape_json(&serde_json::to_string(value).expect("every key is a string")) + "\n"
+}

@@ -1,0 +1,134 @@
+//! `--trace`: grades finished runs, and adds them up.
+
+mod files;
+mod show;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use ravel_api::agents::Guard;
+use ravel_report::{Diagnostic, Grade, Report, VERSION, Verdict};
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Serialize)]
+pub struct Grading {
+    version: u32,
+    pub verdict: Verdict,
+    policy: String,
+    runs: Vec<Grade>,
+    /// One for each folder, and for each file of several runs.
+    groups: Vec<Group>,
+    total: Totals,
+    /// The policy's warnings.
+    diagnostics: Vec<Diagnostic>,
+    /// Whether it is about one run that was asked for by name.
+    #[serde(skip)]
+    is_single: bool,
+}
+
+#[derive(Serialize)]
+struct Group {
+    name: String,
+    #[serde(flatten)]
+    totals: Totals,
+}
+
+#[derive(Default, Serialize)]
+struct Totals {
+    runs: u64,
+    violating: u64,
+    /// Those that could not be read or judged.
+    ungraded: u64,
+    calls: u64,
+    refused: u64,
+    /// For each rule, the runs that break it.
+    rules: BTreeMap<String, u64>,
+}
+
+impl Totals {
+    fn add(&mut self, grade: &Grade) {
+        self.runs += 1;
+        self.violating += u64::from(grade.verdict == Verdict::Violated);
+        self.ungraded += u64::from(matches!(grade.verdict, Verdict::Error | Verdict::Unknown));
+        self.calls += grade.calls;
+        self.refused += grade.refused;
+        for rule in grade.violations.iter().flat_map(|step| &step.rules).collect::<BTreeSet<_>>() {
+            *self.rules.entry(rule.clone()).or_default() += 1;
+        }
+    }
+}
+
+pub fn grade(guard: &mut Guard, paths: &[String], all: bool) -> Grading {
+    let (mut runs, mut groups, mut total) = (Vec::new(), Vec::<Group>::new(), Totals::default());
+    for file in files::list(paths) {
+        let grades = match file.read() {
+            Ok(bytes) => grade_file(guard, &file.name, &bytes, all),
+            Err(report) => vec![ungraded(&file.name, *report)],
+        };
+        let name = match Path::new(&file.name).parent().and_then(Path::to_str) {
+            _ if grades.len() > 1 || file.is_own_group => &file.name,
+            None | Some("") => ".",
+            Some(folder) => folder,
+        };
+        let at = groups.iter().rposition(|group| group.name == name).unwrap_or_else(|| {
+            groups.push(Group { name: name.into(), totals: Totals::default() });
+            groups.len() - 1
+        });
+        for grade in grades {
+            groups[at].totals.add(&grade);
+            total.add(&grade);
+            runs.push(grade);
+        }
+    }
+    // A violation stands whatever else went wrong, and nothing holds of a run that was not graded.
+    let order = [Verdict::Violated, Verdict::Error, Verdict::Unknown];
+    let verdict = order.into_iter().find(|&it| runs.iter().any(|run| run.verdict == it)).unwrap_or(Verdict::Holds);
+    let is_single = runs.len() == 1 && !paths.iter().any(|path| Path::new(path).is_dir());
+    let (policy, diagnostics) = (guard.outline().name.clone(), guard.outline().warnings.clone());
+    Grading { version: VERSION, verdict, policy, runs, groups, total, diagnostics, is_single }
+}
+
+/// A file of many runs with a damaged line cannot be read as a whole, and is then graded line by line.
+fn grade_file(guard: &mut Guard, name: &str, bytes: &[u8], all: bool) -> Vec<Grade> {
+    let whole = guard.grade(name, bytes, all);
+    let lines = || (1..).zip(bytes.split(|&byte| byte == b'\n')).filter(|(_, line)| !line.trim_ascii().is_empty());
+    let is_run = |line: &[u8]| {
+        let has_list =
+            |json: Value| ["trace", "events", "messages"].iter().any(|key| json[key].is_array()) || json.is_array();
+        serde_json::from_slice(line).is_ok_and(has_list)
+    };
+    let is_unread = matches!(&whole[..], [Grade { verdict: Verdict::Error, calls: 0, .. }]);
+    if !is_unread || lines().count() < 2 || 2 * lines().filter(|it| is_run(it.1)).count() < lines().count() {
+        return whole;
+    }
+    let grade_line = |(number, line): (u32, &[u8])| {
+        let run = format!("{name}:{number}");
+        let mut grades = guard.grade(&run, line, all);
+        if !is_run(line) && grades.iter().all(|grade| grade.verdict != Verdict::Error) {
+            let message = format!("{run} is not a whole run, as the other lines of its file are");
+            return vec![ungraded(&run, Report::error("invalid-log", message, None))];
+        }
+        for at in grades.iter_mut().flat_map(|grade| &mut grade.diagnostics).filter_map(|it| it.location.as_mut()) {
+            if at.file == run {
+                (at.file, at.line, at.end_line) = (name.into(), number, number);
+            }
+        }
+        grades
+    };
+    lines().flat_map(grade_line).collect()
+}
+
+fn ungraded(run: &str, report: Report) -> Grade {
+    Grade {
+        run: run.into(),
+        verdict: Verdict::Error,
+        ok: false,
+        step: None,
+        rules: Vec::new(),
+        calls: 0,
+        refused: 0,
+        violations: Vec::new(),
+        diagnostics: report.diagnostics,
+    }
+}
