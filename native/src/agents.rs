@@ -45,6 +45,15 @@ enum Protocol {
     /// Have a language model design a protocol from a description, and verify it
     Design(ravel_design::Design),
 
+    /// Verify a protocol, and then serve its locks and channels to agents over MCP
+    Serve(ravel_coordination::Serve),
+
+    /// Verify a protocol, serve it, and start one process for each agent
+    Run(ravel_coordination::Run),
+
+    /// Reach a running service as an MCP server on standard input and output
+    Connect(ravel_coordination::Connect),
+
     /// Design a protocol for each task in a folder, and count first-try passes and repairs
     Bench(ravel_design::Bench),
 }
@@ -68,6 +77,9 @@ fn run(command: Command, colors: Colors) -> Exit {
         Command::Doctor(doctor) => doctor.run(colors),
         Command::Protocol(Protocol::Design(design)) => design.run(colors),
         Command::Protocol(Protocol::Bench(bench)) => bench.run(colors),
+        Command::Protocol(Protocol::Serve(serve)) => serve.run(colors),
+        Command::Protocol(Protocol::Run(run)) => run.run(colors),
+        Command::Protocol(Protocol::Connect(connect)) => connect.run(colors),
         Command::Mcp(mcp) => mcp.run(colors),
         Command::Protocol(Protocol::Workspace(command)) => command.run(colors),
     }
