@@ -65,8 +65,7 @@ pub struct Sources {
 impl Sources {
     /// Adds a user's file: UTF-8, UTF-16 with a byte order mark, or Latin-1, with any line endings.
     pub fn add(&mut self, path: &str, bytes: &[u8]) -> FileId {
-        let text = decode(bytes);
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
         self.push(path, text, false)
     }
 
@@ -101,13 +100,13 @@ impl Index<FileId> for Sources {
     }
 }
 
-/// The text of a file, however it was saved.
+/// The text of a file, however it was saved, without a byte order mark.
 pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
         char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
     };
-    match bytes {
+    let mut text: String = match bytes {
         [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
         [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
         _ => {
@@ -119,7 +118,9 @@ pub fn decode(bytes: &[u8]) -> String {
             }
             text
         }
-    }
+    };
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    text
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::flow::{DONE, End, Flow, Item, Process, Step};
 use super::operations::{Operation, Shared, Verb, literal};
-use super::{Protocol, tools};
+use super::{Protocol, Tool};
 
 pub struct Automata {
     pub json: Json,
@@ -101,13 +101,12 @@ impl Protocol {
         let span = step.label.name.span;
         match self.topology().state_tasks.get(self.text(span)) {
             Some(task) => [task.clone()].into(),
-            None => tools::work(&self.0.sources, &self.0.processes, span).iter().map(|it| it.task.into()).collect(),
+            None => self.0.comments.at(step).iter().map(|it| it.task.clone()).collect(),
         }
     }
 
-    pub(super) fn tools_at(&self, step: &Step) -> impl Iterator<Item = tools::Tool> {
-        let work = tools::work(&self.0.sources, &self.0.processes, step.label.name.span);
-        work.into_iter().filter_map(|work| work.tool().ok().flatten())
+    pub(super) fn tools_at(&self, step: &Step) -> impl Iterator<Item = Tool> {
+        self.0.comments.at(step).iter().filter_map(|work| work.tool().ok().flatten())
     }
 
     fn state(

@@ -6,10 +6,11 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::Span;
-use ravel_report::{Flaw, FlawKind, ProtocolStep, StateMeta, Trace, Violation, ViolationKind, places};
+use ravel_report::{Call, Flaw, FlawKind, ProtocolStep, StateMeta, Trace, Violation, ViolationKind, places};
 use ravel_tla_reference::ValueReader;
 
 use super::calls::Misuse;
+use super::flow::{End, Step};
 use super::operations::Shared;
 use super::stage::text;
 use super::{Monitor, waits};
@@ -37,7 +38,7 @@ impl Monitor {
             if trace.loop_start == Some(index as u32) {
                 run.loop_start = Some(run.steps.len());
             }
-            let Some(agent) = self.mover(meta) else { continue };
+            let Some(agent) = self.mover(meta).filter(|_| from != to) else { continue };
             let (id, label) = (self.stage.id(agent).clone(), self.stage.label(agent, from));
             let calls = self.stage.calls(from, to);
             calls.iter().for_each(|call| self.note(agent, call));
@@ -75,11 +76,17 @@ impl Monitor {
 
     /// After [`Self::follow`]. `by_call` is whether the trace is one of the call model.
     pub(super) fn flaw(&mut self, violation: &Violation, run: &Run, by_call: bool) -> Flaw {
-        let formulas = &self.stage.protocol.0.model.formulas;
+        let protocol = self.stage.protocol.clone();
+        let formulas = &protocol.0.model.formulas;
         let name = violation.name.as_deref().unwrap_or("");
         let found = match violation.kind {
+            ViolationKind::Deadlock if !by_call && let Some(flaw) = self.crowded_step() => Some(flaw),
             ViolationKind::Deadlock => Some(self.deadlock()),
             _ if !by_call => None,
+            // An agent that polls for what never comes takes only steps that change nothing.
+            ViolationKind::Liveness if run.loop_start.is_none_or(|start| start == run.steps.len()) => {
+                Some(self.deadlock())
+            }
             ViolationKind::Liveness => Some(self.endless(run)),
             ViolationKind::Invariant if name == formulas.obedient => self.misuse(),
             ViolationKind::Invariant if name == formulas.tidy => self.leftover(run),
@@ -106,10 +113,16 @@ impl Monitor {
     }
 
     /// The label of the last step that fits.
-    fn last(&self, steps: &[ProtocolStep], fits: impl Fn(&ProtocolStep) -> bool) -> Option<Span> {
-        let step = steps.iter().rfind(|step| fits(step))?;
-        let mut labels = self.stage.protocol.process(&step.agent)?.steps.iter().map(|it| it.label.name.span);
-        labels.find(|&span| self.stage.protocol.text(span) == step.label)
+    fn last(&self, steps: &[ProtocolStep], fits: impl Fn(&ProtocolStep, &Step) -> bool) -> Option<Span> {
+        let protocol = &self.stage.protocol;
+        steps.iter().rev().find_map(|taken| {
+            let step = protocol
+                .process(&taken.agent)?
+                .steps
+                .iter()
+                .find(|it| protocol.text(it.label.name.span) == taken.label)?;
+            fits(taken, step).then_some(step.label.name.span)
+        })
     }
 
     fn deadlock(&mut self) -> Flaw {
@@ -124,10 +137,6 @@ impl Monitor {
                 ),
                 "let all agents take locks in one order, and hold none while they wait for a message",
             ),
-            None if agents.is_empty() => (
-                "deadlock: as it is written, a step waits until all its calls can be made at once".into(),
-                "put a label before each `receive` or `acquire` that follows another call",
-            ),
             None => (
                 format!("deadlock: {} can never go on", joined(&agents, "and")),
                 "on every branch, send each message that another agent waits for, and release what was acquired",
@@ -138,12 +147,26 @@ impl Monitor {
         Flaw { waits, ..self.at(span, flaw(FlawKind::Deadlock, message, hint)) }
     }
 
+    /// A step that the spec as written cannot take, although its first call could be made.
+    fn crowded_step(&mut self) -> Option<Flaw> {
+        let (state, agents) = (self.state().clone(), self.stage.protocol.topology().agents.len());
+        let agent = (0..agents).find(|&agent| self.stage.moves(agent, &state).is_ok_and(|moves| !moves.is_empty()))?;
+        let label = self.stage.label(agent, &state);
+        let message = format!("deadlock: as it is written, {label} waits until all its calls can be made at once");
+        let hint = "put a label before each `receive` or `acquire` that follows another call";
+        Some(self.at(
+            self.stage.place(agent, &state).map(|place| place.written.span),
+            flaw(FlawKind::Deadlock, message, hint),
+        ))
+    }
+
     fn endless(&self, run: &Run) -> Flaw {
         let turn = &run.steps[run.loop_start.unwrap_or(run.steps.len())..];
         let agents: BTreeSet<_> = turn.iter().map(|step| &step.agent).collect();
         let message = format!("a fair run never ends: {} can repeat the same steps for ever", joined(agents, "and"));
         let hint = "count the rounds, and leave the loop at a limit; if it may go on, pass --allow-endless";
-        self.at(self.last(turn, |_| true), flaw(FlawKind::Endless, message, hint))
+        let choice = self.last(turn, |_, step| step.flow.parts().any(|flow| matches!(flow.end, End::Either(_))));
+        self.at(choice.or_else(|| self.last(turn, |_, _| true)), flaw(FlawKind::Endless, message, hint))
     }
 
     fn misuse(&self) -> Option<Flaw> {
@@ -184,7 +207,6 @@ impl Monitor {
     }
 
     fn leftover(&self, run: &Run) -> Option<Flaw> {
-        use ravel_report::Call;
         let topology = self.stage.protocol.topology();
         Shared::all(topology).find_map(|object| {
             let id = object.id(topology);
@@ -204,7 +226,7 @@ impl Monitor {
                     (FlawKind::UndrainedChannel, what, "receive it on every branch, or do not send it on this one")
                 }
             };
-            let takes = |step: &ProtocolStep| {
+            let takes = |step: &ProtocolStep, _: &Step| {
                 matches!(&step.call, Some(Call::Acquire { resource: it } | Call::Send { channel: it, .. }) if it == id)
             };
             Some(self.at(self.last(&run.steps, takes), flaw(kind, format!("all agents have finished, but {what}"), hint)))

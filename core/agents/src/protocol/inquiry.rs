@@ -138,10 +138,11 @@ impl Inquiry {
             );
         };
         let run = found.trace.as_ref().and_then(|trace| monitor.follow(trace)).unwrap_or_default();
+        let loop_start = run.loop_start.filter(|&start| start < run.steps.len()).map(|start| start as u32);
         let report = &mut self.report;
         (report.verdict, report.reason, report.flaw) =
             (Verdict::Violated, None, Some(monitor.flaw(violation, &run, by_call)));
-        (report.run, report.loop_start) = (run.steps, run.loop_start.map(|start| start as u32));
+        (report.run, report.loop_start) = (run.steps, loop_start);
     }
 
     /// The spec as written holds, and the call model does not.

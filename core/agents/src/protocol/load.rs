@@ -10,16 +10,17 @@ use alloc::vec::Vec;
 use ravel_base::limits::FILE_BYTES;
 use ravel_base::{Diagnostic, FileId, Host, ReadError, Sources};
 use ravel_report::{self as report, ProtocolReport, Report, Topology, places};
-use ravel_tla_pluscal::edit::{Algorithm, Draft, Expr, Routine};
+use ravel_tla_pluscal::edit::{Algorithm, Draft, Expr, Routine, Token};
 use ravel_tla_resolve::{ExprKind, Input, Model};
 use ravel_tla_syntax::{parse_config, string_value, whole_file};
 
 use super::flow::{Lowering, Names, Process};
-use super::model::Writer;
+use super::model::{CallModel, Writer};
 use super::operations::{Fallible, Objects, Shared, fail};
 use super::snapshot::{Completed, Files};
 use super::topology::{constant, read_topology};
-use super::{Contents, Protocol, scaffold, tools};
+use super::work::Comments;
+use super::{Contents, Protocol, Tool, scaffold, tools};
 use crate::stepper::{Loaded, demand_purity};
 
 pub fn config_path(spec: &str) -> String {
@@ -51,9 +52,19 @@ impl Protocol {
         }
         let mut loaded = Loaded { model, sources };
         match lower(&mut loaded, &path, &topology) {
-            Ok((processes, tools, model)) => {
+            Ok((processes, comments, tools, model)) => {
                 let (warnings, sources) = (placed(&loaded.sources, diagnostics), loaded.sources);
-                Ok(Protocol(Arc::new(Contents { topology, sources, processes, tools, model, path, files, warnings })))
+                Ok(Protocol(Arc::new(Contents {
+                    topology,
+                    sources,
+                    processes,
+                    comments,
+                    tools,
+                    model,
+                    path,
+                    files,
+                    warnings,
+                })))
             }
             Err(errors) => Err(ProtocolReport::error(Some(topology), placed(&loaded.sources, errors)).into()),
         }
@@ -77,7 +88,7 @@ fn topology(path: &str, host: &dyn Host) -> Result<Topology, Vec<report::Diagnos
     }
 }
 
-type Lowered = (Vec<Process>, Vec<tools::Tool>, super::model::CallModel);
+type Lowered = (Vec<Process>, Comments, Vec<Tool>, CallModel);
 
 fn lower(loaded: &mut Loaded, path: &str, topology: &Topology) -> Result<Lowered, Vec<Diagnostic>> {
     let file = |path: &str| loaded.sources.iter().position(|source| source.path == path).map(|at| FileId(at as u32));
@@ -108,11 +119,12 @@ fn lower(loaded: &mut Loaded, path: &str, topology: &Topology) -> Result<Lowered
             processes.push(Process { name: routine.name.clone(), agents, variables: routine.variables.clone(), steps });
         }
         check_agents(&processes, topology, &draft.algorithm)?;
-        let tools = tools::declared(sources, &processes)?;
+        let comments = Comments::read(sources, draft.algorithm.span, &processes);
+        let tools = tools::declared(&comments, &processes)?;
         let (constants, invariants) = config.map(|config| kept_lines(sources, config)).unwrap_or_default();
         let writer = Writer { topology, objects: &objects, processes: &processes, names, outside };
         let model = writer.write(draft, constants, invariants)?;
-        Ok((processes, tools, model))
+        Ok((processes, comments, tools, model))
     };
     let lowered = build().map_err(|error| [*error])?;
     check_purity(loaded, &lowered.0).map_err(|error| [*error])?;
@@ -164,7 +176,7 @@ fn agents(routine: &Routine, model: &Model, topology: &Topology) -> Fallible<Vec
     };
     let spec = &model.spec;
     let members = id.expr.tokens.iter().filter(|token| !matches!(&*token.text, "{" | "}" | "," | "(" | ")"));
-    let member = |token: &ravel_tla_pluscal::edit::Token| {
+    let member = |token: &Token| {
         let body = spec.defs.iter().find(|def| def.name == token.text).map(|def| &spec[def.body].kind);
         let value = match body {
             Some(&ExprKind::String(text)) => Some(spec[text].clone()),

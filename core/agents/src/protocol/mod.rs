@@ -21,6 +21,7 @@ mod stage;
 mod tools;
 mod topology;
 mod waits;
+mod work;
 
 use alloc::string::String;
 use alloc::sync::Arc;
@@ -45,6 +46,7 @@ struct Contents {
     topology: Topology,
     sources: Sources,
     processes: Vec<flow::Process>,
+    comments: work::Comments,
     tools: Vec<Tool>,
     model: model::CallModel,
     /// The spec's path, and every file that it and its configuration need.

@@ -53,7 +53,7 @@ impl Protocol {
         for (number, step) in (1..).zip(&process.steps) {
             text += &format!("{number}. **{}**\n", self.text(step.label.name.span));
             let tools = joined(self.tools_at(step).map(|tool| format!("`{}`", tool.name)), "and");
-            let tasks = Some(self.tasks(step).join("; or: ")).filter(|tasks| !tasks.is_empty());
+            let tasks = Some(self.tasks(step).join("; ")).filter(|tasks| !tasks.is_empty());
             text.extend(tasks.map(|tasks| format!("   - Work: {tasks}\n")));
             text.extend((!tools.is_empty()).then(|| format!("   - Use the tool {tools}.\n")));
             self.instruct(process, &step.flow, "   ", &mut text);

@@ -1,14 +1,14 @@
-//! The work that a spec's comments describe: `\* domain: bill them [tool: charge(amount: number) -> {ok}; impl: local]`.
+//! The tools that a spec's comments declare: `\* domain: bill them [tool: charge(amount: number) -> {ok}; impl: local]`.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::{Sources, Span};
 use serde_json::{Map, Value as Json, json};
 
 use super::flow::Process;
 use super::operations::{Fallible, fail};
+use super::work::{Comments, Work};
 
 const TYPES: [&str; 6] = ["string", "number", "integer", "boolean", "object", "array"];
 
@@ -30,34 +30,10 @@ pub struct Tool {
     pub local: bool,
 }
 
-/// One `domain:` comment.
-pub struct Work<'a> {
-    pub task: &'a str,
-    /// What follows `[tool:`.
-    tag: Option<&'a str>,
-    span: Span,
-}
-
-/// The comments between a label and the next one.
-pub fn work<'a>(sources: &'a Sources, processes: &[Process], label: Span) -> Vec<Work<'a>> {
-    let labels = processes.iter().flat_map(|it| it.steps.iter().map(|step| step.label.name.span).chain([it.name.span]));
-    let text = &sources[label.file].text;
-    let end = labels.map(|span| span.start as usize).filter(|&start| start > label.start as usize).min();
-    let region = &text[label.end as usize..end.unwrap_or(text.len())];
-    let region = region.split_once("\n} *)").map_or(region, |(inside, _)| inside);
-    let comment = |line: &'a str| {
-        let prose = line.split_once("\\*")?.1.trim().strip_prefix("domain:")?;
-        let start = (prose.as_ptr().addr() - text.as_ptr().addr()) as u32;
-        let (task, tag) = prose.split_once("[tool:").map_or((prose, None), |(task, tag)| (task, Some(tag)));
-        Some(Work { task: task.trim(), tag, span: Span { start, end: start + prose.len() as u32, ..label } })
-    };
-    region.lines().filter_map(comment).collect()
-}
-
-impl Work<'_> {
+impl Work {
     /// None for a comment without a tag, and for a tool that the agent's harness has already.
     pub fn tool(&self) -> Fallible<Option<Tool>> {
-        let Some(tag) = self.tag else { return Ok(None) };
+        let Some(tag) = &self.tag else { return Ok(None) };
         let bad = |what: &str| fail(self.span, format!("this tool tag {what}"), FORM);
         let Some((tag, _)) = tag.rsplit_once(']') else { return bad("is not closed") };
         let (call, kind) = tag.rsplit_once("impl:").map_or((tag, "external"), |(call, kind)| (call, kind.trim()));
@@ -85,7 +61,7 @@ impl Work<'_> {
             return bad(&format!("has `impl: {kind}`"));
         }
         let parameters = json!({ "type": "object", "properties": properties, "required": required });
-        let description = if self.task.is_empty() { name } else { self.task }.into();
+        let description = if self.task.is_empty() { name } else { &self.task }.into();
         Ok((kind != "builtin").then(|| Tool {
             name: name.into(),
             description,
@@ -101,10 +77,10 @@ fn is_name(text: &str) -> bool {
     is_plain && text.len() <= 64 && text.starts_with(|c: char| !c.is_ascii_digit())
 }
 
-pub fn declared(sources: &Sources, processes: &[Process]) -> Fallible<Vec<Tool>> {
+pub fn declared(comments: &Comments, processes: &[Process]) -> Fallible<Vec<Tool>> {
     let mut tools: Vec<Tool> = Vec::new();
     for process in processes {
-        for work in process.steps.iter().flat_map(|step| work(sources, processes, step.label.name.span)) {
+        for work in process.steps.iter().flat_map(|step| comments.at(step)) {
             let Some(tool) = work.tool()? else { continue };
             let at = tools.iter().position(|known| known.name == tool.name).unwrap_or_else(|| {
                 tools.push(tool.clone());
