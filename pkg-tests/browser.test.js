@@ -6,6 +6,8 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import * as vite from "vite";
+import { BOOKING, SHIPPING } from "./agent-specs.js";
+import { testGuards, testProtocols } from "./agents.js";
 import { assertUnknown, observe, testBehaviour } from "./behaviour.js";
 import { testCalls } from "./calls.js";
 import { ISOLATION, open, serve } from "./chromium.js";
@@ -58,6 +60,8 @@ describe("in Chromium", { timeout: 600_000 }, () => {
       testNets((script, input) => site.call(script, input), 2);
       testProofs((script, input) => site.call(script, input), 2);
       testSymbolic((script, input) => site.call(script, input), 2);
+      testGuards((script, input) => site.call(script, input));
+      testProtocols((script, input) => site.call(script, input));
       test("progress and threads() say how many threads search", async () => {
         const { progress } = await site.run({ ...fixture("Endless"), workers: 2, abortOn: "progress" });
         assert.equal(progress[0].workers, isolated ? 2 : 1);
@@ -152,6 +156,25 @@ describe("in Chromium", { timeout: 600_000 }, () => {
     assert.equal((await run(example("DieHard"))).report.verdict, "violated");
   });
 
+  const guarding = async ({ Guard }, options) => (await Guard.create(options)).ask("ship").rules;
+
+  test("guards and protocols share a module of their own, and a guard starts no worker", async (context) => {
+    const { call, server } = await openFor(context, { isolated: true });
+    const fetched = () => server.requests.map(({ path }) => path).filter((path) => /wasm$|worker/.test(path));
+    assert.deepEqual(await call(guarding, SHIPPING), ["Green"]);
+    assert.deepEqual(fetched(), ["/single-agents.wasm"]);
+    assert.equal((await call((api, files) => api.verifyProtocol({ files }), BOOKING)).verdict, "holds");
+    assert.deepEqual(fetched().slice(1), ["/browser-worker-agents.js"]);
+  });
+
+  test("without its module there is no guard, until the download works", async (context) => {
+    const missing = "single-agents.wasm";
+    const { call, routes } = await openFor(context, { isolated: false, missing, expectProblems: true });
+    await assert.rejects(call(guarding, SHIPPING), /single-agents.wasm gave status 404/);
+    delete routes[`/${missing}`];
+    assert.deepEqual(await call(guarding, SHIPPING), ["Green"]);
+  });
+
   test("a full module that does not load leaves a certificate unknown", async (context) => {
     const { call } = await openFor(context, { isolated: false, missing: "single-full.wasm", expectProblems: true });
     const { standing, reason } = await call((api) => api.verifyCertificate(new Uint8Array(9)));
@@ -182,13 +205,14 @@ describe("in Chromium", { timeout: 600_000 }, () => {
 
     for (const isolated of [true, false]) {
       test(`${isolated ? "with" : "without"} isolation, under the documented policy`, async (context) => {
-        const { run } = await openFor(context, {
+        const { run, call } = await openFor(context, {
           isolated,
           from: files.origin,
           policy: `${sources()}; worker-src blob:`,
         });
         assert.equal((await run(options)).report.verdict, "violated");
         assert.equal((await run({ ...design("ring.aag"), workers: 2 })).report.verdict, "holds");
+        assert.deepEqual(await call(guarding, SHIPPING), ["Green"]);
       });
     }
 
@@ -209,8 +233,10 @@ describe("in Chromium", { timeout: 600_000 }, () => {
   describe("under Vite", () => {
     const settings = { root: project, configFile: false, logLevel: "error" };
     before(() => {
-      const main = `import { check } from "ravel-check";
-        Promise.all(${JSON.stringify([example("DieHard"), design("ring.aag"), instance("tank")])}.map(check)).then((reports) => {
+      const main = `import { check, Guard, verifyProtocol } from "ravel-check";
+        const checks = ${JSON.stringify([example("DieHard"), design("ring.aag"), instance("tank")])}.map(check);
+        const graded = Guard.create(${JSON.stringify(SHIPPING)}).then((guard) => guard.grade('"ship"')[0]);
+        Promise.all([...checks, graded, verifyProtocol(${JSON.stringify({ files: BOOKING })})]).then((reports) => {
           const value = reports.map((report) => report.reason ?? report.verdict).join();
           document.body.append(Object.assign(document.createElement("output"), { value }));
         });`;
@@ -221,7 +247,7 @@ describe("in Chromium", { timeout: 600_000 }, () => {
 
     async function assertChecks(url) {
       const { page, close } = await open(url);
-      assert.equal(await page.locator("output").textContent(), "violated,holds,holds");
+      assert.equal(await page.locator("output").textContent(), "violated,holds,holds,violated,holds");
       await close();
     }
 

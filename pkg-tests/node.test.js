@@ -7,6 +7,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { testGuards, testProtocols } from "./agents.js";
 import { assertUnknown, observe, testBehaviour } from "./behaviour.js";
 import { testCalls } from "./calls.js";
 import { testNets } from "./nets.js";
@@ -29,6 +30,19 @@ for (const workers of [1, 2]) {
 
 describe("the other calls", { timeout: 300_000 }, () => {
   testCalls(async (script, input) => script(api, input));
+});
+
+describe("agents", { timeout: 300_000 }, () => {
+  testGuards(async (script, input) => script(api, input));
+  testProtocols(async (script, input) => script(api, input));
+
+  test("without files, a policy and a protocol are read from disk; with files, never", async () => {
+    const [policy, folder] = ["Release.tla", "booking"].map((name) => join(root, "examples/agents", name));
+    assert.equal((await api.Guard.create({ policy })).outline.name, "Release");
+    await assert.rejects(api.Guard.create({ policy, files: {} }), api.PolicyError);
+    assert.equal((await api.verifyProtocol({ folder })).verdict, "holds");
+    assert.equal((await api.verifyProtocol({ folder, files: {} })).verdict, "error");
+  });
 });
 
 test("progress and threads() say how many threads search", async () => {
@@ -102,6 +116,8 @@ test("each call names the option that is wrong", async () => {
     [() => ravel.check({ spec, formula: 1 }), /"formula" must be/],
     [() => ravel.examine({ spec, examination: "Deadlock" }), /"examination" must be one of StateSpace, /],
     [() => ravel.examine({ spec, examination: "OneSafe", maxStates: 1 }), /examine\(\) has no option "maxStates"/],
+    [() => ravel.verifyProtocol({ spec }), /verifyProtocol\(\) has no option "spec"/],
+    [() => api.Guard.create({ policy: spec, ignore: "*" }), /"ignore" must be/],
     [() => ravel.net({}), /"spec" must be/],
     [() => ravel.netPosition({ spec, firings: [2 ** 32] }), /"firings" must be/],
     [() => ravel.session({ spec, signal: {} }), /"signal" must be/],
@@ -156,7 +172,7 @@ test("a trap on a pool thread ends in unknown", () => {
 
 test("the declarations type a strict project", () => {
   const source = `
-    import { certify, check, encodeLink, evaluate, graph, pathOf, Ravel, session, simulate, verifyCertificate } from "ravel-check";
+    import { certify, check, encodeLink, evaluate, graph, Guard, pathOf, Ravel, session, simulate, verifyCertificate } from "ravel-check";
     import type { Report, Session, SpecSymbol, Verification, Work } from "ravel-check";
     import "ravel-check/embed";
     import "ravel-check/markdown";
@@ -186,6 +202,13 @@ test("the declarations type a strict project", () => {
     export const firing: number | undefined = "verdict" in reached ? 0 : reached.enabled[0]?.bindings[0]?.firing;
     // @ts-expect-error
     await ravel.examine({ spec, examination: "Safe" });
+    const guard: Guard = await Guard.create({ policy: spec, ignore: ["search"] });
+    export const rules: string[] = guard.ask({ action: "edit", args: { path: "a" } }).rules;
+    const edit = guard.wrap("edit", async ({ path }: { path: string }) => path.length, { ok: (length) => length > 0 });
+    export const length: number = await edit({ path: "a" });
+    // @ts-expect-error
+    await edit({ path: 1 });
+    export const waiter: string | undefined = (await ravel.verifyProtocol({ folder: "." })).flaw?.waits[0]?.agent;
     const drawn = await graph({ spec });
     export const edges: number = "verdict" in drawn ? 0 : drawn.edges.length;
     document.createElement("ravel-trace").ravel = ravel;

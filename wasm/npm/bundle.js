@@ -24,34 +24,52 @@ const nodePlatform = {
   },
 };
 
+/** Those that come with threads and without. */
 const EDITIONS = ["", "-petri", "-full"];
+const AGENTS = "-agents";
 
 /** Gives a worker's script, which is written for the full modules, the bindings of this edition. */
 const bindings = (edition) => ({
   name: "bindings",
   setup(bundler) {
+    if (edition === AGENTS) {
+      bundler.onResolve({ filter: /\/obey\.js$/ }, () => ({ path: resolve("src/worker/obey-agents.ts") }));
+    }
     bundler.onResolve({ filter: /-full\/engine\.js$/ }, ({ path, resolveDir }) => ({
       path: resolve(resolveDir, path.replace("-full/", `${edition}/`)),
     }));
   },
 });
 
+/** Makes the module that `src/guard/copy.d.ts` declares. Being bundled apart, it also shares no chunk with its user. */
+const guardCopy = {
+  name: "guard-copy",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/copy\.js$/ }, () => ({ path: "guard", namespace: "copy" }));
+    bundler.onLoad({ filter: /^guard$/, namespace: "copy" }, async () => {
+      const options = { entryPoints: ["src/guard/judge.ts"], format: "iife", globalName: "judge", write: false };
+      const [{ text }] = (await build({ ...common, ...options })).outputFiles;
+      return { contents: `export function copy() {\n${text}\nreturn judge;\n}` };
+    });
+  },
+};
+
 const common = {
   absWorkingDir: process.cwd(),
   bundle: true,
   format: "esm",
   target: "es2022",
-  plugins: [ownPool],
+  plugins: [ownPool, guardCopy],
   metafile: true,
   logLevel: "warning",
   // wasm-bindgen's code repeats a key, and names `import.meta` in a loader that we do not use.
   logOverride: { "duplicate-object-key": "silent", "empty-import-meta": "silent" },
 };
-const forNode = { ...common, platform: "node", plugins: [ownPool, nodePlatform] };
+const forNode = { ...common, platform: "node", plugins: [...common.plugins, nodePlatform] };
 
-/** The script of a worker, once for each pair of modules. */
+/** The script of a worker, once for each edition. */
 const workers = (options, name, extension) =>
-  EDITIONS.map((edition) =>
+  [...EDITIONS, AGENTS].map((edition) =>
     build({
       ...options,
       outfile: `dist/${name}${edition}.${extension}`,
@@ -123,7 +141,8 @@ writeFileSync(
   readFileSync("dist/embed.js", "utf8").replace(/\bimport\((?!")/g, "$&/* @vite-ignore */"),
 );
 
-for (const name of [...EDITIONS.flatMap((edition) => [`single${edition}`, `threaded${edition}`]), "command"]) {
+const pairs = EDITIONS.flatMap((edition) => [`single${edition}`, `threaded${edition}`]);
+for (const name of [...pairs, `single${AGENTS}`, "command"]) {
   copyFileSync(`generated/${name}.wasm`, `dist/${name}.wasm`);
 }
 // The elements need a DOM, but a server must be able to import a page's modules.

@@ -30,6 +30,7 @@ pub async fn verify_protocol(request: JsValue, allow_endless: bool, stack_bytes:
 
 /// A workspace has its protocol in `spec`, unless it is flat.
 fn spec_folder(workspace: String, host: &dyn Host) -> String {
-    let nested = if workspace.is_empty() { "spec".into() } else { format!("{}/spec", workspace.trim_end_matches('/')) };
-    if host.read(&format!("{nested}/ir.json")) == Err(ReadError::NotFound) { workspace } else { nested }
+    let within = if workspace.is_empty() { String::new() } else { format!("{}/", workspace.trim_end_matches('/')) };
+    let has = |path: &str| host.read(&format!("{within}{path}")) != Err(ReadError::NotFound);
+    if !has("ir.json") && has("spec/ir.json") { format!("{within}spec") } else { workspace }
 }

@@ -10,6 +10,7 @@ import type {
   NetAnswer,
   Report,
   SatSolver,
+  ToolEvent,
 } from "../generated/types.js";
 
 export type { Ravel } from "./ravel.js";
@@ -17,10 +18,15 @@ export type { Session } from "./session.js";
 export type {
   Action,
   ActionCoverage,
+  Agent,
+  Alternative,
   Analysis,
+  BadStep,
   Binding,
+  Call,
   Cell,
   CertifiedSource,
+  Channel,
   Choice,
   ColourTokens,
   Completion,
@@ -28,6 +34,7 @@ export type {
   Counterexample,
   Coverage,
   Cursor,
+  Decision,
   DesignReport,
   Diagnostic,
   Disabled,
@@ -41,7 +48,10 @@ export type {
   ExpressionCoverage,
   Finding,
   Firing,
+  Flaw,
+  FlawKind,
   Goal,
+  Grade,
   Graph,
   GraphEdge,
   GraphState,
@@ -62,12 +72,17 @@ export type {
   Note,
   Phase,
   PlaceTokens,
+  PolicyAction,
+  PolicyOutline,
   Position,
   ProofReport,
   PropertyReport,
   Proposal,
   ProposedConstant,
+  ProtocolReport,
+  ProtocolStep,
   Report,
+  Resource,
   SatSolver,
   Scope,
   Severity,
@@ -76,6 +91,8 @@ export type {
   Stats,
   Symbol as SpecSymbol,
   SymbolKind,
+  ToolEvent,
+  Topology,
   Trace,
   TraceState,
   TypeReport,
@@ -85,6 +102,7 @@ export type {
   Verification,
   Violation,
   ViolationKind,
+  Wait,
 } from "../generated/types.js";
 
 /** The contents of files, by path. Folders are separated by `/`. */
@@ -258,4 +276,35 @@ export interface Translated {
   /** The whole module with its translation put in, or `null` if `diagnostics` has an error. */
   text: string | null;
   diagnostics: Diagnostic[];
+}
+
+export interface GuardOptions extends Omit<Project, "spec" | "translate"> {
+  /** The path of the policy's root module, such as `"Release.tla"`. It needs no configuration. */
+  policy: string;
+  /** Tools that are allowed although the policy has no action for them. `"*"` stands for every such tool. */
+  ignore?: readonly string[] | undefined;
+  /** Refuse if one decision takes more than this many seconds. The default is 5. */
+  timeout?: number | undefined;
+}
+
+/** A tool call, or the name of one without arguments. `tool` or `name` may stand for `action`, and so on. */
+export type GuardEvent = string | ToolEvent | Readonly<Record<string, unknown>>;
+
+export interface GradeOptions {
+  /** Go on after the first bad step, and list them all. */
+  all?: boolean | undefined;
+  /** What the grades call the log. The default is `"log"`. */
+  name?: string | undefined;
+}
+
+export interface WrapOptions<Result> {
+  /** Whether a call that returned this has succeeded. By default, only one that throws has failed. */
+  ok?: ((result: Result) => boolean) | undefined;
+}
+
+export interface VerifyProtocolOptions extends Limits, Pick<CheckOptions, "files" | "onProgress"> {
+  /** The folder that has `ir.json`, `Protocol.tla` and `Protocol.cfg`, or has them in `spec`. The default is `"."`. */
+  folder?: string | undefined;
+  /** Do not ask that every fair run ends. */
+  allowEndless?: boolean | undefined;
 }

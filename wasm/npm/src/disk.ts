@@ -26,6 +26,17 @@ export function readAtMost(path: string, most: number): Uint8Array {
   }
 }
 
+/** Nothing if there is no such file. The message of an error is the reason, for the user. */
+export function readIfThere(path: string, most: number): Uint8Array | undefined {
+  try {
+    return readAtMost(path, most);
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    if (code === "ENOENT" || code === "ENOTDIR") return undefined;
+    throw new Error(reason(cause), { cause });
+  }
+}
+
 export function exists(path: string): boolean {
   return fs.existsSync(path);
 }

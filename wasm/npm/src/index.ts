@@ -5,6 +5,7 @@ import { Ravel } from "./ravel.js";
 import { grantedThreads } from "./runner.js";
 
 export type * from "./api.js";
+export { Guard, PolicyError, Refusal } from "./guard/index.js";
 export { decodeLink, encodeLink, type Work } from "./link.js";
 export { Ravel } from "./ravel.js";
 export { pathOf, stateAt } from "./trace.js";
@@ -79,6 +80,11 @@ export function net(options: api.NetOptions): Promise<api.NetView | api.Report> 
 /** The tokens after some firings, and what can fire next. A report, which has a `verdict`, says what is wrong. */
 export function netPosition(options: api.NetPositionOptions): Promise<api.NetPosition | api.Report> {
   return shared.netPosition(options);
+}
+
+/** Verifies a protocol by which agents coordinate, and tells a flaw in the protocol's terms. */
+export function verifyProtocol(options: api.VerifyProtocolOptions): Promise<api.ProtocolReport> {
+  return alone((ravel) => ravel.verifyProtocol(options));
 }
 
 /** Finds the mistakes and the names in a spec and its configuration, without checking it. */

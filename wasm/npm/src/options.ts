@@ -69,6 +69,13 @@ const SPECIAL = {
   runs: ["a boolean", isBoolean],
   onAnswer: COMMON.onProgress,
   firings: ["an array of integers of at least zero", (value) => isList(value, isIndex)],
+  policy: ["a path", isString],
+  ignore: ["an array of names of tools", (value) => isList(value, isString)],
+  all: ["a boolean", isBoolean],
+  name: ["a string", isString],
+  ok: COMMON.onProgress,
+  folder: ["a path", isString],
+  allowEndless: ["a boolean", isBoolean],
 } satisfies Record<string, Rule>;
 
 type Name = keyof typeof COMMON | keyof typeof SPECIAL;
@@ -107,6 +114,12 @@ export function validateNet(call: string, options: unknown, required: Name[] = [
   if (!isObject(options)) throw new TypeError(`${call}() needs an object of options, such as { spec: "net.pnml" }`);
   const known = ["spec", "files", ...required, ...optional, "timeout", "memory", "signal"];
   checkRules(call, options, ["spec", ...required], new Set(known));
+}
+
+/** For a call that takes none of the common options but those that it lists. */
+export function validateOwn(call: string, options: unknown, required: Name[], optional: Name[]): void {
+  if (!isObject(options)) throw new TypeError(`${call}() needs an object of options`);
+  checkRules(call, options, required, new Set([...required, ...optional]));
 }
 
 function checkRules(

@@ -16,6 +16,7 @@ import type {
   NetView,
   Position,
   Progress,
+  ProtocolReport,
   Report,
   Symbol,
   Translation,
@@ -49,7 +50,14 @@ export type Examine = { kind: "examine" } & Agenda;
 /** What the module for TLA+ cannot do. */
 export type NetTask = Examine | { kind: "net" } | { kind: "netPosition"; firings: Uint32Array };
 
-export type Task = { kind: "check" } | { kind: "graph" } | { kind: "pcal"; flags: string[] } | Proof | NetTask | Query;
+/** What only the module for agents can do. The request's `spec` is the protocol's folder. */
+export interface ProtocolTask {
+  kind: "protocol";
+  allowEndless: boolean;
+}
+
+export type Task =
+  { kind: "check" } | { kind: "graph" } | { kind: "pcal"; flags: string[] } | Proof | NetTask | ProtocolTask | Query;
 
 /** The twin of `WithFile` in `wasm/full/src/lib.rs`, with the bytes that come beside it. */
 export interface WithFile {
@@ -69,6 +77,7 @@ interface Products {
   examine: ExaminationReport;
   net: NetView;
   netPosition: NetPosition;
+  protocol: ProtocolReport;
   graph: Graph;
   pcal: Translation;
   analyse: Analysis;

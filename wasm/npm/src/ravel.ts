@@ -22,6 +22,7 @@ import type {
   Options,
   Position,
   PositionOptions,
+  ProtocolReport,
   ProveOptions,
   Report,
   SessionOptions,
@@ -32,10 +33,20 @@ import type {
   TypeReport,
   Verification,
   VerifyOptions,
+  VerifyProtocolOptions,
 } from "./api.js";
 import type { CheckRequest } from "../generated/types.js";
 import { examine } from "./examine.js";
-import { isList, isString, request, validate, validateNet, validateProve, validateVerify } from "./options.js";
+import {
+  isList,
+  isString,
+  request,
+  validate,
+  validateNet,
+  validateOwn,
+  validateProve,
+  validateVerify,
+} from "./options.js";
 import type { Outcome, Task, WithFile } from "./protocol.js";
 import { Runner } from "./runner.js";
 import { Session } from "./session.js";
@@ -47,6 +58,7 @@ import {
   withoutClaim,
   withoutInduction,
   withoutTypes,
+  withoutVerdict,
 } from "./unanswered.js";
 import { verify } from "./verify.js";
 
@@ -131,6 +143,20 @@ export class Ravel {
   async netPosition(options: NetPositionOptions): Promise<NetPosition | Report> {
     validateNet("netPosition", options, ["firings"]);
     return this.#ask({ kind: "netPosition", firings: Uint32Array.from(options.firings) }, options);
+  }
+
+  /** Verifies a protocol by which agents coordinate, and tells a flaw in the protocol's terms. */
+  async verifyProtocol(options: VerifyProtocolOptions): Promise<ProtocolReport> {
+    validateOwn(
+      "verifyProtocol",
+      options,
+      [],
+      ["folder", "files", "allowEndless", "timeout", "memory", "signal", "onProgress"],
+    );
+    const { folder, allowEndless, ...rest } = options;
+    const task = { kind: "protocol" as const, allowEndless: allowEndless ?? false };
+    const outcome = await this.#run(task, { spec: folder ?? "", ...rest });
+    return "flaw" in outcome ? outcome : withoutVerdict(outcome);
   }
 
   /** Finds the mistakes and the names in a spec and its configuration, without checking it. */

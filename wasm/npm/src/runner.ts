@@ -21,6 +21,7 @@ const PROOFS = ["certify", "prove", "circuit", "verify"];
 
 /** The smallest that can do the job. */
 function editionFor({ kind }: Task, spec: string): Edition {
+  if (kind === "protocol") return "-agents";
   if ([...PROOFS, "induct", "typecheck"].includes(kind) || (kind === "check" && DESIGN.test(spec))) return "-full";
   return ["examine", "net", "netPosition"].includes(kind) || (kind === "check" && NET.test(spec)) ? "-petri" : "";
 }
@@ -28,7 +29,7 @@ function editionFor({ kind }: Task, spec: string): Edition {
 /** All engines share these, so each is fetched and compiled once. */
 const modules = new Map<Flavour, Promise<WebAssembly.Module>>();
 
-async function compiled(flavour: Flavour): Promise<WebAssembly.Module> {
+export async function compiled(flavour: Flavour): Promise<WebAssembly.Module> {
   try {
     const module = modules.get(flavour) ?? platform.compile(flavour);
     modules.set(flavour, module);
@@ -71,12 +72,13 @@ export class Runner {
 
   #take(wanted: number | undefined, edition: Edition): Engine {
     const last = this.#engine;
-    const fits = last && (wanted ?? last.threads) === last.threads && [edition, "-full"].includes(last.edition);
+    const able = edition === "-agents" ? [edition] : [edition, "-full"];
+    const fits = last && (wanted ?? last.threads) === last.threads && able.includes(last.edition);
     if (fits && !last.discarded) return last;
     last?.close();
     const threads = wanted ?? 1;
     // One thread is quicker without the atomic instructions of the threaded flavour.
-    const flavour = threads > 1 ? "threaded" : "single";
-    return (this.#engine = new Engine(threads, edition, compiled(`${flavour}${edition}`)));
+    const flavour: Flavour = threads > 1 && edition !== "-agents" ? `threaded${edition}` : `single${edition}`;
+    return (this.#engine = new Engine(threads, edition, compiled(flavour)));
   }
 }

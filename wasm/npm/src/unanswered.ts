@@ -1,8 +1,11 @@
 // What stands in for an answer that the engine did not give, after a crash, an abort or a timeout.
 
 import {
+  type Decision,
   type Diagnostic,
+  type Grade,
   type InductionReport,
+  type ProtocolReport,
   type Report,
   type Standing,
   type Stats,
@@ -40,6 +43,23 @@ export function withoutInduction({ version, reason, scope, stats }: Report): Ind
 /** The twin of `TypeReport::unanswered` in `core/report`. */
 export function withoutTypes({ version, reason }: Report): TypeReport {
   return { version, variables: [], reason, diagnostics: [noAnswer(reason)] };
+}
+
+/** The answer about a protocol that the engine did not verify to its end. */
+export function withoutVerdict({ version, verdict, reason, diagnostics }: Report): ProtocolReport {
+  const nothing = { flaw: null, topology: null, run: [], loop_start: null, as_written: null, by_call: null, notes: [] };
+  return { version, verdict, reason, ...nothing, diagnostics };
+}
+
+/** A guard's answer to a call that it cannot judge. The message starts with `REFUSAL` of `core/report`. */
+export function refusal(reason: string, code = NO_ANSWER): Decision {
+  const message = `Refused by the policy: ${reason}.`;
+  return { allowed: false, rules: [], alternatives: [], message, failure: { ...noAnswer(reason), code } };
+}
+
+export function withoutGrade(run: string, reason: string): Grade {
+  const nothing = { ok: false, step: null, rules: [], calls: 0, refused: 0, violations: [] };
+  return { run, verdict: "unknown", ...nothing, diagnostics: [noAnswer(reason)] };
 }
 
 /** The report for a check that the engine did not end itself. */

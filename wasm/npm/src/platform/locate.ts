@@ -20,6 +20,8 @@ export function locate(name: Name): URL {
     "single-full.wasm": new URL("ravel-check/dist/single-full.wasm", import.meta.url),
     "threaded-full.wasm": new URL("ravel-check/dist/threaded-full.wasm", import.meta.url),
     "browser-worker-full.js": new URL("ravel-check/dist/browser-worker-full.js", import.meta.url),
+    "single-agents.wasm": new URL("ravel-check/dist/single-agents.wasm", import.meta.url),
+    "browser-worker-agents.js": new URL("ravel-check/dist/browser-worker-agents.js", import.meta.url),
     "layout-worker.js": new URL("ravel-check/dist/layout-worker.js", import.meta.url),
   }[name];
   const rewritten = inPackage.href !== new URL(`ravel-check/dist/${name}`, here).href;
@@ -34,6 +36,8 @@ export function locate(name: Name): URL {
     "single-full.wasm": new URL("./single-full.wasm", import.meta.url),
     "threaded-full.wasm": new URL("./threaded-full.wasm", import.meta.url),
     "browser-worker-full.js": new URL("./browser-worker-full.js", import.meta.url),
+    "single-agents.wasm": new URL("./single-agents.wasm", import.meta.url),
+    "browser-worker-agents.js": new URL("./browser-worker-agents.js", import.meta.url),
     "layout-worker.js": new URL("./layout-worker.js", import.meta.url),
   }[name];
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism, totalmem } from "node:os";
 import { Worker } from "node:worker_threads";
+import { readIfThere } from "../disk.js";
 import type { Platform } from "./platform.js";
 
 const STACK_MB = 16;
@@ -13,6 +14,8 @@ export const platform: Platform = {
   memoryBytes: () => Math.min(totalmem(), process.constrainedMemory() || Infinity) * 0.75,
 
   compile: (flavour) => WebAssembly.compile(readFileSync(new URL(`./${flavour}.wasm`, import.meta.url))),
+
+  read: readIfThere,
 
   spawn(edition, listen) {
     // The process's own flags, such as --input-type or a loader, are not meant for this script.

@@ -2,10 +2,13 @@
 
 import type { Notice, Order } from "../protocol.js";
 
-/** What a module has: TLA+ alone, Petri nets alone, or everything. It ends the names of the module and of its workers. */
-export type Edition = "" | "-petri" | "-full";
+/**
+ * What a module has: TLA+ alone, Petri nets alone, guards and protocols, or everything but those two. It ends the names
+ * of the module and of its workers.
+ */
+export type Edition = "" | "-petri" | "-agents" | "-full";
 
-export type Flavour = `${"single" | "threaded"}${Edition}`;
+export type Flavour = `single${Edition}` | `threaded${Exclude<Edition, "-agents">}`;
 
 export interface Thread {
   send(order: Order): void;
@@ -27,6 +30,8 @@ export interface Platform {
   /** The memory that the machine can spare, if it says. */
   memoryBytes(): number;
   compile(flavour: Flavour): Promise<WebAssembly.Module>;
+  /** Up to `most` bytes of a file, or nothing if there is no such file. A browser has no disk. */
+  read?: (path: string, most: number) => Uint8Array | undefined;
   /** Starts a worker. If it fails in any way, `listen` gets a crash. */
   spawn(edition: Edition, listen: (notice: Notice) => void): Thread;
 }

@@ -61,13 +61,13 @@ export function crash(error: unknown): void {
   port.post({ kind: "crash", reason: explain(String(error)) });
 }
 
-function explain(error: string): string {
+export function explain(error: string): string {
   if (panic !== undefined) return `Ravel has a bug, please report it: ${panic.replaceAll("\n", " ")}`;
   // Rust aborts without a panic only when an allocation fails.
   if (/unreachable|memory\b.*allocat|allocat.*\bmemory|out of memory/i.test(error)) {
     return "WebAssembly has no more memory to give";
   }
-  if (/call stack|too much recursion/i.test(error)) return "the spec recurses too deeply for this worker's stack";
+  if (/call stack|too much recursion/i.test(error)) return "the spec recurses too deeply for this thread's stack";
   return `the engine stopped: ${error}`;
 }
 

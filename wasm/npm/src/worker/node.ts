@@ -2,21 +2,13 @@
 
 import { spawnSync } from "node:child_process";
 import { parentPort } from "node:worker_threads";
-import { readAtMost, reason, tryWrite } from "../disk.js";
+import { readIfThere, reason, tryWrite } from "../disk.js";
 import type { Order } from "../protocol.js";
 import { connect, crash, type Machine } from "./host.js";
 import { obey } from "./obey.js";
 
 const machine: Machine = {
-  read(path, most) {
-    try {
-      return readAtMost(path, most);
-    } catch (cause) {
-      const { code } = cause as NodeJS.ErrnoException;
-      if (code === "ENOENT" || code === "ENOTDIR") return undefined;
-      throw new Error(reason(cause), { cause });
-    }
-  },
+  read: readIfThere,
 
   write(path, bytes, append) {
     const failure = tryWrite(path, bytes, append);
