@@ -11,6 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     if env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {
         // wasm-bindgen reads this section, which stripping would remove.
         println!("cargo::rustc-link-arg=--keep-section=target_features");
+        // `bundle.js` has the functions sorted by name, and the names dropped.
+        println!("cargo::rustc-link-arg=--keep-section=name");
     }
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())

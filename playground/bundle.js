@@ -1,5 +1,6 @@
 // Completes the site around the Leptos app. Trunk runs this last, on the folder that then becomes `dist`.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
@@ -7,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { notices } from "../wasm/npm/notices.js";
 
-if (!process.env.TRUNK_STAGING_DIR) throw new Error("this is a step of `./dev build`");
+if (!process.env.TRUNK_STAGING_DIR || !process.env.RAVEL_WASM_PATCH) throw new Error("this is a step of `./dev build`");
 const site = resolve(process.env.TRUNK_STAGING_DIR);
 const here = fileURLToPath(new URL(".", import.meta.url));
 const APP = "ravel-playground.js";
@@ -36,6 +37,10 @@ const packageBeside = {
 const forBrowsers = (path) => !/^(types$|node|command\.wasm$)/.test(basename(path));
 cpSync(join(here, "../wasm/npm/dist"), join(site, "ravel"), { recursive: true, filter: forBrowsers });
 
+// It makes the download smaller.
+const module = join(site, "ravel-playground_bg.wasm");
+execFileSync(process.env.RAVEL_WASM_PATCH, [module, module], { stdio: "inherit" });
+
 const results = await Promise.all([
   build({
     ...common,
@@ -44,6 +49,7 @@ const results = await Promise.all([
     loader: { ".css": "text" },
     plugins: [packageBeside],
   }),
+  build({ ...common, entryPoints: { "guard-worker": "js/agents/worker.ts" }, plugins: [packageBeside] }),
   build({
     ...common,
     entryPoints: [join(site, APP)],

@@ -1,7 +1,8 @@
 // What the Leptos app imports: the npm package, and the little that is plainer in TypeScript.
 
-import type { Project } from "ravel-check";
+import type { Project, Ravel } from "ravel-check";
 import "ravel-check/ui";
+import type { Question } from "./agents/index.js";
 import { isCertificate } from "./bridge/bytes.js";
 
 export { decodeLink, encodeLink, pathOf, Ravel, stateAt, threads } from "ravel-check";
@@ -11,6 +12,14 @@ export { fetchBytes, fileAddress } from "./bridge/fetch.js";
 
 export async function loadGraph(): Promise<void> {
   await import("./graph/index.js");
+}
+
+/** Verifies a protocol, or judges the calls of a policy. It also registers the element that shows the result. */
+export async function checkAgents(ravel: Ravel, options: Question) {
+  const agents = await import("./agents/index.js").catch((cause: unknown) => {
+    throw new Error("The views for agents cannot be loaded. Check the connection and reload the page.", { cause });
+  });
+  return agents.check(ravel, options);
 }
 
 export async function loadElements(net = false, proofs = false) {

@@ -45,6 +45,16 @@ impl Project {
         !self.is_design() && !self.is_net()
     }
 
+    /// A spec that comes with tool calls is a policy for them.
+    pub fn is_policy(&self) -> bool {
+        self.is_spec() && self.files.contains_key("calls.jsonl")
+    }
+
+    /// Whether it is a policy or a coordination protocol. Those have their checks and views in `js/agents`.
+    pub fn is_for_agents(&self) -> bool {
+        self.is_policy() || self.spec == "Protocol.tla" && self.files.contains_key("ir.json")
+    }
+
     /// The package's options, in which a binary file is bytes.
     pub fn options(&self) -> JsValue {
         let options = js::to_js(self);
@@ -95,6 +105,8 @@ pub struct App {
     /// Fires when other work takes the place of this.
     pub opened: Trigger,
     pub project: Memo<Project>,
+    /// Adding or removing a file can change this, which makes the panes anew.
+    pub for_agents: Memo<bool>,
     pub analysis: RwSignal<Analysis>,
     pub animated: Memo<bool>,
     /// The file in the editor.
@@ -127,11 +139,13 @@ impl App {
             binary: work.binary,
         };
         let engines = Engines { editor: Ravel::new(), search: Ravel::new(), inspector: Ravel::new() };
+        let project = Memo::new(move |_| project(&work.read()));
         App {
             work,
             saved_as: RwSignal::new(None),
             opened: Trigger::new(),
-            project: Memo::new(move |_| project(&work.read())),
+            project,
+            for_agents: Memo::new(move |_| project.read().is_for_agents()),
             analysis,
             animated: Memo::new(move |_| analysis.read().symbols.iter().any(|symbol| symbol.name == "AnimView")),
             file: RwSignal::default(),
@@ -168,6 +182,11 @@ impl App {
 
     pub fn has_spec(self) -> bool {
         self.project.read_untracked().is_spec()
+    }
+
+    /// Whether there is a spec that can also be proved, simulated, explored and embedded.
+    pub fn has_plain_spec(self) -> bool {
+        self.has_spec() && !self.for_agents.get_untracked()
     }
 
     pub fn workers(self) -> u32 {

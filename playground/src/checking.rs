@@ -91,16 +91,18 @@ pub fn watch(app: App) {
             false => Ok(Analysis::default()),
             true => app.engines().editor.parse(js::to_js(&project)).await.and_then(js::from_js),
         };
-        let Some(analysis) = app.expect(parsed) else { return };
+        let Some(mut analysis) = app.expect::<Analysis>(parsed) else { return };
         if project != *app.project.read_untracked() {
             return;
         }
+        // A policy needs no configuration, and the check of a protocol says so if it has none.
+        analysis.proposal.take_if(|_| project.is_for_agents());
         let (fit, first) = (!has_errors(&analysis) && analysis.proposal.is_none(), is_first.get_value());
         app.analysis.set(analysis);
         is_first.set_value(false);
         if !fit {
             announce_ready();
-        } else if first {
+        } else if first || project.is_policy() {
             start(app, Kind::Quick);
         } else if app.preferences.read_untracked().check_while_typing {
             timer.get_value().inspect(|timer| timer.clear());
@@ -147,7 +149,7 @@ pub fn start(app: App, kind: Kind) {
         app.pane.set(Pane::Result);
     }
     let Some(stop) = app.expect(AbortController::new()) else { return };
-    let workers = if kind == Kind::Quick { 1 } else { app.workers() };
+    let workers = if kind == Kind::Quick || app.for_agents.get_untracked() { 1 } else { app.workers() };
     app.run.set(Some(Run { kind, workers, log: Log::default(), stop: stop.clone() }));
     spawn_local(perform(app, kind, workers, stop));
 }
@@ -198,6 +200,7 @@ async fn perform(app: App, kind: Kind, workers: u32, stop: AbortController) {
     let (options, engine) =
         (js::with(&js::merged(&js::to_js(&own), &project.options()), &options), app.engines().search);
     let answer = match kind {
+        _ if project.is_for_agents() => js::check_agents(&engine, options).await,
         Kind::Quick | Kind::Check => engine.check(options).await,
         Kind::Simulation => engine.simulate(options).await,
         Kind::Certification => engine.certify(options).await,
@@ -205,7 +208,9 @@ async fn perform(app: App, kind: Kind, workers: u32, stop: AbortController) {
     };
 
     let Some(run) = app.run.try_update(|run| run.take_if(|run| run.stop == stop)).flatten() else { return };
-    if let Some(answer) = app.expect(answer) {
+    if let (Err(error), true) = (&answer, project.is_for_agents()) {
+        app.fail(js::reason(error));
+    } else if let Some(answer) = app.expect(answer) {
         let certificate = js::field(&answer, "certificate");
         let report =
             if matches!(kind, Kind::Certification | Kind::Proof) { js::field(&answer, "report") } else { answer };

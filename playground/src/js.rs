@@ -68,6 +68,9 @@ extern "C" {
     #[wasm_bindgen(js_name = loadElements, catch)]
     pub async fn load_elements(net: bool, proofs: bool) -> Result<JsValue, JsValue>;
 
+    #[wasm_bindgen(js_name = checkAgents, catch)]
+    pub async fn check_agents(ravel: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
+
     #[wasm_bindgen(js_name = openCertificates, catch)]
     pub async fn open_certificates(files: &js_sys::Array, project: JsValue, workers: u32) -> Result<JsValue, JsValue>;
 

@@ -23,9 +23,10 @@ pub fn Header(app: App) -> impl IntoView {
         js::by_id::<Element>("output").inspect(|output| output.scroll_into_view());
     };
     let is_running = Memo::new(move |_| app.run.read().as_ref().is_some_and(|run| run.kind != Kind::Quick));
-    let is_other = move || !app.project.read().is_spec();
+    let is_other = move || !app.project.read().is_spec() || app.for_agents.get();
     let title = move || match &*app.project.read() {
         _ if is_running.get() => "Stop, and keep what is known so far",
+        project if project.is_policy() => "Judge the calls again (Ctrl+Enter)",
         project if project.is_design() => "Decide the design's properties (Ctrl+Enter)",
         project if project.is_net() => "Check the formula, or else look for a deadlock (Ctrl+Enter)",
         _ => "Explore every state (Ctrl+Enter)",

@@ -49,6 +49,9 @@ pub fn Page() -> impl IntoView {
     // New work gets new elements, with no undo history or folds of the old.
     let panes = move || {
         app.opened.track();
+        if app.for_agents.get() {
+            app.pane.set(Pane::Result);
+        }
         if !app.has_spec() {
             app.load_elements(false);
             // Only a spec needs the TLA+ engine, but the page has preloaded it, and browsers warn if it lies unused.
@@ -71,6 +74,7 @@ pub fn Page() -> impl IntoView {
                 <div
                     class="panes"
                     style=("--share", move || format!("{}%", share.get() as u32))
+                    on:ravel-edit=move |event: CustomEvent| edit(app, &event.detail())
                     on:ravel-open=move |event: CustomEvent| reveal(app, &event.detail())
                     on:ravel-run=move |_: CustomEvent| run(app)
                     on:ravel-step=move |event: CustomEvent| light_up(app, js::field(&event.detail(), "location"))
@@ -128,7 +132,7 @@ fn Output(app: App) -> impl IntoView {
     };
     let (content, others): (_, &[_]) = if app.has_net() {
         (net::around(app, content.into_any()), &[(Pane::Explorer, "Token game"), (Pane::Examinations, "Examinations")])
-    } else if app.has_design() {
+    } else if !app.has_plain_spec() {
         (content.into_any(), &[])
     } else {
         let others = &[(Pane::Explorer, "Explore"), (Pane::Graph, "Graph"), (Pane::Induction, "Induction")];
@@ -145,11 +149,19 @@ fn Output(app: App) -> impl IntoView {
                     </Show>
                 </div>
                 <result::Status app />
-                {button("quiet", Icon::Seal, "Certify", move || checking::start(app, Kind::Certification))}
+                <span class="contents" hidden=app.for_agents.get_untracked()>
+                    {button("quiet", Icon::Seal, "Certify", move || checking::start(app, Kind::Certification))}
+                </span>
             </div>
             <div class="content" role="tabpanel">{content}</div>
         </section>
     }
+}
+
+fn edit(app: App, change: &JsValue) {
+    let (file, text) = (js::read(change, "file"), js::read(change, "text"));
+    app.highlight.set(JsValue::NULL);
+    app.change(|work| drop(work.files.insert(file, text)));
 }
 
 /// What Ctrl+Enter does.

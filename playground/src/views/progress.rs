@@ -21,6 +21,8 @@ pub fn Running(app: App) -> impl IntoView {
             || figure("Steps a second", |it| grouped((it.stats.generated as f64 / it.stats.seconds.max(0.001)) as u64));
         let (title, counts) = if app.has_net() {
             ("Checking the net", Vec::new())
+        } else if app.project.read_untracked().is_policy() {
+            ("Judging the calls", Vec::new())
         } else if app.has_design() {
             ("Deciding the properties", Vec::from([depth()]))
         } else if kind == Kind::Proof {
@@ -44,7 +46,7 @@ pub fn Running(app: App) -> impl IntoView {
                     {figure("Time", |it| duration(it.stats.seconds))}
                     {figure("Memory", |it| bytes(it.memory))}
                 </dl>
-                <div hidden=!app.has_spec() || kind == Kind::Proof><Plot samples=samples.into() /></div>
+                <div hidden=!app.has_plain_spec() || kind == Kind::Proof><Plot samples=samples.into() /></div>
             </div>
         }
     }

@@ -36,7 +36,10 @@ pub fn Status(app: App) -> impl IntoView {
 #[component]
 pub fn Result(app: App) -> impl IntoView {
     let is_running = Memo::new(move |_| app.run.read().as_ref().is_some_and(|run| run.kind != Kind::Quick));
-    let has_outcome = Memo::new(move |_| app.outcome.read().is_some());
+    // The files may have changed their roles since the last check.
+    let has_outcome = Memo::new(move |_| {
+        app.outcome.read().as_ref().is_some_and(|outcome| outcome.project.is_for_agents() == app.for_agents.get())
+    });
     let nothing = move || match &*app.analysis.read() {
         analysis if checking::has_errors(analysis) => {
             placeholder("The spec has errors", "They are listed under the editor, each with a hint.")
@@ -53,9 +56,26 @@ pub fn Result(app: App) -> impl IntoView {
     };
     move || match (is_running.get(), has_outcome.get()) {
         (true, _) => view! { <Running app /> }.into_any(),
+        (false, true) if app.for_agents.get_untracked() => agents(app),
         (false, true) => view! { <Finished app /> }.into_any(),
         (false, false) => nothing.into_any(),
     }
+}
+
+/// A protocol's chart, or a policy's calls. Their check has loaded the element.
+fn agents(app: App) -> AnyView {
+    // The `Situation` of `js/agents/index.ts`.
+    let situation = move || {
+        let outcome = app.outcome.read();
+        let Some(outcome) = outcome.as_ref() else { return JsValue::NULL };
+        let fields = [
+            ("files", js::field(&app.project_js(), "files")),
+            ("current", outcome.is_current(app).into()),
+            ("quick", (outcome.kind == Kind::Quick).into()),
+        ];
+        js::with(&for_elements(outcome), &fields)
+    };
+    view! { <ravel-agents prop:situation=situation /> }.into_any()
 }
 
 #[component]

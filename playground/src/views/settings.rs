@@ -24,6 +24,8 @@ pub fn Settings(app: App) -> impl IntoView {
     let mut legend = "Checking this spec";
     if app.has_net() {
         (legend, flags) = ("Checking and examining this net", Vec::new());
+    } else if app.for_agents.get_untracked() {
+        flags.clear();
     } else if app.has_design() {
         legend = "Checking this design";
         let set = move |on: bool| app.change(|work| work.settings.keep_going = (!on).then_some(false));
@@ -52,12 +54,12 @@ pub fn Settings(app: App) -> impl IntoView {
     view! {
         <Modal app title="Settings" class="narrow">
             <fieldset><legend>{legend}</legend> {flags} {timeout}</fieldset>
-            <fieldset hidden=!app.has_spec()>
+            <fieldset hidden=!app.has_plain_spec()>
                 <legend>"Proving this spec"</legend>
                 {bound}
                 <p class="hint">"With a limit, Prove only looks for violations, and proves nothing."</p>
             </fieldset>
-            <fieldset hidden=!app.has_spec()><legend>"Simulating this spec"</legend> {walks}</fieldset>
+            <fieldset hidden=!app.has_plain_spec()><legend>"Simulating this spec"</legend> {walks}</fieldset>
             <fieldset><legend>"In this browser"</legend> {typing} {workers}</fieldset>
         </Modal>
     }

@@ -44,7 +44,7 @@ pub fn Share(app: App) -> impl IntoView {
             <h3>"Link"</h3>
             <p class="muted">{holds}</p>
             {link_part}
-            {app.has_spec().then(|| view! {
+            {app.has_plain_spec().then(|| view! {
                 <h3>"Embed"</h3>
                 <p class="muted">"Paste this into a page, and readers can edit and check the spec there."</p>
                 <Copyable name="Embed code" verb="Copy embed code" class="" rows=5 text=embed_code(&work) />

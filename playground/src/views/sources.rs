@@ -4,7 +4,6 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ravel_report::{Diagnostic, Severity};
 use wasm_bindgen::JsValue;
-use web_sys::CustomEvent;
 
 use super::config::Config;
 use super::widgets::{Icon, button, icon, icon_button, placeholder, prose, tab_keys};
@@ -33,11 +32,6 @@ pub fn Sources(app: App) -> impl IntoView {
         let mut project = app.project.get();
         project.files.extend(app.library.get());
         js::to_js(&project)
-    };
-    let edit = move |event: CustomEvent| {
-        let (file, text) = (js::read(&event.detail(), "file"), js::read(&event.detail(), "text"));
-        app.highlight.set(JsValue::NULL);
-        app.change(|work| drop(work.files.insert(file, text)));
     };
     let tab = move |name: String| {
         let name = StoredValue::new(name);
@@ -93,7 +87,7 @@ pub fn Sources(app: App) -> impl IntoView {
         .into_any(),
     };
     view! {
-        <section class="sources" aria-label=subject on:ravel-edit=edit>
+        <section class="sources" aria-label=subject>
             <div class="bar">
                 <div class="tabs" role="tablist" aria-label="Files" on:keydown=tab_keys>
                     <For each=names key=String::clone children=tab />
@@ -102,7 +96,7 @@ pub fn Sources(app: App) -> impl IntoView {
                 <span class="spacer" />
                 <button
                     class="quiet"
-                    hidden=!has_spec
+                    hidden=!app.has_plain_spec()
                     title="Show in the margin how often each line was evaluated"
                     aria-pressed=move || has_coverage.get().to_string()
                     on:click=move |_| app.change(|work| work.settings.coverage = (!has_coverage.get_untracked()).then_some(true))

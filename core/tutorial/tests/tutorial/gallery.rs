@@ -13,10 +13,11 @@ fn read(name: &str) -> String {
     fs::read_to_string(format!("{EXAMPLES}/{name}")).unwrap()
 }
 
-/// The specs. The playground's tests check the designs and the nets.
+/// The specs. The playground's tests check the designs, the nets, the policies and the protocols.
 fn gallery() -> Vec<Value> {
     let all: Vec<Value> = serde_json::from_str(&read("gallery.json")).unwrap();
-    all.into_iter().filter(|entry| entry["files"][0].as_str().unwrap().ends_with(".tla")).collect()
+    let is_spec = |path: &str| path.ends_with(".tla") && !path.starts_with("agents/");
+    all.into_iter().filter(|entry| is_spec(entry["files"][0].as_str().unwrap())).collect()
 }
 
 /// The root module's name, and the files.
