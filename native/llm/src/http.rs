@@ -35,7 +35,10 @@ impl From<Error> for Failure {
 
 impl Server {
     pub fn new(api: Api, endpoint: Endpoint, timeout: Duration) -> Self {
-        #[expect(deprecated, reason = "ring has no post-quantum key exchange, but is much quicker to build than aws-lc")]
+        #[expect(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but is much quicker to build than aws-lc"
+        )]
         let ring = Arc::new(rustls::crypto::ring::default_provider());
         let mut config = Agent::config_builder()
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())

@@ -100,7 +100,8 @@ pub fn run(mut command: Command, input: String, timeout: Duration, keys: &Keys) 
     let stdout = String::from_utf8_lossy(&stdout);
     if !status.success() {
         let stderr = String::from_utf8_lossy(&stderr.recv_timeout(GRACE).unwrap_or_default()).into_owned();
-        let lines: Vec<_> = if stderr.trim().is_empty() { stdout.as_ref() } else { stderr.as_str() }.trim().lines().collect();
+        let lines: Vec<_> =
+            if stderr.trim().is_empty() { stdout.as_ref() } else { stderr.as_str() }.trim().lines().collect();
         let words = keys.quote(&lines[lines.len().saturating_sub(LAST_LINES)..].join("\n"));
         return Err(failed(format!("failed ({status}){}{words}", if words.is_empty() { "" } else { ": " })));
     }

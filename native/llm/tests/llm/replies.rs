@@ -21,7 +21,11 @@ fn a_chat_has_the_system_prompt_first_and_each_provider_its_limit() {
 
 #[test]
 fn anthropic_gets_a_version_and_a_limit_and_its_reasoning_is_left_out() {
-    let content = json!([{ "type": "thinking", "thinking": "Hm" }, { "type": "text", "text": "H" }, { "type": "text", "text": "i" }]);
+    let content = json!([
+        { "type": "thinking", "thinking": "Hm" },
+        { "type": "text", "text": "H" },
+        { "type": "text", "text": "i" },
+    ]);
     let usage = json!({ "input_tokens": 5, "output_tokens": 2 });
     let mock = Mock::new(&[answer(200, "", json!({ "content": content, "stop_reason": "end_turn", "usage": usage }))]);
     assert_eq!(mock.ask("anthropic:m"), Ok(Reply { text: "Hi".into(), usage: Usage { input: 5, output: 2 } }));

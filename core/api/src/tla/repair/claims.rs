@@ -174,12 +174,24 @@ fn assertions(old: &Model, new: &Model, review: &mut Review) {
     }
 }
 
+fn called(spec: &Spec, def: DefId) -> BTreeSet<&String> {
+    let callee = |expr: ExprId| if let ExprKind::Call(def, _) = spec[expr].kind { Some(&spec[def].name) } else { None };
+    reach(spec, vec![spec[def].body]).into_iter().filter_map(callee).collect()
+}
+
 /// Less fairness only adds behaviours. The actions that it names are the ones under repair, and so may differ.
 fn fairness(old: &Model, new: &Model, leeway: &Leeway, review: &mut Review) {
     let Some((before, after)) = old.behavior.as_ref().zip(new.behavior.as_ref()) else { return };
     let (versions, actions) = (Versions { old: &old.spec, new: &new.spec }, choices(new).defs);
+    let old_actions: BTreeSet<_> = choices(old).defs.into_iter().map(|def| &old.spec[def].name).collect();
+    // An action that is moved under a fair one would become fair with it.
+    let takes_in_others = |before, after| {
+        let known = called(&old.spec, before);
+        called(&new.spec, after).iter().any(|name| old_actions.contains(name) && !known.contains(name))
+    };
     let may_differ = |before, after| {
-        actions.contains(&after) || lists_variables(&old.spec, before) && lists_variables(&new.spec, after)
+        actions.contains(&after) && !takes_in_others(before, after)
+            || lists_variables(&old.spec, before) && lists_variables(&new.spec, after)
     };
     let is_known = |&after: &ExprId| before.fairness.iter().any(|&it| versions.compare(it, after, &may_differ).is_ok());
     if after.fairness.iter().all(is_known) {
