@@ -177,6 +177,8 @@ test("pages from elsewhere are kept out, by host name and by origin", async (con
   for (const headers of [{ Host: "localhost:1" }, { Host: "agents.test" }, { Origin: service.url }]) {
     assert.equal(await status("/health", headers), 200);
   }
+  // Under a further name the service may be public, so the state of the run takes a token.
+  assert.deepEqual([await status("/monitoring"), (await fetch(`${service.url}/monitoring`)).status], [200, 401]);
 });
 
 test("a lock goes to whoever has waited longest, even over a timeout, and counters count", async (context) => {
@@ -258,9 +260,14 @@ test("a client that dies with a lock is reported, with who waits for it, and may
     waits.map(({ agent, on }) => `${agent} ${on}`),
     ["bob ann", "cy ann"],
   );
-  await (await service.agent("ann")).follow([release("pen")]);
+
+  const again = await service.agent("ann");
+  // Only the stream that the client opens by itself can bring the agent back here.
   await service.saw("ann", "returned");
+  await again.follow([release("pen")]);
   assert.equal((await service.monitoring()).stuck, false);
+  await again.client.close();
+  assert.deepEqual((await service.saw("ann", "left", 2)).holding, []);
 });
 
 test("typed tools reach only their owners, with checked arguments", async (context) => {
@@ -293,11 +300,22 @@ test("typed tools reach only their owners, with checked arguments", async (conte
   const fresh = (await north.call(tally(1))).result;
   assert.equal(fresh.total, 1);
 
+  // A call that has begun is not cut off halfway when its caller gives up.
+  const controller = new AbortController();
+  const given = assert.rejects(north.call(tally(10, "slow"), { signal: controller.signal }));
+  await until(() => existsSync(join(service.root, "started")));
+  controller.abort();
+  await given;
+  await north.client.ping();
+  write(service.root, { go: "" });
+  assert.equal((await north.call(tally(0))).result.total, 11);
+
   assert.match((await south.call(charge(-1))).message, /no refunds/);
   const { pid, ...charged } = await south.call(charge(2.5));
   assert.deepEqual(charged, { amount: 2.5, calls: 1, for: "south" });
   await service.end("SIGTERM");
   assert.deepEqual([pid, fresh.pid].filter(alive), []);
+  assert.equal(readFileSync(join(service.root, "saved"), "utf8"), "11");
 });
 
 test("a typed tool that hangs is stopped, and one with nothing behind it says so", async (context) => {
@@ -332,6 +350,9 @@ test("requests, names, content and waiting calls have limits", async (context) =
   await service.rpc("ann", "release_lock", { lock_id: "pen" });
   const statuses = (await Promise.all(calls)).map(({ status }) => status).sort();
   assert.deepEqual(statuses, ["acquired", ...Array(15).fill("already_held"), "error"]);
+
+  for (let count = 0; count < 101; count++) await (await fetch(`${service.url}/rpc`, { method: "POST" })).text();
+  assert.equal((await service.monitoring()).state_violations.filter(({ agent }) => agent === null).length, 100);
 
   for (let count = 0; count < 501; count++) await service.rpc("cy", "report_progress", { label: `${count}` });
   const { beacons, current_phases } = await service.monitoring();

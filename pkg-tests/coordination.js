@@ -99,14 +99,18 @@ export function workspace({ ir, bodies, locals = {} }, files = {}) {
 
 /** What backs the typed tools of `VOTE`. */
 export const TOOLS = {
-  "tools_impl.py": `import os, time
+  "tools_impl.py": `import atexit, os, time
 total = 0
+atexit.register(lambda: open("saved", "w").write(str(total)))
 def tally(amount, note):
     global total
     print("noise on standard output")
     if note == "raise": raise ValueError("no such motion")
     if note == "crash": os._exit(1)
     if note == "hang": time.sleep(1000)
+    while note == "slow" and not os.path.exists("go"):
+        open("started", "w").close()
+        time.sleep(0.02)
     if note == "huge": return "x" * (4 << 20)
     total += amount
     return {"total": total, "note": note, "pid": os.getpid(), "token": os.environ.get("TRACEFIX_COORD_TOKEN")}
@@ -212,6 +216,7 @@ export async function serve(context, root, ...flags) {
   const trace = () => jsonLines(join(root, "runs/1/trace.jsonl"));
   return {
     ...service,
+    root,
     url,
     tokens,
     tokensFile,

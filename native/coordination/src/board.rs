@@ -21,9 +21,9 @@ pub struct Board {
     pub beacons: VecDeque<Beacon>,
     /// How many calls were refused, whoever made them.
     pub refused: u64,
-    /// The agents that are still there and can make no call.
+    /// The agents that can make no call, and are still there or ran out of time while they waited.
     pub waits: Vec<Wait>,
-    /// Whether that is true of all who are not done, and each of them has tried.
+    /// Whether all who are still there and not done are among them, and each has tried.
     pub stuck: bool,
     pub warnings: Vec<String>,
     /// Present once the run has ended.
@@ -67,6 +67,7 @@ impl Board {
                 self.refused += 1;
                 keep(&mut self.refusals, refusal.clone());
             }
+            Kind::Invoke(attempt) => *attempt = attempt.clipped(),
             Kind::Tool { attempt, result } => {
                 if let ("report_progress", Some(label)) = (attempt.tool.as_str(), result["label"].as_str()) {
                     let beacon = Beacon { agent: attempt.caller().into(), label: label.into(), seconds: event.seconds };

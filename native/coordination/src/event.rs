@@ -29,6 +29,8 @@ pub enum Kind {
         #[serde(skip_serializing_if = "Option::is_none")]
         sent: Option<u64>,
     },
+    /// A typed tool is about to run, and may have an effect even if no result follows.
+    Invoke(Attempt),
     /// A call that the spec does not speak of: content, progress or a typed tool.
     Tool {
         #[serde(flatten)]
@@ -142,6 +144,7 @@ impl Kind {
             | Kind::Ended { agent, .. } => Some(agent),
             Kind::Tool { attempt, .. }
             | Kind::Wait { attempt, .. }
+            | Kind::Invoke(attempt)
             | Kind::Timeout(attempt)
             | Kind::Cancelled(attempt)
             | Kind::Refused(Refusal { attempt, .. }) => attempt.agent.as_deref(),
@@ -159,12 +162,13 @@ impl fmt::Display for Kind {
                 Call::Release { resource } => write!(f, "releases {resource}"),
                 Call::Send { channel, label } => write!(f, "sends {label} on {channel}"),
                 Call::Receive { channel, label } => {
-                    write!(f, "receives {} from {channel}", label.as_deref().unwrap_or("a message"))
+                    write!(f, "receives {} on {channel}", label.as_deref().unwrap_or("a message"))
                 }
                 Call::Done => f.write_str("is done"),
             },
-            Kind::Tool { attempt, result } if result["status"] == "error" => write!(f, "calls {attempt}, which fails"),
-            Kind::Tool { attempt, .. } => write!(f, "calls {attempt}"),
+            Kind::Invoke(attempt) => write!(f, "starts {attempt}"),
+            Kind::Tool { attempt, result } if result["status"] == "error" => write!(f, "gets an error from {attempt}"),
+            Kind::Tool { attempt, .. } => write!(f, "has called {attempt}"),
             Kind::Wait { attempt, .. } => write!(f, "waits in {attempt}"),
             Kind::Timeout(attempt) => write!(f, "times out in {attempt}"),
             Kind::Cancelled(attempt) => write!(f, "gives up {attempt}"),

@@ -16,7 +16,7 @@ use tokio::process::{Child, Command};
 use crate::unwritable;
 
 /// Between the request to end and the end.
-const GRACE: Duration = Duration::from_secs(3);
+pub const GRACE: Duration = Duration::from_secs(3);
 
 pub struct Family {
     /// Children from before, which a shell leaves to the program that it becomes. They are not ours to end.

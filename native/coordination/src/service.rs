@@ -156,6 +156,7 @@ pub struct Service {
     /// Cancelled by Ctrl-C and its kin.
     pub interrupt: CancellationToken,
     title: String,
+    toolbox: Arc<Toolbox>,
     closing: CancellationToken,
     server: JoinHandle<io::Result<()>>,
 }
@@ -202,11 +203,13 @@ impl Service {
         let closing = CancellationToken::new();
         let endpoint = mcp::Endpoint::new(toolbox.clone(), starter == Starter::User, closing.clone());
         let hosts = flags.allow_host.iter().chain([&flags.host]).cloned().collect();
-        let door = http::Door { toolbox, tokens: tokens.clone(), hosts, private: address.ip().is_loopback() };
+        // A further name suggests a proxy, behind which loopback is not private.
+        let private = address.ip().is_loopback() && flags.allow_host.is_empty();
+        let door = http::Door { toolbox: toolbox.clone(), tokens: tokens.clone(), hosts, private };
         let router = http::router(door, endpoint, tasks(protocol), view);
         let server = axum::serve(listener, router).with_graceful_shutdown(closing.clone().cancelled_owned());
         let server = tokio::spawn(server.into_future());
-        Ok(Service { url, tokens, desk, family, root, folder, interrupt, title, closing, server })
+        Ok(Service { url, tokens, desk, family, root, folder, interrupt, title, toolbox, closing, server })
     }
 
     /// Ends the run and all that it started, and writes the summary and the chart.
@@ -214,6 +217,7 @@ impl Service {
         let verdict = self.desk.close(self.interrupt.is_cancelled()).await;
         self.closing.cancel();
         let _ = tokio::time::timeout(LAST_ANSWERS, self.server).await;
+        self.toolbox.typed.stop().await;
         let survivors = self.family.end();
         let board = self.desk.board.borrow();
         let mut summary = Summary::new(&board, verdict, &self.folder);

@@ -29,7 +29,7 @@ pub struct Toolbox {
     /// How long a call may wait.
     pub patience: Duration,
     coordination: Vec<(Tool, Json)>,
-    typed: Typed,
+    pub typed: Typed,
 }
 
 impl Toolbox {
@@ -70,6 +70,7 @@ impl Toolbox {
         if let Err(refusal) = self.desk.admit(caller.agent, attempt.clone()).await {
             return wrap(refusal);
         }
+        self.desk.record(Kind::Invoke(attempt.clone()));
         let result = self.typed.call(&self.agents[caller.agent], tool, args, &caller.gone).await;
         let result = result.unwrap_or_else(|message| wrap(error("tool_failed", &message)));
         let status = if result.is_error == Some(true) { "error" } else { "ok" };

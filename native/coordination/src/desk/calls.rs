@@ -108,9 +108,11 @@ impl State {
             _ => json!({}),
         };
         result["status"] = "timeout".into();
-        let wait = self.monitor.waits().into_iter().find(|wait| wait.agent == pending.attempt.caller());
+        let waits = self.waits.get_or_insert_with(|| self.monitor.waits()).iter();
+        let awaited: Vec<_> =
+            waits.filter(|wait| wait.agent == pending.attempt.caller()).flat_map(|wait| &wait.on).collect();
         let lost = self.seats.iter().map(|seat| &seat.standing).filter(|standing| standing.gone || standing.failed);
-        let lost = lost.filter(|standing| wait.as_ref().is_some_and(|wait| wait.on.contains(&standing.id)));
+        let lost = lost.filter(|standing| awaited.contains(&&standing.id));
         let lost: Vec<_> = lost.map(|standing| standing.id.as_str()).collect();
         result["message"] = match lost.is_empty() {
             true => "The call had no effect. Make it again to go on waiting.".into(),
@@ -246,6 +248,7 @@ impl State {
     }
 
     fn made(&mut self, pending: &Pending, step: ProtocolStep) -> Json {
+        self.waits = None;
         let (agent, call) = (step.agent, step.call.unwrap_or(Call::Done));
         let seat = &mut self.seats[pending.agent];
         (seat.misses, seat.ticket, seat.premature) = (0, None, false);

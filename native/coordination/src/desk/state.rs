@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use ravel_api::agents::Monitor;
-use ravel_report::{Topology, Verdict};
+use ravel_report::{Topology, Verdict, Wait};
 use serde_json::Value as Json;
 use tokio::sync::watch;
 
@@ -12,6 +12,9 @@ use super::{Ending, Pending, error};
 use crate::board::{Board, Standing};
 use crate::event::{Attempt, Kind, Outcome, Refusal, clip};
 use crate::record::Trace;
+
+/// How many requests without a token are recorded. Anyone can send them, and must not get to fill the disk.
+const MOST_STRANGERS: u32 = 100;
 
 pub struct State {
     pub(super) monitor: Monitor,
@@ -27,6 +30,9 @@ pub struct State {
     /// Whether the board lags behind the seats or the monitor.
     pub(super) changed: bool,
     pub(super) closed: bool,
+    /// What the monitor last said of who waits, unless it has taken a step since.
+    pub(super) waits: Option<Vec<Wait>>,
+    strangers: u32,
     board: watch::Sender<Board>,
 }
 
@@ -70,6 +76,8 @@ impl State {
             trace,
             changed: true,
             closed: false,
+            waits: None,
+            strangers: 0,
             board,
         };
         for channel in &state.topology.channels {
@@ -92,6 +100,13 @@ impl State {
     }
 
     pub(super) fn refuse(&mut self, attempt: &Attempt, code: &'static str, message: String) -> Json {
+        if attempt.agent.is_none() {
+            if self.strangers == MOST_STRANGERS {
+                self.board.send_modify(|board| board.refused += 1);
+                return error(code, &message);
+            }
+            self.strangers += 1;
+        }
         let seat = self.seats.iter_mut().find(|seat| Some(&seat.standing.id) == attempt.agent.as_ref());
         let state = seat.and_then(|seat| {
             seat.standing.refused += 1;
@@ -209,11 +224,14 @@ impl State {
         }
         let there =
             || self.seats.iter().filter(|Seat { standing, .. }| !(standing.done || standing.gone || standing.failed));
-        let mut waits = self.monitor.waits();
-        waits.retain(|wait| there().any(|seat| seat.standing.id == wait.agent));
+        let late = || {
+            self.seats.iter().filter(|seat| seat.standing.outcome == Some(Outcome::Timeout) && seat.ticket.is_some())
+        };
+        let mut waits = self.waits.get_or_insert_with(|| self.monitor.waits()).clone();
+        waits.retain(|wait| there().chain(late()).any(|seat| seat.standing.id == wait.agent));
         // An agent that has not yet asked may be in the middle of work that is worth finishing.
         let blocked = |seat: &Seat| seat.ticket.is_some() && waits.iter().any(|wait| wait.agent == seat.standing.id);
-        let stuck = !waits.is_empty() && there().all(blocked);
+        let stuck = there().next().is_some() && there().all(blocked);
         if stuck && !self.board.borrow().stuck {
             self.record(Kind::Stuck { waits: waits.clone() });
         }

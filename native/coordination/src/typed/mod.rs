@@ -10,6 +10,7 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::join_all;
 use ravel_api::agents::Tool;
 use ravel_report::Report;
 use rmcp::model::{CallToolRequestParams, CallToolResult};
@@ -20,7 +21,7 @@ use tokio::process::Command;
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use crate::family::{Family, Group};
+use crate::family::{Family, GRACE, Group};
 use crate::file_name;
 use config::Program;
 use python::Python;
@@ -44,7 +45,7 @@ pub struct Place {
 
 struct Backend {
     link: Link,
-    _group: Group,
+    group: Group,
 }
 
 enum Link {
@@ -115,6 +116,17 @@ impl Typed {
         }
     }
 
+    /// Lets each idle process end by itself at the end of its input, so that it can save what it has.
+    pub async fn stop(&self) {
+        let idle = self.running.values().filter_map(|slot| slot.try_lock().ok()?.take());
+        join_all(idle.map(async |Backend { link, mut group }| {
+            drop(link);
+            let _ = tokio::time::timeout(GRACE, group.child.wait()).await;
+            group.stop().await;
+        }))
+        .await;
+    }
+
     async fn start(&self, agent: &str, program: &Program, log: &Path) -> Result<Backend, String> {
         let log = File::options().create(true).append(true).open(log).map_err(|error| error.to_string())?;
         let mut command = Command::new(&program.path);
@@ -128,6 +140,6 @@ impl Typed {
                 Link::External(().serve(pipes).await.map_err(|error| format!("its server did not start: {error}"))?)
             }
         };
-        Ok(Backend { link, _group: group })
+        Ok(Backend { link, group })
     }
 }
