@@ -395,14 +395,18 @@ fn what_the_guard_cannot_follow_stops_all_later_calls() {
     }
 
     let mut session = Session::start("");
-    session.is_refused("crash", "could not be judged");
-    session.is_refused("arm", "the guard has stopped");
+    session.client.say(request(1, "tools/call", json!({ "name": "fire", "arguments": { "target": 3 } })));
+    session.hears_refusal(1, "fire");
+    session.is_refused("crash", "crash could not be judged");
+    session.is_refused("arm", "the guard has stopped, since crash");
 
-    let mut session = Session::start("");
-    let arm = session.open(1, "arm");
-    session.server.say(format!(r#"{{"id": {}, "result": NaN}}"#, arm["id"]));
-    assert_eq!(session.client.hear()["error"]["code"], -32603);
-    session.is_refused("arm", "the guard has stopped");
+    for unreadable in ["NaN".into(), format!("\"{}\"", "x".repeat(64 << 20))] {
+        let mut session = Session::start("");
+        let arm = session.open(1, "arm");
+        session.server.say(format!(r#"{{"id": {}, "result": {unreadable}}}"#, arm["id"]));
+        assert_eq!(session.client.hear()["error"]["code"], -32603);
+        session.is_refused("arm", "the guard has stopped");
+    }
 }
 
 #[test]

@@ -27,6 +27,9 @@ const CANCELLED: &str = "notifications/cancelled";
 /// The action that takes the names of tools as its first argument.
 const DISPATCHER: &str = "Step";
 
+/// The errors of evaluation that an argument of the wrong shape gives. Asking changes nothing, and the agent can do better.
+const MISFITS: [&str; 3] = ["incomparable-values", "outside-domain", "type-mismatch"];
+
 const PARSE_ERROR: i32 = -32700;
 const INVALID_REQUEST: i32 = -32600;
 const INTERNAL_ERROR: i32 = -32603;
@@ -119,7 +122,8 @@ impl Gate {
 
     /// Whether a call still waits for its turn or for the server's answer.
     pub fn is_busy(&self) -> bool {
-        !self.queue.is_empty() || self.open.as_ref().is_some_and(|open| open.stage == Stage::Running)
+        let is_running = self.open.as_ref().is_some_and(|open| open.stage == Stage::Running);
+        is_running || !self.queue.is_empty() || self.sent.values().any(|sent| sent.client.is_some())
     }
 
     pub fn hear_client(&mut self, line: &[u8]) {
@@ -250,7 +254,7 @@ impl Gate {
             let Some(call) = self.queue.pop_front() else { return };
             let refusal = obstacle.map(|cause| format!("{REFUSAL}: {cause}.")).or_else(|| {
                 let decision = self.guard.ask(&call.event);
-                if let Some(failure) = &decision.failure {
+                if let Some(failure) = decision.failure.as_ref().filter(|it| !MISFITS.contains(&it.code.as_str())) {
                     self.halt(format!("{} could not be judged: {}", call.event.action, failure.message));
                 }
                 (!decision.allowed).then(|| decision.message.unwrap_or_else(|| format!("{REFUSAL}.")))

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use ravel_report::CheckRequest;
-use ravel_tla_syntax::ast::{Bound, Expr, ExprKind, Junction, Quantifier};
+use ravel_tla_syntax::ast::{Bound, DefinitionKind, Expr, ExprKind, Junction, Quantifier, UnitKind};
 use serde::Serialize;
 
 use super::definitions::Definitions;
@@ -31,9 +31,11 @@ pub struct FalsePart {
 
 /// What the names in an expression mean.
 #[derive(Clone, Default)]
-pub struct Scope {
+struct Scope<'a> {
     /// A chain of `LET ... IN` to put before the expression.
     lets: String,
+    /// The bodies of the LET definitions among them that have no parameters.
+    locals: BTreeMap<&'a str, &'a Expr>,
     within: Vec<String>,
 }
 
@@ -85,7 +87,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Looks into each of the expressions that is false, and says whether there was one.
-    fn among(&mut self, expressions: &[&'a Expr], scope: &Scope) -> bool {
+    fn among(&mut self, expressions: &[&'a Expr], scope: &Scope<'a>) -> bool {
         let values = self.values(&expressions.iter().map(|expr| self.code(expr, scope)).collect::<Vec<_>>());
         let mut found = false;
         for (expr, _) in expressions.iter().zip(values).filter(|(_, value)| value.as_deref() == Some("FALSE")) {
@@ -98,11 +100,15 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Whether a smaller part of this false expression has taken the blame.
-    fn look_into(&mut self, expr: &'a Expr, mut scope: Scope) -> bool {
+    fn look_into(&mut self, expr: &'a Expr, mut scope: Scope<'a>) -> bool {
         let definitions = self.definitions;
         match &expr.kind {
             ExprKind::Junction { junction: Junction::And, items, .. } => {
                 self.among(&items.iter().collect::<Vec<_>>(), &scope)
+            }
+            ExprKind::Apply(name, _) if let Some(&body) = scope.locals.get(name.text.as_str()) => {
+                scope.within.push(format!("in {}", name.text));
+                self.among(&[body], &scope)
             }
             ExprKind::Apply(name, operands) => match (name.text.as_str(), &operands[..], definitions.get(&name.text)) {
                 ("=>", [premise, conclusion], _) => {
@@ -124,7 +130,7 @@ impl<'a> Inquiry<'a> {
                         outer += &format!("LET {alias} == {} IN ", self.code(operand, &scope));
                         inner += &format!("LET {} == {alias} IN ", parameter.name.text);
                     }
-                    scope.lets = outer + &inner;
+                    (scope.lets, scope.locals) = (outer + &inner, BTreeMap::new());
                     scope.within.push(format!("in {}", definitions.quote(expr.span)));
                     self.among(&[&definition.body], &scope)
                 }
@@ -134,6 +140,14 @@ impl<'a> Inquiry<'a> {
                 self.witnesses(bounds, body, "~", &mut scope).is_some() && self.among(&[body], &scope)
             }
             ExprKind::Let(units, body) => {
+                for unit in units {
+                    if let UnitKind::Definition(definition) = &unit.kind
+                        && let DefinitionKind::Operator { params, body } = &definition.kind
+                        && params.is_empty()
+                    {
+                        scope.locals.insert(&definition.name.text, body);
+                    }
+                }
                 scope.lets +=
                     &format!("LET{}IN ", units.iter().map(|it| definitions.code(it.span)).collect::<String>());
                 self.among(&[body], &scope)

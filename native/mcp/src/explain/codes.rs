@@ -1,12 +1,15 @@
 //! What a diagnostic's code means, in the words of the manual.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use crate::reply::Reply;
 
 const MANUAL: &str = include_str!("../../../../docs/errors.md");
 
-const MOST_SUGGESTED: usize = 8;
+const MOST_SUGGESTED: usize = 5;
 
 struct Row {
     area: &'static str,
@@ -34,7 +37,9 @@ pub fn explain(code: &str) -> Result<Reply, String> {
     }
     if meanings.is_empty() {
         let is_alike = |known: &&str| known.split('-').any(|word| word.len() > 3 && code.contains(word));
-        let alike: Vec<_> = rows().map(|row| row.code).filter(is_alike).take(MOST_SUGGESTED).collect();
+        let mut alike = Vec::from_iter(rows().map(|row| row.code).filter(is_alike).collect::<BTreeSet<_>>());
+        alike.sort_by_key(|known| Reverse(known.chars().zip(code.chars()).take_while(|(a, b)| a == b).count()));
+        alike.truncate(MOST_SUGGESTED);
         let advice = if alike.is_empty() { String::new() } else { format!("; these are alike: {}", alike.join(", ")) };
         return Err(format!("no diagnostic has the code `{code}`{advice}"));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ravel_report::{Choice, Disabled, Move, Position, Report, Severity, Stats, Verdict};
+use ravel_report::{Choice, Disabled, Evaluation, Move, Position, Report, Severity, Stats, Verdict};
 use serde_json::json;
 
 use super::{Call, assignments, moves};
@@ -35,37 +35,43 @@ pub fn step(call: &Call) -> Result<Reply, String> {
         }
     };
 
+    path.truncate(position.trace.states.len());
+    let mut cells = Vec::new();
+    if !given.evaluate.is_empty() {
+        let Some(request) = call.remaining(&request) else { return Ok(out_of_time()) };
+        let state: Vec<_> = path.last().map(|last| last.state.clone()).into_iter().collect();
+        cells = ravel_api::evaluate(&request, &given.evaluate, &state, call.host.clone()).concat();
+    }
+
     let mut diagnostics = position.diagnostics.clone();
     diagnostics.extend(mistake.into_iter().flat_map(|it| Report::error("usage", it, None).diagnostics));
-    let stop = diagnostics.iter().find(|it| it.code == "stopped");
+    let stop = diagnostics.iter().chain(cells.iter().flat_map(|cell| &cell.error)).find(|it| it.code == "stopped");
     let is_wrong = diagnostics.iter().any(|it| it.severity == Severity::Error || it.code == "path-left");
     let mut reply = match stop {
-        Some(stop) => {
-            let reason = if call.remaining(&request).is_some() { stop.message.clone() } else { call.out_of_time() };
-            Reply::outcome(&Report::unknown(reason, Stats::default()))
+        Some(stop) if call.remaining(&request).is_some() => {
+            Reply::outcome(&Report::unknown(&stop.message, Stats::default()))
         }
+        Some(_) => out_of_time(),
         None => Reply::new(is_wrong.then_some(Verdict::Error), ""),
     };
     reply.diagnose(&diagnostics);
-    path.truncate(position.trace.states.len());
     describe(&position, &path, &mut reply);
-    if !given.evaluate.is_empty() {
-        let Some(request) = call.remaining(&request) else { return Ok(out_of_time()) };
-        let state: Vec<_> = path.pop().map(|last| last.state).into_iter().collect();
-        let row = ravel_api::evaluate(&request, &given.evaluate, &state, call.host.clone()).concat();
-        let (mut lines, mut values) = (Vec::new(), Vec::new());
-        for (expression, cell) in given.evaluate.iter().zip(row) {
-            let error = cell.error.map(|error| error.message);
-            values.push(json!({ "expression": expression, "value": cell.text, "error": error }));
-            lines.push(match cell.text {
-                Some(value) => format!("`{expression}` is {value}"),
-                None => format!("`{expression}` has no value: {}", error.unwrap_or_default()),
-            });
-        }
-        reply.list("Values:", lines);
-        reply.set("values", values);
-    }
+    values(&given.evaluate, cells, &mut reply);
     Ok(reply)
+}
+
+fn values(expressions: &[String], cells: Vec<Evaluation>, reply: &mut Reply) {
+    let (mut lines, mut values) = (Vec::new(), Vec::new());
+    for (expression, cell) in expressions.iter().zip(cells) {
+        let error = cell.error.map(|error| error.message);
+        values.push(json!({ "expression": expression, "value": cell.text, "error": error }));
+        lines.push(match cell.text {
+            Some(value) => format!("`{expression}` is {value}"),
+            None => format!("`{expression}` has no value: {}", error.unwrap_or_default()),
+        });
+    }
+    reply.list("Values:", lines);
+    reply.set("values", values);
 }
 
 fn has_error(position: &Position) -> bool {
