@@ -106,6 +106,11 @@ need_shellcheck() {
         die "ShellCheck is missing. Install it with your package manager, where it is called shellcheck."
 }
 
+# A protocol's local tools are written in Python.
+need_python() {
+    has python3 || from_debian python3 || die "Python 3 is missing. Install it with your package manager."
+}
+
 # Sets CHROMIUM, unless the caller has.
 need_chromium() {
     local name

@@ -13,5 +13,5 @@ mod stepper;
 mod words;
 
 pub use guard::{Guard, TRACE_BYTES, read_event};
-pub use protocol::{Automata, Inquiry, Monitor, Protocol, Scaffold, Snapshot, Tool, read_topology, scaffold};
+pub use protocol::{Automata, Inquiry, Monitor, Protocol, Scaffold, Snapshot, Tool, read_topology, scaffold, variable};
 pub use stepper::FITTING_STATES;

@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 
 pub use ravel_agents::{
     Automata, FITTING_STATES, Guard, Monitor, Protocol, Scaffold, TRACE_BYTES, Tool, read_event, read_topology,
-    scaffold,
+    scaffold, variable,
 };
 use ravel_base::{Budget, Host, Step};
 use ravel_report::{Progress, ProtocolOptions, ProtocolReport};

@@ -178,7 +178,7 @@ fn coordination() -> Vec<(Tool, Json)> {
     vec![
         tool(
             "acquire_lock",
-            "Take a lock, or one unit of a counter. Waits until it is free. After a timeout, call again.",
+            "Take a lock, or one unit of a counter. Waits until it is free. A timeout has no effect.",
             &["lock_id"],
             lock.clone(),
         ),
@@ -195,13 +195,13 @@ fn coordination() -> Vec<(Tool, Json)> {
         ),
         tool(
             "receive_message",
-            "Take the next message from a channel. Waits until there is one. After a timeout, call again.",
+            "Take the next message from a channel. Waits until there is one. A timeout has no effect.",
             &["channel_id"],
             json!({ "channel_id": channel }),
         ),
         tool(
             "receive_any",
-            "Take the oldest message from any of these channels. Waits until there is one. After a timeout, call again.",
+            "Take the oldest message from any of these channels. Waits until there is one. A timeout has no effect.",
             &["channel_ids"],
             channels.clone(),
         ),

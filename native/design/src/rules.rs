@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use ravel_api::agents;
 use ravel_report::Topology;
 
 use crate::processes::{Process, after_group, bracket, is_word};
@@ -36,11 +37,6 @@ pub enum Shared {
     Channel,
     Lock,
     Counter,
-}
-
-/// The name that an id of ir.json has in the spec.
-pub fn identifier(id: &str) -> String {
-    id.replace(['-', ' '], "_")
 }
 
 /// Why the `new` processes may not replace those `present`. What a process did before, it may go on doing.
@@ -110,7 +106,7 @@ impl<'a> Scanner<'a> {
         let channels = self.topology.channels.iter().map(|channel| (&channel.id, Shared::Channel));
         let resources =
             self.topology.resources.iter().map(|it| (&it.id, it.units.map_or(Shared::Lock, |_| Shared::Counter)));
-        channels.chain(resources).find(|(id, _)| identifier(id) == name).map(|(_, kind)| kind)
+        channels.chain(resources).find(|(id, _)| agents::variable(id) == name).map(|(_, kind)| kind)
     }
 
     fn declaration(&mut self) {
@@ -217,7 +213,7 @@ impl<'a> Scanner<'a> {
 
     fn is_own(&self, word: &str) -> bool {
         let is_agent = |id: &str| {
-            let id = identifier(id);
+            let id = agents::variable(id);
             id.get(..1).is_some_and(|first| first.to_ascii_uppercase() + &id[1..] == word)
         };
         word.bytes().all(|byte| byte.is_ascii_digit())

@@ -1,10 +1,11 @@
 //! Whether a protocol uses what it declares. One that does nothing has no flaws either.
 
+use ravel_api::agents;
 use ravel_api::repair::{Activity, activity};
 use ravel_report::{CheckRequest, Topology};
 
 use crate::processes::Process;
-use crate::rules::{MACROS, identifier};
+use crate::rules::MACROS;
 use crate::sealed::{Engine, Files};
 
 /// The processes that neither make a call nor say what work they do.
@@ -47,12 +48,12 @@ pub fn unused(
 ) -> Option<(Vec<Unused>, Activity)> {
     let resources = topology.resources.iter().map(|resource| {
         let at_rest = resource.units.map_or("\"FREE\"".into(), |units| units.to_string());
-        let variable = identifier(&resource.id);
+        let variable = agents::variable(&resource.id);
         (format!("{variable} # {at_rest}"), Unused { variable, sentence: format!("no run takes {}", resource.id) })
     });
     let labels = topology.channels.iter().flat_map(|channel| {
         channel.labels.iter().map(|label| {
-            let queue = identifier(&channel.id);
+            let queue = agents::variable(&channel.id);
             // Every message is the last of its queue once. A valid label needs no escapes.
             let sentence = format!("no run sends {label:?} on {}", channel.id);
             (

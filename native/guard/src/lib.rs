@@ -108,7 +108,7 @@ impl GuardCommand {
     fn guard(self, stack_bytes: usize, output: &Output) -> Result<Exit, Box<Report>> {
         let mut request = GuardRequest::default();
         (request.policy, request.config, request.constants) = (self.policy, self.config, self.constant);
-        (request.library, request.ignore, request.timeout) = (self.library, self.ignore.clone(), self.timeout);
+        (request.library, request.ignore, request.timeout) = (self.library, self.ignore, self.timeout);
         let mut guard = Guard::new(&request, Arc::new(ProcessHost::new(stack_bytes, console::print)))?;
         let is_json = output.format == Some(Format::Json);
         let terminal = Terminal { color: output.colors.stdout, columns: console::stdout_columns() };
@@ -133,7 +133,7 @@ impl GuardCommand {
             return Ok(Exit { code: Verdict::Holds.exit_code(), ..Exit::default() });
         }
         let wait = Duration::try_from_secs_f64(self.wait.unwrap_or(10.0)).unwrap_or(Duration::MAX);
-        let settings = proxy::Settings { ignore: self.ignore, wait, finish_cancelled: self.finish_cancelled };
+        let settings = proxy::Settings { wait, finish_cancelled: self.finish_cancelled };
         Ok(Exit { code: proxy::run(guard, &self.command, settings, self.log.as_deref())?, ..Exit::default() })
     }
 }

@@ -31,7 +31,7 @@ pub struct VerifyFlags {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
     pub workers: Option<u32>,
 
-    /// Do not ask that every fair run ends
+    /// Do not ask that every fair run ends, only that no agent is stuck for ever
     #[arg(long)]
     pub allow_endless: bool,
 }

@@ -36,8 +36,7 @@ impl Policy {
         let Some(calls) = calls.filter(|calls| calls.len() <= LISTED) else {
             let unread = vec![Value::Bool(false); action.parameters.len()];
             for condition in action.conditions.iter().filter(|condition| !condition.reads_arguments) {
-                let mut fails = |state| judge::fails(&mut self.stepper, condition.test, &unread, state);
-                if world.iter().try_fold(true, |all, state| Ok::<_, Error>(all && fails(state)?))? {
+                if judge::fails(&mut self.stepper, condition.test, &unread, world)? {
                     return Ok(());
                 }
             }

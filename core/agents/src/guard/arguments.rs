@@ -15,8 +15,13 @@ pub fn is_outcome(parameter: &str) -> bool {
 }
 
 /// What is compared of two names, so that `send_email` finds `SendEmail`.
-pub fn plain(name: &str) -> impl Iterator<Item = char> {
+fn plain(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| !matches!(c, '_' | '-' | '.' | '!' | ' ')).map(|c| c.to_ascii_lowercase())
+}
+
+/// Whether a tool has the name of a definition, with or without the instances that it stands in.
+pub fn is_called(definition: &str, tool: &str) -> bool {
+    [definition, definition.rsplit('!').next().unwrap_or("")].iter().any(|name| plain(name).eq(plain(tool)))
 }
 
 /// The value of each parameter, or `None` for an outcome that is not known. An error says what is wrong with the call.
@@ -69,6 +74,9 @@ pub fn value(spec: &Spec, json: &Json) -> Option<Value> {
         }
         Json::String(text) => word(spec, text),
         Json::Array(items) => Value::tuple(items.iter().map(|item| value(spec, item)).collect::<Option<Vec<_>>>()?),
+        Json::Object(fields) if let (1, Some(Json::Array(items))) = (fields.len(), fields.get("#set")) => {
+            Value::set(items.iter().map(|item| value(spec, item)).collect::<Option<_>>()?)
+        }
         Json::Object(fields) => {
             let fields = fields.iter().filter(|(_, item)| !item.is_null());
             let pairs = fields.map(|(key, item)| Some((Value::string(spec, key), value(spec, item)?)));
@@ -98,6 +106,7 @@ pub fn json(value: &Value) -> Option<Json> {
             let field = |(key, item): &(Value, Value)| Some((json(key)?.as_str()?.into(), json(item)?));
             Json::Object(pairs.iter().map(field).collect::<Option<_>>()?)
         }
+        Value::Set(elements) => serde_json::json!({ "#set": elements.iter().map(json).collect::<Option<Json>>()? }),
         _ => return None,
     })
 }

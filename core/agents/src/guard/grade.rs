@@ -1,5 +1,7 @@
 //! Grades finished runs.
 
+use alloc::boxed::Box;
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -7,7 +9,8 @@ use ravel_report::{BadStep, Diagnostic, Grade, Verdict};
 use ravel_tla_reference::ErrorKind;
 
 use super::Guard;
-use super::logs::{self, Entry};
+use super::entries::Entry;
+use super::logs;
 
 impl Guard {
     /// Grades each run in a file, from the initial states. With `all`, a run goes on after a bad step, from where that
@@ -18,7 +21,7 @@ impl Guard {
         grades
     }
 
-    fn run(&mut self, run: String, entries: Result<Vec<Entry>, alloc::boxed::Box<Diagnostic>>, all: bool) -> Grade {
+    fn run(&mut self, run: String, entries: Result<Vec<Entry>, Box<Diagnostic>>, all: bool) -> Grade {
         self.reset();
         let (entries, mut stop) = match entries {
             Ok(entries) => (entries, None),
@@ -33,7 +36,7 @@ impl Guard {
                 Err(error) => {
                     let is_limit = matches!(error.kind, ErrorKind::Limit | ErrorKind::Stopped(_));
                     let mut failure = self.policy.stepper.diagnostic(error);
-                    failure.message = alloc::format!("at step {step} of {run}: {}", failure.message);
+                    failure.message = format!("at step {step} of {run}: {}", failure.message);
                     stop = Some((if is_limit { Verdict::Unknown } else { Verdict::Error }, failure));
                     break;
                 }

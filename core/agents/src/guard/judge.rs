@@ -9,12 +9,13 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_tla_reference::{Error, ErrorKind, Value};
+use ravel_tla_resolve::DefId;
 
 use super::actions::Action;
 use super::arguments::is_outcome;
 use super::policy::Policy;
 use super::rules;
-use crate::stepper::{State, States, Stepper, failure, within_limit};
+use crate::stepper::{States, Stepper, failure, within_limit};
 use crate::words::joined;
 
 pub const BAD_ARGUMENTS: &str = "BadArguments";
@@ -41,24 +42,26 @@ impl Policy {
                 Some(known) => [known.clone()].into(),
                 None => domain(stepper, action, args, world).map_err(|error| unforeseeable(action, args, error))?,
             };
-            let mut moved = false;
+            if tuples.is_empty() {
+                effect.broken.insert(BAD_ARGUMENTS.into());
+                effect.worlds.insert(world.clone());
+            }
             for tuple in &tuples {
                 let mut next = States::new();
                 for state in world {
-                    let mut found = stepper.step(action.step, tuple, state)?;
+                    let found = stepper.step(action.step, tuple, state)?;
                     for to in &found {
                         rules::judge(&self.rules, stepper, Some(state), to, &mut effect.broken)?;
                     }
                     count += found.len();
                     within_limit(count)?;
-                    if next.is_empty() { next = found } else { next.extend(core::mem::take(&mut found)) }
+                    if next.is_empty() { next = found } else { next.extend(found) }
                 }
-                moved |= !next.is_empty();
-                effect.worlds.extend((!next.is_empty()).then_some(next));
-            }
-            if !moved {
-                effect.broken.extend(obstacles(stepper, action, args, world)?);
-                effect.worlds.insert(world.clone());
+                if next.is_empty() {
+                    effect.broken.extend(obstacles(stepper, action, tuple, world)?);
+                    next.clone_from(world);
+                }
+                effect.worlds.insert(next);
             }
         }
         Ok(effect)
@@ -101,32 +104,26 @@ fn unforeseeable(action: &Action, args: &Arguments, error: Error) -> Error {
 }
 
 /// Why no state has a step for the call: the conditions that are false in all of them.
-fn obstacles(stepper: &mut Stepper, action: &Action, args: &Arguments, world: &States) -> Result<Vec<String>, Error> {
-    let tuples = domain(stepper, action, args, world)?;
-    if tuples.is_empty() {
+fn obstacles(stepper: &mut Stepper, action: &Action, args: &[Value], world: &States) -> Result<Vec<String>, Error> {
+    if domain(stepper, action, &args.iter().cloned().map(Some).collect::<Vec<_>>(), world)?.is_empty() {
         return Ok([BAD_ARGUMENTS.into()].into());
     }
     let mut names = Vec::new();
     for condition in &action.conditions {
-        let mut is_false = true;
-        for (tuple, state) in tuples.iter().flat_map(|tuple| world.iter().map(move |state| (tuple, state))) {
-            is_false = is_false && fails(stepper, condition.test, tuple, state)?;
-        }
-        names.extend(is_false.then(|| condition.rule.clone()));
+        names.extend(fails(stepper, condition.test, args, world)?.then(|| condition.rule.clone()));
     }
     names.extend(names.is_empty().then(|| action.name.clone()));
     Ok(names)
 }
 
-/// A condition may have no value where one before it is false.
-pub fn fails(
-    stepper: &mut Stepper,
-    test: ravel_tla_resolve::DefId,
-    args: &[Value],
-    state: &State,
-) -> Result<bool, Error> {
-    match stepper.apply(test, args, state) {
-        Err(error) if matches!(error.kind, ErrorKind::Stopped(_)) => Err(error),
-        value => Ok(value == Ok(Value::Bool(false))),
+/// Whether a condition is false in all the states. It may have no value, where one before it is false.
+pub fn fails(stepper: &mut Stepper, test: DefId, args: &[Value], world: &States) -> Result<bool, Error> {
+    for state in world {
+        match stepper.apply(test, args, state) {
+            Ok(Value::Bool(false)) => {}
+            Err(error) if matches!(error.kind, ErrorKind::Stopped(_)) => return Err(error),
+            _ => return Ok(false),
+        }
     }
+    Ok(true)
 }

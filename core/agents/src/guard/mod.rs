@@ -3,6 +3,7 @@
 mod actions;
 mod alternatives;
 mod arguments;
+mod entries;
 mod grade;
 mod judge;
 mod logs;
@@ -21,9 +22,10 @@ use ravel_base::Host;
 use ravel_report::{Alternative, Decision, GuardRequest, PolicyOutline, PolicyState, REFUSAL, Report, ToolEvent};
 use ravel_tla_reference::Error;
 
+pub use self::entries::read_event;
 use self::judge::{BAD_ARGUMENTS, Effect, Worlds};
-pub use self::logs::{TRACE_BYTES, read_event};
-use self::policy::{DISPATCHER, Policy};
+pub use self::logs::TRACE_BYTES;
+use self::policy::Policy;
 use crate::words::{brief, joined};
 
 const UNKNOWN_TOOL: &str = "UnknownTool";
@@ -97,6 +99,12 @@ impl Guard {
         !matches!(self.target(tool), Target::Unknown)
     }
 
+    /// Whether the policy takes no step for the tool, in any state.
+    pub fn ignores(&mut self, tool: &str) -> bool {
+        self.policy.stepper.begin();
+        self.policy.dispatcher().is_none() && matches!(self.target(tool), Target::Ignored)
+    }
+
     fn enter(&mut self, worlds: Worlds) {
         if worlds != self.worlds {
             (self.worlds, self.legal) = (worlds, None);
@@ -165,8 +173,9 @@ impl Guard {
     }
 
     fn target(&mut self, tool: &str) -> Target {
+        let dispatcher = self.policy.dispatcher();
         let Policy { actions, stepper, .. } = &mut self.policy;
-        let alike = || (0..actions.len()).filter(|&at| arguments::plain(&actions[at].name).eq(arguments::plain(tool)));
+        let alike = || (0..actions.len()).filter(|&at| arguments::is_called(&actions[at].name, tool));
         let exact = actions.iter().position(|action| action.name == tool);
         match (exact, alike().next(), alike().nth(1)) {
             (Some(action), ..) | (_, Some(action), None) => return Target::Action(action),
@@ -174,18 +183,23 @@ impl Guard {
             (_, Some(_), Some(_)) => return Target::Unknown,
             _ => {}
         }
-        let is_ignored = |name: &str| self.ignore.iter().any(|ignored| ignored == name);
-        if let Some(at) = actions.iter().position(|it| it.name == DISPATCHER && !it.parameters.is_empty()) {
+        if let Some(at) = dispatcher {
             let mut args = vec![None; actions[at].parameters.len()];
             args[0] = Some(arguments::word(stepper.spec(), tool));
             let mut tuples = self.worlds.iter().map(|world| judge::domain(stepper, &actions[at], &args, world));
-            // If in doubt, the dispatcher judges. The set of names may also depend on the state, and be empty only now.
-            let is_named = !tuples.all(|tuples| tuples.is_ok_and(|tuples| tuples.is_empty()));
-            if is_named || (is_ignored("*") && !is_ignored(tool) && stepper.spec().strings.iter().any(|it| it == tool))
-            {
+            // If in doubt, the dispatcher judges.
+            if !tuples.all(|tuples| tuples.is_ok_and(|tuples| tuples.is_empty())) {
                 return Target::Dispatcher(at);
             }
         }
-        if is_ignored(tool) || is_ignored("*") { Target::Ignored } else { Target::Unknown }
+        // The policy may mean to speak of a tool that it has no step for, now or at all.
+        let (spec, sources) = (stepper.spec(), stepper.sources());
+        let defined = spec.defs.iter().filter(|def| !sources[def.span.file].built_in).map(|def| &def.name);
+        let mut names = defined.chain(spec.strings.iter().chain(&spec.model_values).filter(|_| dispatcher.is_some()));
+        let is_ignored = |name: &str| self.ignore.iter().any(|ignored| ignored == name);
+        match is_ignored(tool) || (is_ignored("*") && !names.any(|name| arguments::is_called(name, tool))) {
+            true => Target::Ignored,
+            false => Target::Unknown,
+        }
     }
 }

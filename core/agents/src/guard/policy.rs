@@ -41,6 +41,10 @@ fn fail<T>(span: impl Into<Option<Span>>, message: impl Into<String>, hint: &str
 }
 
 impl Policy {
+    pub fn dispatcher(&self) -> Option<usize> {
+        self.actions.iter().position(|action| action.name == DISPATCHER && !action.parameters.is_empty())
+    }
+
     pub fn load(request: &GuardRequest, host: Arc<dyn Host>) -> Result<Policy, Box<Report>> {
         let (mut sources, mut warnings) = (Sources::default(), Vec::new());
         let GuardRequest { policy: spec, config, library, constants, .. } = request;
@@ -51,7 +55,7 @@ impl Policy {
         warnings.extend(unenforced(&model));
         let (name, assumptions) = (model.name.clone(), model.assumptions.clone());
         let mut loaded = Loaded { model, sources };
-        let parts = Reader::new(&mut loaded).parts(configured);
+        let parts = Reader::new(&mut loaded).parts(configured, &mut warnings);
         let Parts { actions, mut rules, guessed, at_start } =
             parts.map_err(|error| refusal(&loaded.sources, [*error].into()))?;
 
@@ -75,12 +79,14 @@ fn unenforced(model: &Model) -> impl Iterator<Item = Diagnostic> {
         (&model.constraints, "is a CONSTRAINT", "list it under INVARIANT if it is a rule"),
         (&model.action_constraints, "is an ACTION_CONSTRAINT", "list `[][A]_vars` under PROPERTY if it is a rule"),
     ];
-    lists.into_iter().flat_map(|(formulas, what, hint)| {
-        formulas.iter().map(move |formula| {
-            let message = format!("`{}` {what}, so the guard does not enforce it", formula.name);
-            Diagnostic::warning(Phase::Config, "unenforced-formula", formula.span, message).hint(hint)
-        })
-    })
+    lists
+        .into_iter()
+        .flat_map(|(formulas, what, hint)| formulas.iter().map(move |formula| left_out(formula, what, hint)))
+}
+
+fn left_out(formula: &Named, what: &str, hint: &str) -> Diagnostic {
+    let message = format!("`{}` {what}, so the guard does not enforce it", formula.name);
+    Diagnostic::warning(Phase::Config, "unenforced-formula", formula.span, message).hint(hint)
 }
 
 /// The initial states, which have to obey the rules. Of the `guessed` definitions, the predicates become rules.
@@ -128,8 +134,6 @@ struct Reader<'a> {
     levels: Levels,
     /// The user's top-level definitions.
     own: Vec<(DefId, Level)>,
-    /// Those that a predicate or an action calls.
-    used: BTreeSet<DefId>,
 }
 
 impl<'a> Reader<'a> {
@@ -138,9 +142,7 @@ impl<'a> Reader<'a> {
         let mut levels = Levels::new(spec, Default::default());
         let is_own = |&def: &DefId| routes::is_nameable(spec, &loaded.sources, def) && !spec[def].name.contains('!');
         let own: Vec<_> = spec.def_ids().filter(is_own).map(|def| (def, levels.of(spec, spec[def].body))).collect();
-        let users = spec.def_ids().filter(|&def| levels.of(spec, spec[def].body) < Level::Temporal);
-        let used = users.flat_map(|def| spec.callees(def)).collect();
-        Reader { loaded, levels, own, used }
+        Reader { loaded, levels, own }
     }
 
     fn spec(&self) -> &Spec {
@@ -153,7 +155,7 @@ impl<'a> Reader<'a> {
         defs.map(|&(def, _)| (def, Named { name: spec[def].name.clone(), span: spec[def].span, expr: spec[def].body }))
     }
 
-    fn parts(mut self, configured: bool) -> Fallible<Parts> {
+    fn parts(mut self, configured: bool, warnings: &mut Vec<Diagnostic>) -> Fallible<Parts> {
         let behavior = self.loaded.model.behavior.take();
         let init = behavior.as_ref().map_or_else(|| self.init(), |behavior| Ok(behavior.init.clone()))?;
         let next = behavior.map(|behavior| behavior.next).filter(|next| !next.name.is_empty());
@@ -163,13 +165,17 @@ impl<'a> Reader<'a> {
         model.invariants.iter().for_each(|formula| rules::invariant(&model.spec, formula.clone(), 0, &mut rules));
         rules.extend(model.action_properties.iter().cloned().map(rules::on_steps));
         let at_start = model.initial_properties.clone();
-        let guessed = if configured { Vec::new() } else { self.guess_rules(&init, &mut rules) };
 
         let routes = self.routes(next.as_ref())?;
         let actions = self.actions(&routes);
         if actions.is_empty() {
             let hint = "define an action for each tool, and let Next be their disjunction";
             return fail(next.map(|next| next.span), "the policy has no action that an event could name", hint);
+        }
+        let mut guessed = Vec::new();
+        if !configured {
+            self.temporal_rules(&mut rules, warnings);
+            guessed = self.free_predicates(&init, &actions);
         }
         let formulas = rules.iter().map(|rule| &rule.formula).chain(&guessed).chain([&init]).map(|it| it.expr);
         let formulas: Vec<_> = formulas.chain(actions.iter().map(|action| self.spec()[action.step].body)).collect();
@@ -192,36 +198,68 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Each `[]P` and `[][A]_v` that stands alone, and each definition about one state that nothing else uses.
-    fn guess_rules(&mut self, init: &Named, rules: &mut Vec<Rule>) -> Vec<Named> {
+    /// The definitions that these expressions call, directly or not.
+    fn called_by(&self, exprs: impl Iterator<Item = ExprId>) -> BTreeSet<DefId> {
+        let (spec, mut waiting, mut found) = (self.spec(), Vec::from_iter(exprs), BTreeSet::new());
+        while let Some(root) = waiting.pop() {
+            for part in spec.subexpressions(root) {
+                waiting.extend(if let ExprKind::Call(def, _) = spec[part].kind {
+                    found.insert(def).then(|| spec[def].body)
+                } else {
+                    None
+                });
+            }
+        }
+        found
+    }
+
+    /// The definitions about one state that neither the behaviour nor another such definition uses.
+    fn free_predicates(&self, init: &Named, actions: &[Action]) -> Vec<Named> {
+        let steps = actions.iter().map(|action| self.spec()[action.step].body);
+        let used = self.called_by(steps.chain([init.expr]).chain(self.formulas(Level::State).map(|it| it.1.expr)));
+        self.formulas(Level::State)
+            .filter(|(def, it)| !used.contains(def) && it.name != init.name)
+            .map(|it| it.1)
+            .collect()
+    }
+
+    /// Takes each `[]P` and `[][A]_v` among the conjuncts of a definition, and warns of any other `[]` in it.
+    fn temporal_rules(&mut self, rules: &mut Vec<Rule>, warnings: &mut Vec<Diagnostic>) {
         for (_, formula) in self.formulas(Level::Temporal).collect::<Vec<_>>() {
             let spec = &self.loaded.model.spec;
             let parts = match &spec[formula.expr].kind {
                 ExprKind::Builtin(Builtin::And, parts) => parts.to_vec(),
                 _ => [formula.expr].into(),
             };
-            let inner = |part: ExprId| match &spec[part].kind {
-                ExprKind::Builtin(Builtin::Always, inner) => Some(Named { expr: inner[0], ..formula.clone() }),
+            let operand = |part: ExprId| match &spec[part].kind {
+                ExprKind::Builtin(Builtin::Always, inner) => Some(inner[0]),
                 _ => None,
             };
-            for inner in parts.into_iter().map(inner).collect::<Option<Vec<_>>>().unwrap_or_default() {
-                match self.levels.of(spec, inner.expr) {
-                    Level::Temporal => {}
-                    Level::Action => rules.push(rules::on_steps(inner)),
-                    _ => rules::invariant(spec, inner, 0, rules),
+            let mut left = spec.subexpressions(formula.expr).filter_map(operand).count();
+            for inner in parts.into_iter().filter_map(operand) {
+                let rule = Named { expr: inner, ..formula.clone() };
+                match (self.levels.of(spec, inner), &spec[inner].kind) {
+                    (Level::Temporal, _) => continue,
+                    (_, ExprKind::Builtin(Builtin::Square, args)) if matches!(spec[args[0]].kind, ExprKind::Call(def, _) if spec[def].name.ends_with("Next")) =>
+                        {}
+                    (Level::Action, _) => rules.push(rules::on_steps(rule)),
+                    _ => rules::invariant(spec, rule, 0, rules),
                 }
+                left -= 1;
             }
+            let hint = "if it is a rule, list it under PROPERTY in a .cfg";
+            warnings.extend((left > 0).then(|| left_out(&formula, "is not a plain `[]P` or `[][A]_v`", hint)));
         }
-        let is_free = |(def, formula): &(DefId, Named)| !self.used.contains(def) && formula.name != init.name;
-        self.formulas(Level::State).filter(is_free).map(|it| it.1).collect()
     }
 
     fn routes(&mut self, next: Option<&Named>) -> Fallible<Vec<Route>> {
         if let Some(next) = next {
-            let found = routes::find(&self.loaded.model.spec, &self.loaded.sources, &mut self.levels, next.expr);
+            let found = routes::find(&self.loaded.model.spec, &self.loaded.sources, &mut self.levels, next);
             let message = format!("`{}` unfolds to more than {ROUTES} parts", next.name);
             return found.map_or_else(|| fail(next.span, message, "write repeated disjuncts with `\\E`"), Ok);
         }
+        let used =
+            self.called_by(self.own.iter().filter(|own| own.1 == Level::Action).map(|own| self.spec()[own.0].body));
         let events = self.formulas(Level::Constant).find(|it| it.1.name == EVENTS).map(|it| it.1.expr);
         let Loaded { model: Model { spec, .. }, sources } = &mut *self.loaded;
         let mut builder = Builder { spec, sources, levels: &mut self.levels };
@@ -234,7 +272,7 @@ impl<'a> Reader<'a> {
                 _ => (spec[param].name == "ok").then_some(booleans),
             };
             let sets: Vec<_> = spec[def].params.iter().enumerate().map(set).collect();
-            builder.direct_route(def, &sets, dispatches || !self.used.contains(&def))
+            builder.direct_route(def, &sets, dispatches || !used.contains(&def))
         };
         Ok(self.own.iter().filter(|own| own.1 == Level::Action).map(direct).collect())
     }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use ravel_base::Sources;
-use ravel_tla_resolve::{Bound, Builtin, DefId, DefKind, ExprId, ExprKind, Level, Levels, LocalId, Spec};
+use ravel_tla_resolve::{Bound, Builtin, DefId, DefKind, ExprId, ExprKind, Level, Levels, LocalId, Named, Spec};
 
 /// Bounds on the walk, which definitions that call each other twice could make exponential.
 pub const ROUTES: usize = 10_000;
@@ -51,13 +51,15 @@ struct Finder<'a> {
 }
 
 /// Gives `None` past the limit.
-pub fn find(spec: &Spec, sources: &Sources, levels: &mut Levels, next: ExprId) -> Option<Vec<Route>> {
+pub fn find(spec: &Spec, sources: &Sources, levels: &mut Levels, next: &Named) -> Option<Vec<Route>> {
     let mut finder = Finder { spec, sources, levels, links: Vec::new(), visits: 0 };
-    let mut top = next;
-    // The relation's own name is no action.
-    if let ExprKind::Call(def, args) = &spec[top].kind
+    let (mut top, next_name) = (next.expr, &*next.name);
+    // The relation's own name is no action, also where it stands in an instance.
+    while let ExprKind::Call(def, args) = &spec[top].kind
         && args.is_empty()
         && !spec[*def].local
+        && !spec[*def].recursive
+        && (spec[*def].name == next_name || spec[*def].name.ends_with("Next"))
     {
         top = spec[*def].body;
     }
@@ -93,10 +95,23 @@ impl Finder<'_> {
                 routes.extend(self.under(Link::When(*test, false), *no, within));
                 routes
             }
+            ExprKind::Case { arms, other } if within == Within::Top => {
+                let (outer, mut routes) = (self.links.len(), Vec::new());
+                for &(test, arm) in arms {
+                    routes.extend(self.under(Link::When(test, true), arm, within));
+                    self.links.push(Link::When(test, false));
+                }
+                routes.extend(other.map(|arm| self.walk(arm, within)).unwrap_or_default());
+                self.links.truncate(outer);
+                routes
+            }
             ExprKind::Builtin(Builtin::And, parts) if within == Within::Top => {
                 let link = |at: usize| Link::And(parts[..at].into(), parts[at + 1..].into());
-                let choices = (0..parts.len()).rev().map(|at| self.under(link(at), parts[at], within));
-                choices.max_by_key(Vec::len).unwrap_or_default()
+                let choices: Vec<_> = (0..parts.len()).map(|at| self.under(link(at), parts[at], within)).collect();
+                // The others keep a history or a clock. They offer fewer choices, or take no arguments.
+                let width = |routes: &Vec<Route>| (routes.len(), routes.iter().any(|route| !route.args.is_empty()));
+                let widest = choices.iter().map(width).max();
+                choices.into_iter().filter(|routes| Some(width(routes)) == widest).flatten().collect()
             }
             _ => Vec::new(),
         }

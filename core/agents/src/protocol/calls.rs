@@ -40,8 +40,6 @@ pub struct Place {
 pub struct Cutter<'a> {
     pub topology: &'a Topology,
     pub process: &'a Process,
-    /// How the process refers to its own id.
-    pub this: Expr,
     pub names: &'a mut Names,
     pub places: &'a mut BTreeMap<String, Place>,
     /// The variables that keep what a `with` chose, from one call to the next.
@@ -125,12 +123,13 @@ impl Cutter<'_> {
             value.between("(", &format!(") \\in {{{}}}", texts.join(", ")), span)
         };
         let end = |ends: &[String], misuse| {
-            (!self.process.agents.iter().all(|agent| ends.contains(agent))).then(|| (among(&self.this, ends), misuse))
+            (!self.process.agents.iter().all(|agent| ends.contains(agent)))
+                .then(|| (among(&self.process.this, ends), misuse))
         };
         match (&operation.verb, operation.object) {
             (Verb::Release, lock @ Shared::Lock(_)) => {
                 let holder = format!("{} = (", variable(lock.id(self.topology)));
-                [(self.this.between(&holder, ")", span), Misuse::NotHolder)].into()
+                [(self.process.this.between(&holder, ")", span), Misuse::NotHolder)].into()
             }
             (Verb::Receive(_), Shared::Channel(at)) => {
                 end(&self.topology.channels[at].to, Misuse::NotReceiver).into_iter().collect()

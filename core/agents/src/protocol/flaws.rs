@@ -23,6 +23,13 @@ pub struct Run {
     pub loop_start: Option<usize>,
 }
 
+impl Run {
+    /// The steps that repeat.
+    fn turn(&self) -> &[ProtocolStep] {
+        &self.steps[self.loop_start.unwrap_or(self.steps.len())..]
+    }
+}
+
 fn flaw(kind: FlawKind, message: String, hint: impl Into<String>) -> Flaw {
     Flaw { kind, message, hint: hint.into(), location: None, waits: Vec::new() }
 }
@@ -81,12 +88,10 @@ impl Monitor {
         let name = violation.name.as_deref().unwrap_or("");
         let found = match violation.kind {
             ViolationKind::Deadlock if !by_call && let Some(flaw) = self.crowded_step() => Some(flaw),
-            ViolationKind::Deadlock => Some(self.deadlock()),
+            ViolationKind::Deadlock => Some(self.deadlock(run)),
             _ if !by_call => None,
             // An agent that polls for what never comes takes only steps that change nothing.
-            ViolationKind::Liveness if run.loop_start.is_none_or(|start| start == run.steps.len()) => {
-                Some(self.deadlock())
-            }
+            ViolationKind::Liveness if run.turn().is_empty() || name != formulas.ends => Some(self.deadlock(run)),
             ViolationKind::Liveness => Some(self.endless(run)),
             ViolationKind::Invariant if name == formulas.obedient => self.misuse(),
             ViolationKind::Invariant if name == formulas.tidy => self.leftover(run),
@@ -125,9 +130,13 @@ impl Monitor {
         })
     }
 
-    fn deadlock(&mut self) -> Flaw {
-        let waits = self.waits();
-        let agents: BTreeSet<_> = waits.iter().map(|wait| &wait.agent).collect();
+    /// Those who move in the run's loop are not stuck.
+    fn deadlock(&mut self, run: &Run) -> Flaw {
+        let is_stuck = |id: &String| !run.turn().iter().any(|step| step.agent == *id);
+        let waits: Vec<_> = self.waits().into_iter().filter(|wait| is_stuck(&wait.agent)).collect();
+        let unfinished =
+            (0..self.stage.protocol.topology().agents.len()).filter(|&it| !self.stage.is_done(it, self.state()));
+        let agents: BTreeSet<_> = unfinished.map(|agent| self.stage.id(agent)).filter(|id| is_stuck(id)).collect();
         let (message, hint) = match waits::cycle(&waits).filter(|cycle| cycle.len() > 1) {
             Some(cycle) => (
                 format!(
@@ -161,7 +170,7 @@ impl Monitor {
     }
 
     fn endless(&self, run: &Run) -> Flaw {
-        let turn = &run.steps[run.loop_start.unwrap_or(run.steps.len())..];
+        let turn = run.turn();
         let agents: BTreeSet<_> = turn.iter().map(|step| &step.agent).collect();
         let message = format!("a fair run never ends: {} can repeat the same steps for ever", joined(agents, "and"));
         let hint = "count the rounds, and leave the loop at a limit; if it may go on, pass --allow-endless";

@@ -11,7 +11,7 @@ use ravel_tla_pluscal::NESTING;
 use ravel_tla_pluscal::edit::{Expr, Kind, Label, Statement, Token, Variable, change};
 use ravel_tla_syntax::ast::Name;
 
-use super::operations::{Fallible, Objects, Operation, fail};
+use super::operations::{Fallible, Objects, Operation, Verb, fail};
 
 /// The most statements of all trees together. What follows a branch is copied into each of its arms.
 const STATEMENTS: usize = 100_000;
@@ -21,6 +21,8 @@ pub const DONE: &str = "Done";
 pub struct Process {
     pub name: Name,
     pub agents: Vec<String>,
+    /// How it refers to its own id.
+    pub this: Expr,
     pub variables: Vec<Variable>,
     /// In the order of the text.
     pub steps: Vec<Step>,
@@ -54,6 +56,11 @@ pub enum End {
 }
 
 impl Process {
+    /// Whether it is declared with `\in`, so that its actions and its variables take an agent's id.
+    pub fn is_many(&self) -> bool {
+        self.this.is(&["self"])
+    }
+
     pub fn step(&self, label: &str) -> Option<&Step> {
         self.steps.iter().find(|step| step.label.name.text == label)
     }
@@ -115,6 +122,16 @@ impl Flow {
         self.parts().flat_map(|flow| &flow.items).filter_map(Item::operation)
     }
 
+    /// The expressions of this part that a prompt shows: not those that make up a call, but for what is sent.
+    pub fn visible_exprs(&self) -> impl Iterator<Item = &Expr> {
+        let own = self.items.iter().flat_map(|item| match item {
+            Item::Own(statement) => exprs(statement),
+            Item::Call(Operation { verb: Verb::Send(label), .. }) => [label].into(),
+            Item::Call(_) => Vec::new(),
+        });
+        own.chain(self.end.expr())
+    }
+
     /// The tokens of all its expressions.
     pub fn tokens(&self) -> impl Iterator<Item = &Token> {
         let exprs = self
@@ -159,6 +176,8 @@ pub struct Lowering<'a> {
     pub objects: &'a Objects,
     pub names: &'a mut Names,
     pub statements: usize,
+    /// That of the process at hand.
+    pub this: Expr,
 }
 
 impl Lowering<'_> {
@@ -228,7 +247,7 @@ impl Lowering<'_> {
             if let (Some(next), Start::Within) = (&first.label, core::mem::replace(&mut start, Start::Within)) {
                 break End::Goto(next.name.text.clone());
             }
-            if let Some(operation) = self.objects.operation(block, label)? {
+            if let Some(operation) = self.objects.operation(block, &self.this, label)? {
                 block = &block[operation.statements.len()..];
                 items.push(Item::Call(operation));
                 continue;

@@ -10,6 +10,7 @@ use ravel_tla_pluscal::edit::{Expr, Kind, Statement, Variable};
 
 use super::calls::assignment;
 use super::flow::{End, Flow, Item, Step, exprs};
+use super::operations::is_plain;
 
 /// Indices of variables.
 type Live = BTreeSet<usize>;
@@ -37,9 +38,7 @@ pub fn forget<'a>(steps: &mut [Step], variables: impl Iterator<Item = &'a Variab
 }
 
 fn starts_plainly(variable: &Variable) -> bool {
-    let is_plain =
-        |text: &str| matches!(text, "TRUE" | "FALSE") || text.starts_with('"') || text.parse::<u64>().is_ok();
-    !variable.value.is_set && matches!(&variable.value.expr.tokens[..], [only] if is_plain(&only.text))
+    !variable.value.is_set && is_plain(&variable.value.expr)
 }
 
 impl Forgetter<'_> {

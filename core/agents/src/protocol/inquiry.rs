@@ -61,7 +61,10 @@ impl Inquiry {
         let (formulas, own) = (&contents.model.formulas, &contents.model.invariants);
         let mut lines =
             format!("INVARIANTS {} {}\n{own}CONSTRAINT {}\n", formulas.obedient, formulas.tidy, formulas.bounds[round]);
-        lines.extend((!self.options.allow_endless).then(|| format!("PROPERTY {}\n", formulas.ends)));
+        lines += &match self.options.allow_endless {
+            true => format!("SPECIFICATION {} PROPERTY {}\n", formulas.generous, formulas.unstuck),
+            false => format!("SPECIFICATION Spec PROPERTY {}\n", formulas.ends),
+        };
         Some((request, self.protocol.by_call(&lines, self.host.clone())))
     }
 
@@ -169,7 +172,7 @@ impl Inquiry {
         let hidden = written.scope.cut_by_constraints;
         let notes = [
             (!self.options.allow_endless).then(|| "every fair run ends".into()),
-            self.options.allow_endless.then(|| "whether every run ends was not checked".into()),
+            self.options.allow_endless.then(|| "no agent is stuck for ever, but whether every run ends was not checked".into()),
             (hidden > 0).then(|| {
                 let hidden = counted(hidden, "state");
                 format!("the configuration's bound cuts off {hidden}; all but its PROPERTY lines were also checked without it")

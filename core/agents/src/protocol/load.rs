@@ -17,11 +17,15 @@ use ravel_tla_syntax::{parse_config, string_value, whole_file};
 use super::flow::{Lowering, Names, Process};
 use super::model::{CallModel, Writer};
 use super::operations::{Fallible, Objects, Shared, fail};
+use super::prompts::glossary;
 use super::snapshot::{Completed, Files};
 use super::topology::{constant, read_topology};
 use super::work::Comments;
 use super::{Contents, Protocol, Tool, scaffold, tools};
 use crate::stepper::{Loaded, demand_purity};
+
+/// With the labels and the processes, the names that a configuration may not replace.
+const FIXED: &str = "Init Next Spec Terminating ProcSet vars Len Append Head Tail + - > <=";
 
 pub fn config_path(spec: &str) -> String {
     format!("{}.cfg", spec.trim_end_matches(".tla"))
@@ -53,13 +57,15 @@ impl Protocol {
         let mut loaded = Loaded { model, sources };
         match lower(&mut loaded, &path, &topology) {
             Ok((processes, comments, tools, model)) => {
-                let (warnings, sources) = (placed(&loaded.sources, diagnostics), loaded.sources);
+                let (warnings, glossary) = (placed(&loaded.sources, diagnostics), glossary(&loaded));
+                let sources = loaded.sources;
                 Ok(Protocol(Arc::new(Contents {
                     topology,
                     sources,
                     processes,
                     comments,
                     tools,
+                    glossary,
                     model,
                     path,
                     files,
@@ -112,16 +118,25 @@ fn lower(loaded: &mut Loaded, path: &str, topology: &Topology) -> Result<Lowered
 
     let build = || -> Fallible<Lowered> {
         check_variables(&draft.algorithm, topology, &objects)?;
-        let mut lowering = Lowering { objects: &objects, names: &mut names, statements: 0 };
+        let mut lowering = Lowering { objects: &objects, names: &mut names, statements: 0, this: Expr::default() };
         let mut processes = Vec::new();
         for routine in &mut draft.algorithm.routines {
+            let single = routine.id().filter(|id| !id.is_set).map(|id| id.expr.clone());
+            lowering.this = single.unwrap_or_else(|| Expr::generated("self", routine.name.span));
             let (agents, steps) = (agents(routine, &loaded.model, topology)?, lowering.steps(&mut routine.body)?);
-            processes.push(Process { name: routine.name.clone(), agents, variables: routine.variables.clone(), steps });
+            processes.push(Process {
+                name: routine.name.clone(),
+                agents,
+                this: lowering.this.clone(),
+                variables: routine.variables.clone(),
+                steps,
+            });
         }
         check_agents(&processes, topology, &draft.algorithm)?;
         let comments = Comments::read(sources, draft.algorithm.span, &processes);
         let tools = tools::declared(&comments, &processes)?;
-        let (constants, invariants) = config.map(|config| kept_lines(sources, config)).unwrap_or_default();
+        let (constants, invariants) =
+            config.map(|it| kept_lines(sources, it, &processes)).transpose()?.unwrap_or_default();
         let writer = Writer { topology, objects: &objects, processes: &processes, names, outside };
         let model = writer.write(draft, constants, invariants)?;
         Ok((processes, comments, tools, model))
@@ -141,10 +156,16 @@ fn check_purity(loaded: &Loaded, processes: &[Process]) -> Fallible<()> {
 }
 
 /// The configuration's constants and its invariants. What it leaves out or bounds is not carried over.
-fn kept_lines(sources: &Sources, file: FileId) -> (String, String) {
+fn kept_lines(sources: &Sources, file: FileId, processes: &[Process]) -> Fallible<(String, String)> {
     let config = parse_config(sources, whole_file(sources, file), &mut Vec::new());
+    let own = processes.iter().flat_map(|it| it.steps.iter().map(|step| &step.label.name).chain([&it.name]));
+    let fixed: BTreeSet<_> = own.map(|name| &*name.text).chain(FIXED.split(' ')).collect();
+    if let Some(name) = config.constants.iter().map(|it| &it.name).find(|name| fixed.contains(&*name.text)) {
+        let message = format!("the configuration replaces `{}`, and so changes what the agents do", name.text);
+        return fail(name.span, message, "change the algorithm itself");
+    }
     let constants = config.constants.iter().map(|it| format!("CONSTANT {}\n", sources.text(it.span))).collect();
-    (constants, config.invariants.iter().map(|name| format!("INVARIANT {}\n", name.text)).collect())
+    Ok((constants, config.invariants.iter().map(|name| format!("INVARIANT {}\n", name.text)).collect()))
 }
 
 fn check_variables(algorithm: &Algorithm, topology: &Topology, objects: &Objects) -> Fallible<()> {

@@ -6,6 +6,7 @@
 
 mod automata;
 mod calls;
+mod fairness;
 mod flaws;
 mod flow;
 mod forget;
@@ -36,7 +37,7 @@ pub use self::monitor::Monitor;
 pub use self::scaffold::{Scaffold, scaffold};
 pub use self::snapshot::Snapshot;
 pub use self::tools::Tool;
-pub use self::topology::read_topology;
+pub use self::topology::{read_topology, variable};
 
 /// A workspace's files as they were when it was loaded. A clone is cheap.
 #[derive(Clone)]
@@ -48,6 +49,7 @@ struct Contents {
     processes: Vec<flow::Process>,
     comments: work::Comments,
     tools: Vec<Tool>,
+    glossary: prompts::Glossary,
     model: model::CallModel,
     /// The spec's path, and every file that it and its configuration need.
     path: String,

@@ -11,6 +11,7 @@ use ravel_tla_pluscal::edit::{Draft, Expr, Kind, Label, Modifier, RoutineKind, S
 use ravel_tla_syntax::ast::Name;
 
 use super::calls::{Cutter, Place};
+use super::fairness::Liveliness;
 use super::flow::{End, Flow, Item, Names, Process, Step, exprs};
 use super::forget::forget;
 use super::operations::{Fallible, Objects, Shared, Verb};
@@ -39,6 +40,9 @@ pub struct Formulas {
     pub obedient: String,
     pub tidy: String,
     pub ends: String,
+    /// In place of `Spec` and `ends`, where runs need not end.
+    pub generous: String,
+    pub unstuck: String,
     pub bounds: [String; QUEUE_LENGTHS.len()],
 }
 
@@ -54,15 +58,15 @@ pub struct Writer<'a> {
 impl Writer<'_> {
     pub fn write(mut self, mut draft: Draft, constants: String, invariants: String) -> Fallible<CallModel> {
         let (mut places, mut compound) = (BTreeMap::<String, Place>::new(), Vec::new());
-        let entangled = self.is_entangled(&draft);
+        let (entangled, mut liveliness) = (self.is_entangled(&draft), Liveliness::default());
         for (routine, process) in draft.algorithm.routines.iter_mut().zip(self.processes) {
-            let RoutineKind::Process { id, fairness } = &mut routine.kind else { continue };
+            let RoutineKind::Process { fairness, .. } = &mut routine.kind else { continue };
             // An agent keeps calling, whatever the text says of it.
             *fairness = fairness.or(Some(Strength::Weak));
-            let this = if id.is_set { Expr::generated("self", process.name.span) } else { id.expr.clone() };
             let (topology, names) = (self.topology, &mut self.names);
-            let mut cutter = Cutter { topology, process, this, names, places: &mut places, kept: Vec::new() };
+            let mut cutter = Cutter { topology, process, names, places: &mut places, kept: Vec::new() };
             let mut steps = cutter.steps();
+            liveliness.add(topology, process, &steps);
             routine.variables.append(&mut cutter.kept);
             let is_cut =
                 |step: &&Step| steps.iter().filter(|it| it.label.name.span == step.label.name.span).count() > 1;
@@ -74,7 +78,7 @@ impl Writer<'_> {
             forget(&mut steps, routine.variables.iter().filter(|it| is_private(&it.name.text)));
             routine.body = steps.into_iter().flat_map(labelled).collect();
         }
-        let (formulas, definitions) = self.formulas(&places);
+        let (formulas, definitions) = self.formulas(&places, liveliness);
         let text = [draft.before.clone(), draft.translation()?, definitions, draft.after].concat();
         Ok(CallModel { text, places, entangled, compound, formulas, constants, invariants })
     }
@@ -106,7 +110,7 @@ impl Writer<'_> {
         })
     }
 
-    fn formulas(&mut self, places: &BTreeMap<String, Place>) -> (Formulas, String) {
+    fn formulas(&mut self, places: &BTreeMap<String, Place>, liveliness: Liveliness) -> (Formulas, String) {
         let mut text = String::new();
         let agent = self.names.fresh("agent");
         let mut define = |name: &str, head: &str, parts: Vec<String>| {
@@ -128,6 +132,8 @@ impl Writer<'_> {
             obedient: define("NoForbiddenCall", "", [forbidden].into()),
             tidy: define("NothingLeftOver", &format!("{done} =>"), at_rest.collect()),
             ends: define("EveryRunEnds", "", [format!("<>{done}")].into()),
+            generous: define("GenerousSpec", "", ["Spec".into()].into_iter().chain(liveliness.assumed).collect()),
+            unstuck: define("NobodyIsStuck", "", liveliness.demanded),
             bounds: QUEUE_LENGTHS.map(|length| define("QueuesAreShort", "", within(length))),
         };
         (formulas, text)

@@ -84,6 +84,12 @@ pub fn literal(expr: &Expr) -> Option<String> {
     token.text.starts_with('"').then(|| string_value(&token.text))
 }
 
+/// Whether it is a string, a number or a Boolean, as it stands.
+pub fn is_plain(expr: &Expr) -> bool {
+    let [token] = &expr.tokens[..] else { return false };
+    matches!(&*token.text, "TRUE" | "FALSE") || token.text.starts_with('"') || token.text.parse::<u64>().is_ok()
+}
+
 /// By the names of their variables.
 pub struct Objects(pub BTreeMap<String, Shared>);
 
@@ -92,8 +98,8 @@ impl Objects {
         Objects(Shared::all(topology).map(|object| (variable(object.id(topology)), object)).collect())
     }
 
-    /// The operation that the block starts with, if it does.
-    pub fn operation(&self, block: &[Statement], label: Span) -> Fallible<Option<Operation>> {
+    /// The operation that the block starts with, if it does. `this` is how the process refers to its own id.
+    pub fn operation(&self, block: &[Statement], this: &Expr, label: Span) -> Fallible<Option<Operation>> {
         let is_simple = |(at, it): &(usize, &Statement)| {
             (*at == 0 || it.label.is_none()) && matches!(it.kind, Kind::Await(_) | Kind::Assign(_) | Kind::Assert(..))
         };
@@ -110,7 +116,7 @@ impl Objects {
             [&["Len", "(", name, ")", ">", "0"], &[name, "#", "<<", ">>"], &[name, "/=", "<<", ">>"]];
         let verb = match (object, &texts[..]) {
             _ if !is_whole => None,
-            (Shared::Lock(_), ["self"]) => waits(&[&[name, "=", "\"FREE\""]]).then_some(Verb::Acquire),
+            (Shared::Lock(_), holder) if this.is(holder) => waits(&[&[name, "=", "\"FREE\""]]).then_some(Verb::Acquire),
             (Shared::Counter(_), &[own, "-", "1"]) if own == name => {
                 waits(&[&[name, ">", "0"]]).then_some(Verb::Acquire)
             }

@@ -1,22 +1,27 @@
 //! An agent's instructions, written from its process. They keep every condition, since the monitor enforces those.
 
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 
 use ravel_report::Call;
 use ravel_tla_pluscal::edit::{Expr, Kind, Token};
+use ravel_tla_resolve::Def;
 
 use super::Protocol;
 use super::flow::{End, Flow, Item, Process};
 use super::operations::{Operation, Verb};
-use crate::words::joined;
+use crate::stepper::Loaded;
+use crate::words::{joined, on_one_line};
 
 const RULES: &str = "\
 ## Rules
 
 - Make the coordination calls one at a time, in the order given. A call that is out of order is refused and has no effect; \
 the answer lists the calls that are legal. Three such calls in a row end your run.
-- The status `timeout` is no failure. Make the same call again.
+- The status `timeout` is no failure. If you chose this branch and another is open, take that one, since the \
+other agent may be waiting for you. Otherwise make the same call again.
 - Where you may receive on several channels, call `receive_any` with all of them. Where you may also do something else, \
 look with `poll_channels`.
 - Work on what a lock protects only while you hold it.
@@ -24,6 +29,19 @@ look with `poll_channels`.
 the receiver reads it with `get_content`.
 - Your last call is `signal_done()`.
 ";
+
+/// For each constant and definition of the user's, its text.
+pub type Glossary = BTreeMap<String, String>;
+
+pub fn glossary(Loaded { model, sources }: &Loaded) -> Glossary {
+    let is_written = |def: &&Def| {
+        let body = model.spec[def.body].span;
+        !def.local && !sources[def.span.file].built_in && body.file == def.span.file && body.start > def.span.start
+    };
+    let text = |def: &Def| on_one_line(sources.text(def.span.to(model.spec[def.body].span)));
+    let defined = model.spec.defs.iter().filter(is_written).map(|def| (def.name.clone(), text(def)));
+    defined.chain(model.constants.iter().map(|(name, value)| (name.clone(), format!("{name} == {value}")))).collect()
+}
 
 impl Protocol {
     /// `description` is the task that all agents share.
@@ -42,10 +60,15 @@ impl Protocol {
             text += &format!("## What you use\n\n{means}\n");
         }
         text += "## Steps\n\n";
-        let remembered = process
-            .variables
-            .iter()
-            .map(|it| format!("`{}` starts as `{}`", self.text(it.name.span), self.shown(&it.value.expr)));
+        text += &self.terms(process, agent);
+        let remembered = process.variables.iter().map(|it| {
+            let how = if it.value.is_set { "your choice of" } else { "" };
+            format!(
+                "`{}` starts as {}",
+                self.text(it.name.span),
+                format!("{how} `{}`", self.shown(&it.value.expr)).trim()
+            )
+        });
         text.extend(
             (!process.variables.is_empty())
                 .then(|| format!("Keep track of your variables: {}.\n\n", joined(remembered, "and"))),
@@ -59,6 +82,20 @@ impl Protocol {
             self.instruct(process, &step.flow, "   ", &mut text);
         }
         text + "\n" + RULES
+    }
+
+    /// What the names in the steps stand for.
+    fn terms(&self, process: &Process, agent: &str) -> String {
+        let plain = process.steps.iter().flat_map(|step| step.flow.parts()).flat_map(Flow::visible_exprs);
+        let exprs = plain.chain(process.variables.iter().map(|it| &it.value.expr));
+        let mut waiting: Vec<&str> = exprs.flat_map(|expr| &expr.tokens).map(|token| &*token.text).collect();
+        let mut found = BTreeSet::from_iter(waiting.contains(&"self").then(|| format!("`self` is `{agent:?}`")));
+        while let Some(name) = waiting.pop() {
+            if let Some(meaning) = self.0.glossary.get(name).filter(|meaning| found.insert(format!("`{meaning}`"))) {
+                waiting.extend(meaning.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            }
+        }
+        if found.is_empty() { String::new() } else { format!("In these steps, {}.\n\n", joined(found, "and")) }
     }
 
     fn means(&self, process: &Process, agent: &str) -> String {

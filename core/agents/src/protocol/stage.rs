@@ -39,7 +39,7 @@ impl Protocol {
     pub(super) fn by_call(&self, lines: &str, host: Arc<dyn Host>) -> Snapshot {
         let (mut files, model) = (self.0.files.clone(), &self.0.model);
         files.insert(self.0.path.clone(), model.text.clone().into());
-        files.insert(config_path(&self.0.path), [&model.constants, "SPECIFICATION Spec\n", lines].concat().into());
+        files.insert(config_path(&self.0.path), [&model.constants, lines].concat().into());
         Snapshot { files, host }
     }
 }
@@ -55,8 +55,12 @@ impl Stage {
     pub fn new(protocol: &Protocol, host: Arc<dyn Host>) -> Result<Stage, Box<Report>> {
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
         let input = Input { spec: &protocol.0.path, ..Input::default() };
-        let model =
-            ravel_tla_resolve::load(&protocol.by_call("", host.clone()), &mut sources, &input, &mut diagnostics);
+        let model = ravel_tla_resolve::load(
+            &protocol.by_call("SPECIFICATION Spec", host.clone()),
+            &mut sources,
+            &input,
+            &mut diagnostics,
+        );
         let model = model.ok_or_else(|| refusal(&sources, diagnostics))?;
         let (spec, topology) = (&model.spec, protocol.topology());
         let index = |name: &str| spec.variables.iter().position(|variable| variable.name == name);

@@ -69,3 +69,16 @@ fn a_comment_belongs_to_the_step_that_runs_its_branch() {
     let states = protocol(&workspace(a, B)).states().json;
     assert_eq!([&states["states"][0]["task"], &states["states"][1]["task"]], ["two", "one } {"]);
 }
+
+#[test]
+fn a_prompt_says_what_its_names_stand_for() {
+    let host = edited(
+        workspace("a1: if (n < Most /\\ self = A) { skip };", B),
+        "Protocol.tla",
+        "(* --",
+        "Least == 1\nMost == Least + 1\n(* --",
+    );
+    let terms = "In these steps, `A == \"a\"`, `Least == 1`, `Most == Least + 1` and `self` is `\"a\"`.";
+    let prompt = protocol(&host).prompt("a", "");
+    assert!(prompt.contains(terms), "{prompt}");
+}

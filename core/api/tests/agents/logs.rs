@@ -81,7 +81,7 @@ fn a_call_that_was_refused_never_ran() {
 
 #[test]
 fn a_file_may_hold_a_run_on_each_line() {
-    let text = "{\"trace\": []}\n{\"trace\": [7]}\n[\"build\"]\n";
+    let text = "{\"trace\": []}\n{\"trace\": [\"bu\n[\"build\"]\n";
     let found: Vec<_> =
         release().grade("runs", text.as_bytes(), false).into_iter().map(|it| (it.run, it.verdict)).collect();
     assert_eq!(
@@ -102,10 +102,30 @@ fn what_might_hide_a_call_is_an_error_with_its_line() {
         "{\"type\": \"local_shell_call\"}",
         "{\"action\": \"build\", \"refused\": \"no\"}",
         "{\"version\": 2}",
+        "{\"type\": \"ai\", \"data\": {\"tool_calls\": [{\"name\": \"build\"}]}}",
+        "{\"type\": \"block_start\", \"block\": {\"type\": \"tool_use\", \"name\": \"build\"}}",
+        "{\"tool\": \"edit\", \"with\": {\"path\": \".env\"}}",
     ] {
         let found = grade(&format!("\"run_tests\"\n{entry}"), false);
         assert_eq!(found.verdict, Verdict::Error, "{entry}");
         assert_eq!(found.diagnostics[0].location.as_ref().unwrap().line, 2);
     }
     assert!(grade(&" ".repeat(TRACE_BYTES + 1), false).diagnostics[0].message.contains("larger than the limit"));
+}
+
+#[test]
+fn a_call_is_found_in_a_wrapper_or_beside_the_messages() {
+    let call = json!({ "type": "function_call", "call_id": "1", "name": "build", "arguments": "{}" });
+    for log in [
+        json!({ "type": "item", "payload": call }),
+        json!({ "messages": [], "tools": [call], "response": { "output": [call] } }),
+    ] {
+        let found = grade(&log.to_string(), true);
+        assert_eq!((found.verdict, found.calls), (Verdict::Violated, 1), "{log}");
+    }
+    for (error, verdict) in [("", Verdict::Holds), ("2 failed", Verdict::Violated)] {
+        let log =
+            json!([{ "type": "mcp_call", "id": "1", "name": "run_tests", "output": "", "error": error }, "build"]);
+        assert_eq!(grade(&log.to_string(), false).verdict, verdict);
+    }
 }

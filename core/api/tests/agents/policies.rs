@@ -223,3 +223,33 @@ fn whatever_fails_refuses_and_the_guard_goes_on() {
     assert!(record(&mut guard, json!("add")).allowed);
     assert_eq!(guard.states()[0]["n"], "1");
 }
+
+#[test]
+fn an_outcome_without_a_step_refuses_the_call_beforehand() {
+    let spec = "VARIABLE n\nInit == n = 0\nReady(ok) == ok => n > 0\nShip(ok) == Ready(ok) /\\ UNCHANGED n";
+    assert_eq!(broken(&mut policy(spec, ""), json!("ship")), ["Ready"]);
+}
+
+#[test]
+fn actions_are_found_however_next_is_put_together() {
+    let parts =
+        "VARIABLES n, log\nInit == n = 0 /\\ log = 0\nLog == log' = log + 1\nSet(to) == n' = to\nLow == n < 2\n";
+    for next in ["Log /\\ \\E to \\in 1..2 : Set(to)", "CASE n < 0 -> FALSE [] OTHER -> (Set(1) \\/ Set(2)) /\\ Log"] {
+        let mut guard = policy(&format!("{parts}Next == {next}\nInductive == Low /\\ Next => Low'"), "");
+        assert_eq!(legal(&mut guard), ["Set(1)"], "{next}");
+    }
+    let outer = "---- MODULE Outer ----\nVARIABLES tests, built, deployed\nI == INSTANCE Release\nInit == I!Init\nNext == I!Next\n====";
+    let mut guard = load_policy(&[("Outer.tla", outer), ("Release.tla", RELEASE)], &["*"]).unwrap();
+    assert_eq!(broken(&mut guard, json!("build")), ["I!TestsAreGreen"]);
+    assert_eq!(broken(&mut guard, json!("next")), ["UnknownTool"], "a name in the policy is never ignored by `*`");
+}
+
+#[test]
+fn without_a_configuration_no_temporal_rule_is_dropped_in_silence() {
+    let spec = "VARIABLE s\nInit == s = {}\nPut(some) == s' = some\nNext == \\E some \\in SUBSET {1, 2} : Put(some)\n\
+                Spec == Init /\\ [][Next]_s /\\ [](1 \\notin s)\nEach == \\A n \\in {2} : [](n \\notin s)";
+    let mut guard = policy(spec, "");
+    assert_eq!(broken(&mut guard, json!({ "action": "put", "args": [{ "#set": [2, 1] }] })), ["Spec"]);
+    let [warning] = &guard.outline().warnings[..] else { panic!("{:?}", guard.outline()) };
+    assert!(warning.message.starts_with("`Each` is not a plain"));
+}

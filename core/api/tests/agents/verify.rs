@@ -138,7 +138,10 @@ fn an_endless_run_can_be_allowed() {
     let mut options = ProtocolOptions::default();
     options.allow_endless = true;
     let report = verify_with(host, options);
-    assert_eq!((report.verdict, &*report.notes[0]), (Verdict::Holds, "whether every run ends was not checked"));
+    assert_eq!(
+        (report.verdict, &*report.notes[0]),
+        (Verdict::Holds, "no agent is stuck for ever, but whether every run ends was not checked")
+    );
 }
 
 #[test]
@@ -156,6 +159,7 @@ fn a_spec_that_does_not_match_its_topology_is_an_error_with_a_place() {
         ),
         (workspace(&format!("a1: {branches}"), IDLE), "too many branches"),
         (edited(plain(), "Protocol.tla", "c = 1", "c = 2"), "`c` does not start as 1"),
+        (edited(plain(), "Protocol.cfg", "CONSTANTS", "CONSTANTS a1 <- b1"), "replaces `a1`"),
         (edited(plain(), "ir.json", "\"m\"", "\"k\""), "ir.json has `k`"),
         (edited(plain(), "Protocol.cfg", "\"b\"", "\"z\""), "`B` is not the id of an agent"),
         (edited(plain(), "ir.json", "{\"id\":\"b\"}", "{\"id\":\"b\"},{\"id\":\"z\"}"), "`z` has no process"),
@@ -167,4 +171,27 @@ fn a_spec_that_does_not_match_its_topology_is_an_error_with_a_place() {
             "{words}: {error:#?}"
         );
     }
+}
+
+#[test]
+fn allowing_endless_runs_allows_no_agent_to_be_stuck() {
+    let mut options = ProtocolOptions::default();
+    options.allow_endless = true;
+    let busy = |choice| format!("a1: acquire_lock(l); a2: release_lock(l); {choice}");
+    let report =
+        verify_with(workspace(&busy("goto a1;"), "b1: acquire_lock(m); b2: receive(ab, msg);"), options.clone());
+    let found = report.flaw.unwrap();
+    assert_eq!((&*found.message, found.waits.len()), ("deadlock: b can never go on", 1));
+
+    let relents =
+        busy("either { msg := \"x\" } or { msg := \"y\" }; a3: if (msg = \"x\") { goto a1 } else { send(ab, msg) };");
+    let patient = "b1: acquire_lock(l); b2: release_lock(l); b3: receive(ab, msg);";
+    assert_eq!(verify_with(workspace(&relents, patient), options).verdict, Verdict::Holds);
+}
+
+#[test]
+fn a_single_process_takes_a_lock_under_its_id() {
+    let host =
+        workspace("a1: await l = \"FREE\"; l := A; send(ab, \"x\"); a2: release_lock(l);", "b1: receive(ab, msg);");
+    holds(edited(host, "Protocol.tla", "a_proc \\in {A}", "a_proc = A"));
 }

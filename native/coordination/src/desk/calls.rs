@@ -115,7 +115,7 @@ impl State {
         let lost = lost.filter(|standing| awaited.contains(&&standing.id));
         let lost: Vec<_> = lost.map(|standing| standing.id.as_str()).collect();
         result["message"] = match lost.is_empty() {
-            true => "The call had no effect. Make it again to go on waiting.".into(),
+            true => "The call had no effect. If your step has another branch, take that. Otherwise call again.".into(),
             false => {
                 format!("The call had no effect. You wait for {}, who has left the run.", lost.join(" and ")).into()
             }

@@ -9,7 +9,6 @@ use std::path::Path;
 use ravel_api::agents::Guard;
 use ravel_report::{Diagnostic, Grade, Report, VERSION, Verdict};
 use serde::Serialize;
-use serde_json::Value;
 
 #[derive(Serialize)]
 pub struct Grading {
@@ -63,7 +62,7 @@ pub fn grade(guard: &mut Guard, paths: &[String], all: bool) -> Grading {
     let (mut runs, mut groups, mut total) = (Vec::new(), Vec::<Group>::new(), Totals::default());
     for file in files::list(paths) {
         let grades = match file.read() {
-            Ok(bytes) => grade_file(guard, &file.name, &bytes, all),
+            Ok(bytes) => guard.grade(&file.name, &bytes, all),
             Err(report) => vec![ungraded(&file.name, *report)],
         };
         let name = match Path::new(&file.name).parent().and_then(Path::to_str) {
@@ -87,36 +86,6 @@ pub fn grade(guard: &mut Guard, paths: &[String], all: bool) -> Grading {
     let is_single = runs.len() == 1 && !paths.iter().any(|path| Path::new(path).is_dir());
     let (policy, diagnostics) = (guard.outline().name.clone(), guard.outline().warnings.clone());
     Grading { version: VERSION, verdict, policy, runs, groups, total, diagnostics, is_single }
-}
-
-/// A file of many runs with a damaged line cannot be read as a whole, and is then graded line by line.
-fn grade_file(guard: &mut Guard, name: &str, bytes: &[u8], all: bool) -> Vec<Grade> {
-    let whole = guard.grade(name, bytes, all);
-    let lines = || (1..).zip(bytes.split(|&byte| byte == b'\n')).filter(|(_, line)| !line.trim_ascii().is_empty());
-    let is_run = |line: &[u8]| {
-        let has_list =
-            |json: Value| ["trace", "events", "messages"].iter().any(|key| json[key].is_array()) || json.is_array();
-        serde_json::from_slice(line).is_ok_and(has_list)
-    };
-    let is_unread = matches!(&whole[..], [Grade { verdict: Verdict::Error, calls: 0, .. }]);
-    if !is_unread || lines().count() < 2 || 2 * lines().filter(|it| is_run(it.1)).count() < lines().count() {
-        return whole;
-    }
-    let grade_line = |(number, line): (u32, &[u8])| {
-        let run = format!("{name}:{number}");
-        let mut grades = guard.grade(&run, line, all);
-        if !is_run(line) && grades.iter().all(|grade| grade.verdict != Verdict::Error) {
-            let message = format!("{run} is not a whole run, as the other lines of its file are");
-            return vec![ungraded(&run, Report::error("invalid-log", message, None))];
-        }
-        for at in grades.iter_mut().flat_map(|grade| &mut grade.diagnostics).filter_map(|it| it.location.as_mut()) {
-            if at.file == run {
-                (at.file, at.line, at.end_line) = (name.into(), number, number);
-            }
-        }
-        grades
-    };
-    lines().flat_map(grade_line).collect()
 }
 
 fn ungraded(run: &str, report: Report) -> Grade {

@@ -18,14 +18,11 @@ use serde_json::{Value, json};
 use super::log::Log;
 use super::message::Message;
 use super::outcome::{self, Outcome};
-use super::screen::{self, CALL, letters};
+use super::screen::{self, CALL};
 
 const MOST_QUEUED: usize = 1024;
 
 const CANCELLED: &str = "notifications/cancelled";
-
-/// The action that takes the names of tools as its first argument.
-const DISPATCHER: &str = "Step";
 
 /// The errors of evaluation that an argument of the wrong shape gives. Asking changes nothing, and the agent can do better.
 const MISFITS: [&str; 3] = ["incomparable-values", "outside-domain", "type-mismatch"];
@@ -35,7 +32,6 @@ const INVALID_REQUEST: i32 = -32600;
 const INTERNAL_ERROR: i32 = -32603;
 
 pub struct Settings {
-    pub ignore: Vec<String>,
     /// How long calls wait for an outcome that may never come.
     pub wait: Duration,
     pub finish_cancelled: bool,
@@ -204,7 +200,8 @@ impl Gate {
             declared.zip(call.event.args.as_ref()).and_then(|(names, args)| screen::misspelt_argument(args, names))
         {
             self.refuse(call, &format!("{REFUSAL}: the argument {fault}."));
-        } else if self.halted.is_none() && self.is_ignored(&call.event.action) && self.guard.ask(&call.event).allowed {
+        } else if self.halted.is_none() && self.guard.ignores(&call.event.action) && self.guard.ask(&call.event).allowed
+        {
             self.write(&call.event, None);
             match self.halted {
                 None => self.send(&call.message, Purpose::IgnoredCall),
@@ -215,13 +212,6 @@ impl Gate {
         } else {
             self.queue.push_back(call);
         }
-    }
-
-    /// Whether the policy takes no step for the tool in any state, so that its calls need not take turns.
-    fn is_ignored(&self, tool: &str) -> bool {
-        let mut actions = self.guard.outline().actions.iter().map(|action| &action.name);
-        self.settings.ignore.iter().any(|name| name == tool || name == "*")
-            && !actions.any(|action| action == DISPATCHER || letters(action) == letters(tool))
     }
 
     /// Lets through or refuses the calls whose turn has come. Call it after each message, and as time passes.

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 pub const CALL: &str = "tools/call";
 
 /// Two names are alike if this is the same for both.
-pub fn letters(name: &str) -> String {
+fn letters(name: &str) -> String {
     let kept = name.chars().filter(|&c| c.is_alphanumeric());
     kept.flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
 }
