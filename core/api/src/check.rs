@@ -77,6 +77,25 @@ impl Check {
     }
 }
 
+#[cfg(feature = "disk")]
+impl Check {
+    /// As [`Check::new`]. The search of a TLA+ spec uses the storage, and any other check ignores it.
+    pub fn with_storage(request: CheckRequest, host: Arc<dyn Host>, storage: crate::storage::Storage) -> Check {
+        let is_spec = DesignFormat::of(&request.spec).is_none() && !is_net(&request.spec);
+        match is_spec && misplaced_option(&request).or_else(|| symbolic_option(&request)).is_none() {
+            true => Check(Front::Tla(Box::new(crate::tla::Check::with_storage(request, host, storage)))),
+            false => Check::new(request, host),
+        }
+    }
+
+    /// Asks for a checkpoint, which the next `run` begins with. Only a check whose progress has `storage` can grant it.
+    pub fn wish(&mut self, wish: crate::storage::Wish) {
+        if let Front::Tla(check) = &mut self.0 {
+            check.wish(wish);
+        }
+    }
+}
+
 #[cfg(feature = "hardware")]
 impl Check {
     /// Makes the check of a design look only for proofs that are invariants. Call it before the first `run`.

@@ -16,7 +16,7 @@
 #![no_std]
 
 extern crate alloc;
-#[cfg(feature = "certificates")]
+#[cfg(any(feature = "certificates", feature = "disk"))]
 extern crate std;
 
 #[cfg(feature = "agents")]
@@ -43,6 +43,8 @@ pub use check::Check;
 pub use petri::{Examine, net, net_position};
 pub use ravel_base::{Budget, Compiler, Execution, Host, MemoryHost, ReadError, Step, decode, limits};
 pub use ravel_report as report;
+#[cfg(any(feature = "tla", feature = "hardware", feature = "petri"))]
+pub use spending::INTERRUPTED;
 #[cfg(feature = "agents")]
 pub use tla::repair;
 #[cfg(feature = "certificates")]
@@ -50,6 +52,15 @@ pub use tla::{Induct, typecheck};
 #[cfg(feature = "tla")]
 pub use tla::{analyse, completions, evaluate, graph, meaning, pcal, position};
 pub use watched::{Watched, Watcher};
+
+/// What a shell lends to a search that outgrows memory, outlasts a crash or spans machines.
+#[cfg(feature = "disk")]
+pub mod storage {
+    pub use ravel_explicit::disk::{Disk, File, parse_name};
+    pub use ravel_explicit::{Peers, Wish};
+
+    pub use crate::tla::Storage;
+}
 
 /// The most bytes that this file may have. A host need read only one more, which shows that it is too large.
 pub fn most_bytes(path: &str) -> usize {

@@ -5,7 +5,11 @@ use alloc::string::String;
 use alloc::sync::Arc;
 
 use ravel_base::{Host, Meter, Stop};
+use ravel_explicit::MOST_STATES;
 use ravel_report::CheckRequest;
+
+/// The reason that a report gives once the host has cancelled the run.
+pub const INTERRUPTED: &str = "the check was interrupted";
 
 pub fn meter(request: &CheckRequest, host: Arc<dyn Host>, seconds: Option<f64>) -> Arc<Meter> {
     Meter::new(host, seconds, request.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX)))
@@ -13,7 +17,7 @@ pub fn meter(request: &CheckRequest, host: Arc<dyn Host>, seconds: Option<f64>) 
 
 pub fn reason(stop: Stop, request: &CheckRequest) -> String {
     match (stop, request) {
-        (Stop::Cancelled, _) => "the check was interrupted".into(),
+        (Stop::Cancelled, _) => INTERRUPTED.into(),
         (Stop::Time, CheckRequest { timeout: Some(seconds), .. }) => {
             format!("the time limit of {seconds} s was reached")
         }
@@ -23,7 +27,8 @@ pub fn reason(stop: Stop, request: &CheckRequest) -> String {
         }
         (Stop::Memory, _) => "memory ran out".into(),
         (Stop::States, _) => {
-            format!("the limit of {} states was reached", request.max_states.unwrap_or(u64::MAX).min(u32::MAX.into()))
+            format!("the limit of {} states was reached", request.max_states.unwrap_or(u64::MAX).min(MOST_STATES))
         }
+        (Stop::Outside, _) => "the disk or the network failed".into(),
     }
 }

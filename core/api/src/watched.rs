@@ -10,6 +10,9 @@ pub trait Watcher: Send + Sync {
     /// Learns what came of reading a file.
     fn read(&self, path: &str, outcome: &Result<Vec<u8>, ReadError>);
 
+    /// Learns that the environment was read.
+    fn environment(&self) {}
+
     /// Takes a line that the spec printed, in place of the host.
     fn print(&self, line: &str, host: &dyn Host) {
         host.print(line);
@@ -50,6 +53,7 @@ impl<W: Watcher> Host for Watched<W> {
     }
 
     fn environment(&self) -> Result<Vec<(String, String)>, String> {
+        self.watcher.environment();
         self.host.environment()
     }
 

@@ -25,6 +25,8 @@ pub enum Stop {
     Time,
     Memory,
     States,
+    /// A disk or another process has failed. Whoever used it knows how.
+    Outside,
 }
 
 /// The limits of one run, shared by all of its workers.

@@ -44,6 +44,17 @@ impl<T: Copy> Log<T> {
         Ok(())
     }
 
+    #[cfg(feature = "disk")]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[cfg(feature = "disk")]
+    pub fn drain(&mut self) -> impl Iterator<Item = Block<T>> {
+        self.len = 0;
+        self.blocks.drain(..)
+    }
+
     #[inline]
     pub fn get(&self, at: usize) -> T {
         self.blocks[at / BLOCK].items[at % BLOCK]

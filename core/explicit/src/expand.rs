@@ -9,7 +9,8 @@ use crate::model::append;
 use crate::path::Link;
 use crate::prune::Pruner;
 use crate::record::Steps;
-use crate::{Changes, Fingerprint, Model, Seen, Successor, Successors};
+use crate::seen::Seen;
+use crate::{Changes, Fingerprint, Model, Successor, Successors};
 
 /// Successors are looked up this many at a time, so that their cache misses overlap.
 const GROUP: usize = 192;
@@ -82,8 +83,14 @@ impl<M: Model> Hand<M> {
         }
     }
 
+    /// For when the table of seen states has been emptied, and must be told again of each state that is met.
+    #[cfg(feature = "disk")]
+    pub fn forget(&mut self) {
+        self.recent.fill([0; 2]);
+    }
+
     /// Expands `states`, of which the first has rank `first`.
-    pub fn expand(&mut self, model: &M, seen: &dyn Seen, states: &[M::Word], first: u32, deadlock: bool) -> Harvest<M> {
+    pub fn expand(&mut self, model: &M, seen: &Seen, states: &[M::Word], first: u32, deadlock: bool) -> Harvest<M> {
         let mut harvest = Harvest::default();
         let count = states.len() / model.width();
         for (at, state) in states.chunks_exact(model.width()).enumerate() {
@@ -111,7 +118,7 @@ impl<M: Model> Hand<M> {
         harvest
     }
 
-    fn gather(&mut self, model: &M, seen: &dyn Seen, first: u32, harvest: &mut Harvest<M>) {
+    fn gather(&mut self, model: &M, seen: &Seen, first: u32, harvest: &mut Harvest<M>) {
         let list = &self.out.list;
         if !self.out.labels.is_empty() && harvest.ending.is_none() {
             harvest.steps.add(&self.out, &self.ends);

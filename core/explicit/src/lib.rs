@@ -3,11 +3,16 @@
 #![no_std]
 
 extern crate alloc;
+#[cfg(feature = "disk")]
+extern crate std;
 
 mod blocks;
 pub mod branching;
 pub mod depth;
+#[cfg(feature = "disk")]
+pub mod disk;
 mod expand;
+mod frontier;
 mod list;
 mod model;
 mod outcome;
@@ -17,7 +22,6 @@ mod record;
 mod search;
 mod seen;
 mod simulation;
-mod store;
 mod team;
 pub mod temporal;
 
@@ -26,8 +30,8 @@ pub use outcome::{Counts, Outcome, Settings};
 pub use path::Path;
 pub use prune::Pruned;
 pub use record::Cycle;
-pub use search::Search;
-pub use seen::MemorySeen;
+#[cfg(feature = "disk")]
+pub use search::heavy::{Identity, Peers, Portable, Storage, Usage, Wish};
+pub use search::{MOST_STATES, Search};
 pub use simulation::{Simulation, Walks};
-pub use store::{Frontier, MemoryFrontier, Seen};
 pub use team::{each, enter_pool, pool_size};

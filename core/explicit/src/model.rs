@@ -183,8 +183,8 @@ pub trait Model: Sync {
 
     fn release(&self, _worker: &mut Self::Worker) {}
 
-    /// Starts a compaction, if one is due. The search then keeps every state that it still needs, and ends it.
-    fn start_compaction(&self, _workers: &mut [&mut Self::Worker]) -> bool {
+    /// Starts a compaction, if one is due or `forced`. The search then keeps every state that it still needs, and ends it.
+    fn start_compaction(&self, _workers: &mut [&mut Self::Worker], _forced: bool) -> bool {
         false
     }
 

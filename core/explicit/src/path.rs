@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use crate::blocks::Log;
 use crate::{Counts, Model, Successors};
 
 /// How a state was first reached: as successor number `choice` of the state with rank `parent`.
@@ -23,13 +22,6 @@ pub struct Path(pub Vec<u32>);
 impl Path {
     /// The choice of the step that changes nothing.
     pub const STUTTER: u32 = u32::MAX;
-
-    pub(crate) fn to(last: Link, links: &Log<Link>) -> Path {
-        let back = |link: &Link| (link.parent != NO_PARENT).then(|| links.get(link.parent as usize));
-        let mut choices: Vec<_> = core::iter::successors(Some(last), back).map(|link| link.choice).collect();
-        choices.reverse();
-        Path(choices)
-    }
 
     /// The states along the path, lasting. `None` if the model no longer makes them.
     pub fn replay<M: Model>(&self, model: &M, worker: &mut M::Worker) -> Option<Vec<Vec<M::Word>>> {

@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use crate::{Fingerprint, Model, Seen, Successor};
+use crate::seen::Seen;
+use crate::{Fingerprint, Model, Successor};
 
 /// Nothing is left out at each level that is a multiple of this. Otherwise one process that counts for ever would hide
 /// what the others do.
@@ -22,9 +23,9 @@ pub(crate) struct Pruner {
     /// The fingerprint of some state that has been seen.
     pub known: Fingerprint,
     /// The rank at which the next level starts. Absent while nothing may be left out.
-    level_end: Option<u64>,
+    pub level_end: Option<u64>,
     dropped: Vec<usize>,
-    pruned: Pruned,
+    pub pruned: Pruned,
 }
 
 impl Pruner {
@@ -40,13 +41,14 @@ impl Pruner {
         &mut self,
         model: &M,
         worker: &mut M::Worker,
-        seen: &dyn Seen,
+        seen: &Seen,
         state: &[M::Word],
         successors: &mut [Successor],
     ) {
         let Some(end) = self.level_end else { return };
         // How much of the next level has been seen depends on the batches, so being in it counts as not being seen.
-        let is_deeper = |fingerprint| seen.ranks(&[fingerprint])[0].is_none_or(|rank| u64::from(rank) >= end);
+        let is_deeper =
+            |fingerprint| seen.rank(fingerprint).is_ok_and(|rank| rank.is_none_or(|rank| u64::from(rank) >= end));
         self.dropped.clear();
         model.prune(worker, state, successors, &is_deeper, &mut self.dropped);
         self.pruned.states += u64::from(!self.dropped.is_empty());

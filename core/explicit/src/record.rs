@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 
 use ravel_base::{Meter, Stop};
 
+use crate::seen::Seen;
 use crate::temporal::{Edge, Graph, Lasso, Question};
-use crate::{Counts, Fingerprint, Model, Path, Seen, Successors, label_words};
+use crate::{Counts, Fingerprint, Model, Path, Successors, label_words};
 
 /// The graph is examined before it is complete once it has this many states, and then each time that it has grown
 /// fourfold. So a violation is found in an endless search too.
@@ -17,9 +18,9 @@ const FIRST_LOOK: u64 = 100_000;
 pub(crate) struct Steps {
     pub targets: Vec<Fingerprint>,
     /// As in [`Successors::labels`].
-    labels: Vec<u64>,
+    pub labels: Vec<u64>,
     /// For each state, where its targets end.
-    ends: Vec<usize>,
+    pub ends: Vec<usize>,
 }
 
 impl Steps {
@@ -81,7 +82,7 @@ pub(crate) struct Record {
     pub graph: Graph,
     pub atoms: usize,
     pub questions: Vec<Question>,
-    next_look: u64,
+    pub next_look: u64,
 }
 
 impl Record {
@@ -102,7 +103,7 @@ impl Record {
 pub(crate) fn follow<M: Model>(
     model: &M,
     worker: &mut M::Worker,
-    seen: &dyn Seen,
+    seen: &Seen,
     mut path: Path,
     lasso: &Lasso,
 ) -> Option<Path> {
@@ -114,8 +115,7 @@ pub(crate) fn follow<M: Model>(
         }
         model.locate(worker, path.0.len() as u64, &Counts::default());
         model.expand(worker, &state, &mut out).ok()?;
-        let targets: Vec<_> = out.list.iter().map(|successor| successor.fingerprint).collect();
-        let choice = seen.ranks(&targets).iter().position(|&rank| rank == Some(to))?;
+        let choice = out.list.iter().position(|successor| seen.rank(successor.fingerprint) == Ok(Some(to)))?;
         state = out.words.chunks_exact(model.width()).nth(choice)?.to_vec();
         model.keep(worker, &mut state).ok()?;
         path.0.push(choice as u32);

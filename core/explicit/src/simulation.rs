@@ -94,7 +94,7 @@ impl<M: Model> Simulation<M> {
                     return Break(Outcome::Stopped(ravel_base::Stop::States));
                 }
             }
-            if model.start_compaction(&mut self.workers.iter_mut().collect::<Vec<_>>()) {
+            if model.start_compaction(&mut self.workers.iter_mut().collect::<Vec<_>>(), false) {
                 for start in &mut starts {
                     fail::<M, _>(model.keep(&mut self.workers[0], &mut start.state), &Path::default())?;
                 }

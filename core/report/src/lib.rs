@@ -21,6 +21,7 @@ mod reduction;
 mod report;
 mod request;
 mod stepping;
+mod storage;
 #[cfg(feature = "text")]
 pub mod text;
 pub mod tlc;
@@ -41,5 +42,6 @@ pub use reduction::*;
 pub use report::*;
 pub use request::*;
 pub use stepping::*;
+pub use storage::*;
 pub use translation::*;
 pub use work::*;

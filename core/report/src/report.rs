@@ -46,6 +46,14 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub proof: Option<crate::ProofReport>,
+    /// Present if the search has used a disk or other processes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub storage: Option<crate::Storage>,
+    /// The folder from which an unfinished search can be resumed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub checkpoint: Option<String>,
 }
 
 impl Report {
@@ -87,6 +95,8 @@ impl Report {
             net: None,
             reduction: None,
             proof: None,
+            storage: None,
+            checkpoint: None,
         }
     }
 }
@@ -186,6 +196,10 @@ pub struct Progress {
     pub stats: Stats,
     /// Bytes taken by states and values.
     pub memory: u64,
+    /// Present if the search may use a disk.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub storage: Option<crate::Storage>,
 }
 
 /// A trace in the Informal Trace Format (ITF).

@@ -182,7 +182,7 @@ fn any_range_can_be_shown() {
 #[test]
 fn the_progress_line_drops_what_does_not_fit() {
     let stats = Stats { distinct: 5000, queued: 40, depth: 9, seconds: 2.5, ..Stats::default() };
-    let progress = Progress { stats, memory: 3 << 20 };
+    let progress = Progress { stats, memory: 3 << 20, storage: None };
     let line = |columns| text::progress(&progress, Terminal { color: false, columns: Some(columns) });
     assert_eq!(line(80), "checking: 5,000 states, 40 queued, depth 9, 2 s, 3 MB, 2,000 states/s");
     assert_eq!(line(40), "checking: 5,000 states, 40 queued");
@@ -192,7 +192,7 @@ fn the_progress_line_drops_what_does_not_fit() {
 #[test]
 fn the_progress_of_a_simulation_counts_walks() {
     let stats = Stats { walks: 50, generated: 5000, seconds: 2.5, ..Stats::default() };
-    let line = text::progress(&Progress { stats, memory: 1 }, PLAIN);
+    let line = text::progress(&Progress { stats, memory: 1, storage: None }, PLAIN);
     assert_eq!(line, "simulating: 50 walks, 5,000 states, 2 s, 1 MB, 2,000 states/s");
 }
 

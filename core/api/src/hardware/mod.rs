@@ -55,7 +55,7 @@ impl Check {
 
     pub fn progress(&self) -> Progress {
         let stats = stats(self.search.as_ref().map_or(0, Search::depth), &self.meter);
-        Progress { stats, memory: self.meter.bytes_used() as u64 }
+        Progress { stats, memory: self.meter.bytes_used() as u64, storage: None }
     }
 }
 

@@ -54,7 +54,11 @@ impl Search {
 pub fn progress(search: Option<&Search>, meter: &Meter) -> Progress {
     let counts = search.and_then(|search| search.engines.as_ref()).map(Examination::progress).unwrap_or_default();
     let (distinct, generated, seconds) = (counts.markings, counts.firings, meter.seconds());
-    Progress { stats: Stats { distinct, generated, seconds, ..Stats::default() }, memory: meter.bytes_used() as u64 }
+    Progress {
+        stats: Stats { distinct, generated, seconds, ..Stats::default() },
+        memory: meter.bytes_used() as u64,
+        storage: None,
+    }
 }
 
 pub fn engine(technique: Technique) -> &'static str {

@@ -20,6 +20,8 @@ mod reduction;
 #[cfg(feature = "agents")]
 pub mod repair;
 mod stepping;
+#[cfg(feature = "disk")]
+mod storage;
 mod summary;
 mod trace;
 #[cfg(feature = "certificates")]
@@ -44,6 +46,8 @@ pub use self::graph::graph;
 pub use self::induct::Induct;
 pub use self::pcal::pcal;
 pub use self::stepping::{evaluate, position};
+#[cfg(feature = "disk")]
+pub use self::storage::Storage;
 #[cfg(feature = "certificates")]
 pub use self::types::typecheck;
 use crate::spending::meter;
@@ -82,6 +86,8 @@ pub struct Check {
     #[cfg(feature = "certificates")]
     proving: Option<proving::Proving>,
     advice: Option<String>,
+    #[cfg(feature = "disk")]
+    lent: Option<storage::Lent>,
 }
 
 impl Check {
@@ -114,6 +120,8 @@ impl Check {
             #[cfg(feature = "certificates")]
             proving: None,
             advice: None,
+            #[cfg(feature = "disk")]
+            lent: None,
         }
     }
 
@@ -145,7 +153,12 @@ impl Check {
             Some(prover) => Stats { depth: prover.progress().depth, ..stats },
             None => stats,
         };
-        Progress { stats, memory: self.meter.bytes_used() as u64 }
+        Progress { stats, memory: self.meter.bytes_used() as u64, storage: self.storage() }
+    }
+
+    #[cfg(not(feature = "disk"))]
+    fn storage(&self) -> Option<ravel_report::Storage> {
+        None
     }
 
     fn advance(&mut self, budget: Budget, workers: usize) -> Step<()> {
@@ -161,7 +174,18 @@ impl Check {
         let checker = match &mut self.checker {
             Some(checker) => checker,
             None => match judge().start() {
-                Ok(checker) => self.checker.insert(Box::new(checker)),
+                Ok(checker) => {
+                    #[cfg_attr(not(feature = "disk"), expect(unused_mut))]
+                    let mut checker = Box::new(checker);
+                    #[cfg(feature = "disk")]
+                    if let Some(lent) = &mut self.lent
+                        && let Some(answer) = lent.attach(&mut checker, model, &self.request, &mut self.diagnostics)
+                    {
+                        self.answers.push(answer);
+                        return Step::Done(());
+                    }
+                    self.checker.insert(checker)
+                }
                 Err(answer) => {
                     self.answers.push(*answer);
                     return Step::Done(());
@@ -173,6 +197,8 @@ impl Check {
         #[cfg(not(feature = "certificates"))]
         let keeper = None;
         let Step::Done(conclusion) = checker.run(budget, keeper) else { return Step::Paused };
+        #[cfg(feature = "disk")]
+        checker.close(matches!(conclusion, Conclusion::Stopped(_) | Conclusion::Lost));
         if self.request.codegen == Some(true) && model.behavior.is_some() && !checker.runs_generated_code() {
             let message = "there was no generated code, so the check ran on the portable evaluator";
             let warning = Diagnostic::warning(Phase::Evaluation, "no-codegen", None, message);
@@ -184,6 +210,8 @@ impl Check {
             Conclusion::Deadlock(trace) => judge.deadlock(&trace),
             Conclusion::Failed(failure, trace) => judge.failure(&failure, &trace),
             Conclusion::Cycle { property, trace, loop_start } => judge.cycle(property, &trace, loop_start),
+            #[cfg(feature = "disk")]
+            Conclusion::Stopped(Stop::Outside) => storage::stopped(checker, Stop::Outside, &self.request),
             Conclusion::Stopped(stop) => {
                 let is_limit = stop != Stop::Cancelled && self.request.simulation.is_none();
                 self.advice = is_limit.then(|| advice::after_limit(model, &self.sources));

@@ -82,6 +82,8 @@ impl Check {
             net: None,
             reduction,
             proof,
+            storage: self.storage().filter(|storage| storage.disk_peak > 0 || storage.processes > 1),
+            checkpoint: None,
         }
     }
 

@@ -13,7 +13,7 @@ use ravel_base::{Lease, Meter, Stop};
 use super::condition::{Attempt, Marks};
 use super::rows::{self, Rows};
 use super::terms::{Id, Terms};
-use super::{Edge, Graph, NONE};
+use super::{Graph, NONE};
 use crate::list::{List, Pace};
 
 /// Nodes that are strongly connected by the edges among them that have no other marks than `present`. Together these
@@ -79,8 +79,9 @@ const CLOSED: u32 = NONE;
 
 /// A node on the path of the depth-first search.
 #[derive(Clone, Copy)]
-struct Frame<'a> {
-    rest: &'a [Edge],
+struct Frame {
+    /// How many of its edges have been followed.
+    followed: u32,
     place: u32,
 }
 
@@ -121,7 +122,7 @@ struct Search<'a> {
     places: List<u32>,
     /// The nodes whose component is unfinished.
     open: List<u32>,
-    frames: List<Frame<'a>>,
+    frames: List<Frame>,
     roots: List<Root>,
     /// For each root, the marks within its part.
     gathered: List<u64>,
@@ -155,9 +156,10 @@ impl Search<'_> {
             return Ok(());
         }
         self.enter(start, NONE)?;
-        'frames: while let Some(&Frame { mut rest, place }) = self.frames.last() {
-            while let [edge, later @ ..] = rest {
-                rest = later;
+        'frames: while let Some(&Frame { followed, place }) = self.frames.last() {
+            let edges = self.graph.edges(self.open[place as usize])?;
+            self.pace.spend(edges.len() - followed as usize + 1)?;
+            for (edge, followed) in edges[followed as usize..].iter().zip(followed + 1..) {
                 let marks = self.marks.of(edge.label);
                 if rows::meet(marks, banned) {
                     continue;
@@ -166,7 +168,7 @@ impl Search<'_> {
                     None | Some(&CLOSED) => {}
                     Some(&UNSEEN) => {
                         let top = self.frames.len() - 1;
-                        self.frames[top].rest = rest;
+                        self.frames[top].followed = followed;
                         self.enter(edge.target, edge.label)?;
                         continue 'frames;
                     }
@@ -189,11 +191,10 @@ impl Search<'_> {
 
     #[inline]
     fn enter(&mut self, node: u32, label: u32) -> Result<(), Stop> {
-        let (place, rest) = (self.open.len() as u32, self.graph.edges(node));
-        self.pace.spend(rest.len() + 1)?;
+        let place = self.open.len() as u32;
         self.places[node as usize] = place;
         self.open.push(node)?;
-        self.frames.push(Frame { rest, place })?;
+        self.frames.push(Frame { followed: 0, place })?;
         self.roots.push(Root { place, label })?;
         (0..self.marks.width).try_for_each(|_| self.gathered.push(0))
     }
@@ -224,8 +225,8 @@ impl Search<'_> {
         let nodes = &self.open[start..];
         if let Plan::Retry(attempts) = &plan {
             // A single edge cannot be thinned out.
-            let loops = |node| self.graph.edges(node).iter().filter(|edge| edge.target == node).count();
-            if attempts.is_empty() || matches!(nodes, &[node] if loops(node) == 1) {
+            let loops = |node| Ok(self.graph.edges(node)?.iter().filter(|edge| edge.target == node).count());
+            if attempts.is_empty() || (nodes.len() == 1 && loops(nodes[0])? == 1) {
                 return Ok(());
             }
         }

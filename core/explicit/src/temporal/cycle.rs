@@ -31,7 +31,7 @@ impl Tour<'_> {
     pub fn cycle(&self) -> Result<Vec<Hop>, Stop> {
         let Component { entry, present, .. } = self.component;
         let stays = |edge: &&Edge| edge.target == *entry && self.enough(self.marks.of(edge.label));
-        if let Some(edge) = self.graph.edges(*entry).iter().find(stays) {
+        if let Some(edge) = self.graph.edges(*entry)?.iter().find(stays) {
             return Ok(vec![Hop { node: *entry, label: edge.label }]);
         }
         let mut fresh = List::filled(self.meter, self.graph.len(), false)?;
@@ -74,9 +74,9 @@ impl Tour<'_> {
         let mut pace = Pace::new(self.meter);
         let mut next = 0;
         let mut step = 'search: loop {
-            let edges = self.graph.edges(queue[next as usize].0.target);
+            let edges = self.graph.edges(queue[next as usize].0.target)?;
             pace.spend(edges.len())?;
-            for &edge in edges {
+            for &edge in edges.iter() {
                 if !rows::has(&inside, edge.target as usize) || rows::meet(self.marks.of(edge.label), &banned) {
                     continue;
                 }

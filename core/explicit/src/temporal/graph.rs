@@ -1,5 +1,6 @@
 //! The graph of states, with the truth of every atom on every edge.
 
+use alloc::borrow::Cow;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -9,6 +10,8 @@ use ravel_base::{Meter, Stop};
 use super::NONE;
 use super::rows::{self, Rows};
 use crate::blocks::{Block, Log};
+#[cfg(feature = "disk")]
+use crate::disk::edges::Edges;
 use crate::list::{List, Pace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +37,9 @@ pub struct Graph {
     labels: Rows,
     places: Log<Place>,
     blocks: Vec<Block<Edge>>,
+    /// The first nodes, which `places` and `blocks` then do not have.
+    #[cfg(feature = "disk")]
+    pub(crate) older: Option<Edges>,
     atoms: usize,
     len: usize,
     initial: u32,
@@ -48,6 +54,8 @@ impl Graph {
             labels: Rows::new(rows::width(atoms), meter),
             places: Log::new(meter),
             blocks: Vec::new(),
+            #[cfg(feature = "disk")]
+            older: None,
             atoms,
             len: 0,
             initial: 0,
@@ -108,12 +116,31 @@ impl Graph {
 
     /// The edges that leave `node`: none, if it is not there yet.
     #[inline]
-    pub fn edges(&self, node: u32) -> &[Edge] {
-        if node as usize >= self.len {
-            return &[];
+    pub fn edges(&self, node: u32) -> Result<Cow<'_, [Edge]>, Stop> {
+        let node = node as usize;
+        #[cfg(feature = "disk")]
+        if let Some(older) = &self.older {
+            return match node.checked_sub(older.nodes) {
+                None => older.of(node, self.labels()).map(Cow::Owned),
+                Some(at) => Ok(Cow::Borrowed(if node < self.len { self.in_memory(at) } else { &[] })),
+            };
         }
-        let place = self.places.get(node as usize);
+        Ok(Cow::Borrowed(if node < self.len { self.in_memory(node) } else { &[] }))
+    }
+
+    #[inline]
+    fn in_memory(&self, at: usize) -> &[Edge] {
+        let place = self.places.get(at);
         &self.blocks[place.block as usize].items[place.start as usize..place.end as usize]
+    }
+
+    /// Moves the edges that are in memory to `older`, which a graph without nodes takes as its own.
+    #[cfg(feature = "disk")]
+    pub(crate) fn shelve(&mut self, mut older: Edges) -> Result<(), Stop> {
+        let outcome = older.extend((0..self.places.len()).map(|at| self.in_memory(at)));
+        (self.places, self.blocks, self.len) = (Log::new(&self.meter), Vec::new(), older.nodes);
+        self.older = Some(older);
+        outcome
     }
 
     pub fn len(&self) -> usize {

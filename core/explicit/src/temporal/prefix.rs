@@ -144,8 +144,8 @@ impl Explorer<'_> {
     /// Follows the `wanted` edges from a visit, and returns the work done.
     fn expand(&mut self, number: u32, wanted: impl Fn(u32, u32) -> bool) -> Result<usize, Stop> {
         let Visit { node, state, .. } = self.found.visits.get(number as usize);
-        let edges = self.graph.edges(node);
-        for edge in edges {
+        let edges = self.graph.edges(node)?;
+        for edge in edges.iter() {
             if edge.target as usize >= self.graph.len() || !wanted(node, edge.target) {
                 continue;
             }

@@ -4,7 +4,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
 use super::design::{self, DesignFlags};
-use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat, certificate, compare, contest, proof};
+use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat, certificate, compare, contest, proof, storage};
 use crate::{CheckRequest, Simulation};
 
 const EXIT_CODES: &str = "\
@@ -42,7 +42,7 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Explore every reachable state of a spec, a design or a net and check its properties
     #[command(after_help = EXIT_CODES)]
-    Check(Check),
+    Check(storage::Search),
 
     /// Prove the invariants of a spec with SAT solvers, without listing its states
     #[command(after_help = proof::PROVE_EXIT_CODES)]
@@ -173,6 +173,10 @@ pub(super) struct Check {
     /// The form of the report on standard output
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
     output: Format,
+
+    /// The form of progress on standard error: one line on a terminal, or a line of JSON each second
+    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
+    progress: Format,
 
     /// Count the steps of each action and the evaluations of each expression
     #[arg(long, help_heading = "Output")]
@@ -315,7 +319,7 @@ pub(super) struct Resources {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     timeout: Option<f64>,
 
-    /// Give up at this much memory, such as 512M or 4G [default: most of what is free]
+    /// The most memory for states and values, such as 512M or 4G [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory: Option<u64>,
 }
@@ -377,7 +381,7 @@ impl Check {
     }
 
     pub fn output(&self, colors: Colors) -> Output {
-        self.trace.output(self.output, colors)
+        Output { progress: self.progress, ..self.trace.output(self.output, colors) }
     }
 }
 

@@ -9,13 +9,14 @@ mod contest;
 mod design;
 mod output;
 mod proof;
+mod storage;
 
 use std::ffi::OsString;
 
 use clap::{ColorChoice, CommandFactory, Parser, ValueEnum};
 use serde::{Deserialize, Serialize};
 
-use crate::{Agenda, CheckRequest, Report, Verdict, VerifyRequest};
+use crate::{Agenda, CheckRequest, Report, StorageOptions, Verdict, VerifyRequest};
 use arguments::{Arguments, Command};
 pub use arguments::{Tutorial, seconds, size};
 pub use compare::{Compare, comparison};
@@ -47,58 +48,27 @@ pub enum Invocation {
     Check {
         request: CheckRequest,
         output: Output,
+        #[serde(skip)]
+        storage: StorageOptions,
     },
     /// Check, and write a certificate to `path`.
-    Certify {
-        request: CheckRequest,
-        path: String,
-        output: Output,
-    },
+    Certify { request: CheckRequest, path: String, output: Output },
     /// Check symbolically, and write the certificate if there is a `path`.
-    Prove {
-        request: CheckRequest,
-        path: Option<String>,
-        output: Output,
-    },
+    Prove { request: CheckRequest, path: Option<String>, output: Output },
     /// Check whether the request's invariant is inductive.
-    Induct {
-        request: CheckRequest,
-        output: Output,
-    },
+    Induct { request: CheckRequest, output: Output },
     /// Infer types and domains.
-    Typecheck {
-        request: CheckRequest,
-        output: Output,
-    },
+    Typecheck { request: CheckRequest, output: Output },
     /// Check the certificate at `path`.
-    Verify {
-        request: VerifyRequest,
-        path: String,
-        output: Output,
-    },
+    Verify { request: VerifyRequest, path: String, output: Output },
     /// Check a design and answer in one word. `circuit` is where a witness circuit goes.
-    Competition {
-        request: CheckRequest,
-        circuit: Option<String>,
-        output: Output,
-    },
+    Competition { request: CheckRequest, circuit: Option<String>, output: Output },
     /// Examine a net, and write each answer when it is known.
-    Examine {
-        request: CheckRequest,
-        agenda: Agenda,
-        output: Output,
-    },
+    Examine { request: CheckRequest, agenda: Agenda, output: Output },
     /// Draw the state graph.
-    Graph {
-        request: CheckRequest,
-        output: Output,
-    },
+    Graph { request: CheckRequest, output: Output },
     /// Translate the algorithm in the request's spec, with the flags of `pcal.trans`.
-    Pcal {
-        request: CheckRequest,
-        flags: Vec<String>,
-        output: Output,
-    },
+    Pcal { request: CheckRequest, flags: Vec<String>, output: Output },
 }
 
 /// Reads the arguments after the program's name. `automatic` is what `--color auto` comes to, and
@@ -120,16 +90,16 @@ pub fn parse_in(
     };
     let colors = automatic.or(parsed.color);
     let invocation = match parsed.command {
-        Command::Check(check) => Invocation::Check { output: check.output(colors), request: check.request() },
+        Command::Check(check) => check.invocation(colors),
         Command::Simulate(simulate) => {
             let (output, request) = (simulate.check.output(colors), simulate.request(fresh_seed));
-            Invocation::Check { output: Output { seed: Some(request.seed), ..output }, request }
+            Invocation::in_memory(Output { seed: Some(request.seed), ..output }, request)
         }
         Command::Graph(graph) => {
             let output = Output { drawing: Some(graph.format), ..Output::new(None, colors) };
             let request = graph.model.request(graph.limits);
             match graph.trace {
-                true => Invocation::Check { request, output },
+                true => Invocation::in_memory(output, request),
                 false => Invocation::Graph { request: CheckRequest { workers: Some(1), ..request }, output },
             }
         }
@@ -178,7 +148,7 @@ pub fn parse_in(
             Invocation::Reply(Exit { stdout: String::from_utf8_lossy(&script).into(), ..Exit::default() })
         }
     };
-    if let Invocation::Check { request, output }
+    if let Invocation::Check { request, output, .. }
     | Invocation::Certify { request, output, .. }
     | Invocation::Prove { request, output, .. }
     | Invocation::Graph { request, output } = &invocation

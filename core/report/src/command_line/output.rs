@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Colors;
 use crate::text::{self, Terminal};
-use crate::{Diagnostic, Export, Graph, Report, Trace, tlc};
+use crate::{Diagnostic, Export, Graph, Progress, Report, Stats, Trace, VERSION, tlc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -52,6 +52,7 @@ pub struct Output {
     pub dump: Option<Dump>,
     /// The seed of a simulation.
     pub seed: Option<u64>,
+    pub progress: Format,
     pub colors: Colors,
 }
 
@@ -66,7 +67,7 @@ pub struct Exit {
 
 impl Output {
     pub const fn new(format: Option<Format>, colors: Colors) -> Self {
-        Self { format, drawing: None, dump: None, seed: None, colors }
+        Self { format, drawing: None, dump: None, seed: None, progress: Format::Text, colors }
     }
 
     /// `columns` is the width of standard output, if that is a terminal.
@@ -87,6 +88,26 @@ impl Output {
             }
         }
         exit
+    }
+
+    /// A line of `--progress json`. `before` is the progress in the line before, from which the rate is reckoned.
+    pub fn progress_line(progress: &Progress, before: &Stats) -> String {
+        let Progress { stats, memory, storage } = progress;
+        let count = |stats: &Stats| if stats.walks > 0 { stats.generated } else { stats.distinct };
+        let earlier = count(before).max(storage.and_then(|storage| storage.resumed).unwrap_or(0));
+        let rate = (count(stats).saturating_sub(earlier) as f64 / (stats.seconds - before.seconds).max(1e-3)) as u64;
+        let (disk, saved) = storage.map_or((0, None), |storage| (storage.disk, storage.saved));
+        json!({ "version": VERSION, "stats": stats, "rate": rate, "memory": memory, "disk": disk, "saved": saved })
+            .to_string()
+            + "\n"
+    }
+
+    /// A line that the spec printed, for standard error.
+    pub fn printed(&self, line: &str) -> String {
+        match self.progress {
+            Format::Text => text::escape_lines(line) + "\n",
+            Format::Json => text::escape_json(&json!({ "version": VERSION, "print": line }).to_string()) + "\n",
+        }
     }
 
     pub fn graph(&self, graph: &Graph) -> Exit {

@@ -128,7 +128,7 @@ impl Prove {
         }
         match (self.out, other_subject(&request)) {
             // Their verdicts do not wait for a certificate, so none is made unless it is wanted.
-            (None, Some(_)) => Invocation::Check { request, output },
+            (None, Some(_)) => Invocation::in_memory(output, request),
             (path, _) => Invocation::Prove { request, path, output },
         }
     }

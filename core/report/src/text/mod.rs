@@ -10,6 +10,7 @@ mod net;
 mod proof;
 mod protocol;
 mod snippet;
+mod storage;
 mod table;
 mod trace;
 mod types;
@@ -98,8 +99,11 @@ pub fn progress(progress: &Progress, terminal: Terminal) -> String {
         let (states, queued) = (numbers::counted(stats.distinct, "state"), numbers::grouped(stats.queued));
         (stats.distinct, format!("checking: {states}, {queued} queued, depth {}", numbers::grouped(stats.depth)))
     };
-    let rate = if stats.seconds > 0.0 { states as f64 / stats.seconds } else { 0.0 };
-    let spent = format!("{} s, {}", numbers::grouped(stats.seconds as u64), numbers::bytes(progress.memory));
+    let storage = progress.storage.unwrap_or_default();
+    let found = states.saturating_sub(storage.resumed.unwrap_or(0));
+    let rate = if stats.seconds > 0.0 { found as f64 / stats.seconds } else { 0.0 };
+    let mut spent = format!("{} s, {}", numbers::grouped(stats.seconds as u64), numbers::bytes(progress.memory));
+    spent.extend((storage.disk > 0).then(|| format!(" + {} disk", numbers::bytes(storage.disk))));
     let mut line = match states {
         // The symbolic engines count no states.
         0 if stats.depth == 0 => format!("checking: {spent}"),

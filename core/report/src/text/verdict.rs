@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use anstyle::{AnsiColor, Style};
 
 use super::escape::escape;
-use super::{Terminal, design, net, proof, snippet};
+use super::{Terminal, design, net, proof, snippet, storage};
 use crate::numbers::{counted, duration, grouped};
 use crate::{Note, Reduction, Report, Scope, Severity, Stats, Trace, Verdict, Violation, ViolationKind};
 
@@ -176,6 +176,7 @@ fn details(report: &Report) -> Vec<(&'static str, String)> {
         details.extend(report.reduction.iter().flat_map(|it| reduction(it, report.trace.is_some())));
         details.push(("time", duration(stats.seconds)));
     }
+    details.extend(storage::details(report));
     // A collision can hide a violation, but never make one up.
     if holds && stats.collision_probability > 0.0 {
         details.push((

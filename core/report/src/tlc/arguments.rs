@@ -7,7 +7,7 @@ use core::str::FromStr;
 
 use super::graph_files::GraphFormat;
 use super::trace_files::TraceFormat;
-use crate::{CheckRequest, Simulation};
+use crate::{CheckRequest, Simulation, StorageOptions};
 
 pub const HELP: &str = "\
 Check a spec with TLC's flags, output and exit codes
@@ -23,6 +23,9 @@ Flags:
   -depth N                The most states in one walk [default: 100]
   -seed N                 What random walks and draws start from
   -coverage MINUTES       Show coverage at the end
+  -checkpoint MINUTES     The time between two checkpoints, or 0 for none [default: 15]
+  -metadir DIR            Where the run makes its folder, if it needs one
+  -recover DIR            Go on from the checkpoint in a run's folder
   -tool                   Wrap each message in markers for a program to read
   -difftrace              Show only the variables that a step changes
   -nowarning              Show no warnings
@@ -58,6 +61,7 @@ pub struct Machine<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Run {
     pub request: CheckRequest,
+    pub storage: StorageOptions,
     pub tool: bool,
     pub difftrace: bool,
     pub no_warnings: bool,
@@ -101,6 +105,12 @@ pub fn parse(arguments: &[String], machine: &Machine) -> Result<Option<Run>, Str
             "-simulate" | "-generate" => run.request.simulation = Some(simulation(&mut words)?),
             "-dump" => run.graph_file = Some(dump(&mut words)?),
             "-dumpTrace" => dump_trace(&mut words, &mut run)?,
+            "-checkpoint" => {
+                let minutes = words.number("a number of minutes", |n: &f64| n.is_finite() && *n >= 0.0)?;
+                run.storage.checkpoint = Some(minutes * 60.0);
+            }
+            "-metadir" => run.storage.parent = Some(words.value("a folder")?.into()),
+            "-recover" => (run.storage.workdir, run.storage.resume) = (Some(words.value("a folder")?.into()), true),
             "-modelcheck"
             | "-cleanup"
             | "-gzip"
@@ -111,10 +121,10 @@ pub fn parse(arguments: &[String], machine: &Machine) -> Result<Option<Run>, Str
             | "-noGenerateSpecTE"
             | "-noGenerateSpecTEBin"
             | "tlc2.TLC" => {}
-            "-fp" | "-fpmem" | "-fpbits" | "-checkpoint" | "-maxSetSize" | "-aril" => {
+            "-fp" | "-fpmem" | "-fpbits" | "-maxSetSize" | "-aril" => {
                 words.number::<f64>("a number", |_| true)?;
             }
-            "-lncheck" | "-metadir" | "-teSpecOutDir" | "-cp" | "-classpath" | "-jar" => {
+            "-lncheck" | "-teSpecOutDir" | "-cp" | "-classpath" | "-jar" => {
                 words.value("a value")?;
             }
             _ if word.starts_with("-X") => {}
@@ -133,6 +143,10 @@ pub fn parse(arguments: &[String], machine: &Machine) -> Result<Option<Run>, Str
     request.workers = Some(workers);
     request.seed = seed.unwrap_or(if request.simulation.is_some() { machine.seed } else { 0 });
     if let Some(simulation) = &mut request.simulation {
+        if run.storage.resume {
+            return Err("-recover does not apply to a simulation".into());
+        }
+        run.storage = StorageOptions { no_disk: true, ..StorageOptions::default() };
         simulation.depth = depth;
         // In TLC, each worker takes that many.
         simulation.walks = simulation.walks.map(|walks| walks.saturating_mul(workers.into()));
@@ -176,7 +190,6 @@ fn refusal(flag: &str) -> String {
     let advice = match flag {
         "-inv" | "-invlevel" => "define the invariant in the spec, and name it under INVARIANT",
         "-postCondition" => "name the formula under POSTCONDITION in the configuration",
-        "-recover" => "there are no checkpoints, so start the check again",
         "-loadTrace" => "run the check again, which finds the same trace",
         "-dfid" => "leave it out for a breadth-first search, or use -simulate",
         "-view" => "name an ALIAS in the configuration to choose what a trace shows",

@@ -74,6 +74,29 @@ impl Output {
         out.text
     }
 
+    /// For when a checkpoint is begun in this folder.
+    pub fn checkpointing(&self, folder: &str) -> String {
+        let mut out = self.messages();
+        out.information(2195, &format!("Checkpointing of run {folder}"));
+        out.text
+    }
+
+    pub fn checkpointed(&self, now: f64) -> String {
+        let mut out = self.messages();
+        out.information(2196, &format!("Checkpointing completed at ({})", date(now)));
+        out.text
+    }
+
+    /// For when the search has gone on from a checkpoint with so many states.
+    pub fn recovered(&mut self, folder: &str, states: u64, queued: u64, now: f64) -> String {
+        let mut out = self.messages();
+        self.close_parser(&mut out, now);
+        self.stage = Stage::Searching;
+        out.information(2197, &format!("Starting recovery from checkpoint {folder}"));
+        out.information(2198, &format!("Recovery completed. {states} states examined. {queued} states on queue."));
+        out.text
+    }
+
     /// For whenever the check pauses. Mostly there is nothing to say.
     pub fn progress(&mut self, stats: &Stats, now: f64) -> String {
         let mut out = self.messages();
@@ -188,6 +211,9 @@ impl Output {
         }
         if let Some(reason) = report.reason.as_ref().filter(|_| !took_all_walks(report)) {
             out.error(GENERAL, &format!("The check has no answer: {reason}."));
+        }
+        if let Some(folder) = &report.checkpoint {
+            out.information(GENERAL, &format!("To go on from the last checkpoint, add: -recover {folder}"));
         }
         for error in errors(report).filter(|error| !is_from_parser(error) && error.code != "assertion-failed") {
             out.error(GENERAL, &if error.phase == Phase::Evaluation { describe(error) } else { with_notes(error) });

@@ -22,7 +22,7 @@ pub(crate) struct Effects {
     /// Whether the behaviours or the properties use the context at all.
     pub any: bool,
     pub in_order: bool,
-    keeps_journal: bool,
+    pub keeps_journal: bool,
     seed: u64,
     /// The context between evaluations. Only one worker ever waits for these locks while it changes.
     shared: Mutex<Context>,

@@ -16,6 +16,8 @@ mod handover;
 mod ir;
 mod liveness;
 mod lower;
+#[cfg(feature = "disk")]
+mod portable;
 mod program;
 mod reduce;
 mod review;

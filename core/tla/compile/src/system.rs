@@ -274,8 +274,9 @@ impl Model for System {
         worker.machine.out_leases.clear();
     }
 
-    fn start_compaction(&self, workers: &mut [&mut Box<Worker>]) -> bool {
-        if workers.iter().map(|worker| worker.machine.lasting.bytes()).sum::<usize>() < self.compact_at.load(Relaxed) {
+    fn start_compaction(&self, workers: &mut [&mut Box<Worker>], forced: bool) -> bool {
+        let bytes: usize = workers.iter().map(|worker| worker.machine.lasting.bytes()).sum();
+        if bytes < self.compact_at.load(Relaxed) && !forced {
             return false;
         }
         for m in workers.iter_mut().map(|worker| &mut worker.machine) {

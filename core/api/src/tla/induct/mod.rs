@@ -111,7 +111,7 @@ impl Induct {
     /// Only the time and the memory move.
     pub fn progress(&self) -> Progress {
         let stats = Stats { seconds: self.meter.seconds(), ..Stats::default() };
-        Progress { stats, memory: self.meter.bytes_used() as u64 }
+        Progress { stats, memory: self.meter.bytes_used() as u64, storage: None }
     }
 
     /// `Holds` stands for `yes`, and `Violated` for `no`.

@@ -221,6 +221,12 @@ impl Value {
         if bits == 0 { Value::EMPTY } else { Value::from_bits(bits << 3 | self.tag()) }
     }
 
+    /// The element that a bit of this mask stands for.
+    #[cfg(feature = "disk")]
+    pub(crate) fn mask_element(self, bit: u32) -> Value {
+        Value::from_bits(u64::from(bit) << 3 | (self.tag() - MASK))
+    }
+
     /// `{self}`, if that is a mask.
     #[inline(always)]
     pub(crate) fn as_singleton(self) -> Option<Value> {

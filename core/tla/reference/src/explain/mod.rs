@@ -195,6 +195,7 @@ fn word(problem: Problem, place: &Place) -> Wording {
                 Stop::Time => "the time ran out",
                 Stop::Memory => "the memory ran out",
                 Stop::States => "the limit on states was reached",
+                Stop::Outside => "the disk or the network failed",
             };
             Wording {
                 kind: ErrorKind::Stopped(stop),

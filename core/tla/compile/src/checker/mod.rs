@@ -1,5 +1,8 @@
 //! One check, from the assumptions to the end of the search or the simulation.
 
+#[cfg(feature = "disk")]
+mod storage;
+
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec;

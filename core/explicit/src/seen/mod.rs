@@ -2,6 +2,9 @@
 //!
 //! While workers expand states the tables are only read, and while they insert each shard has one owner: no locks.
 
+#[cfg(feature = "disk")]
+mod spilled;
+
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -9,21 +12,29 @@ use alloc::vec::Vec;
 use ravel_base::{Meter, Stop};
 
 use crate::blocks::Block;
-use crate::{Fingerprint, Seen, team};
+use crate::{Fingerprint, team};
 
-const NO_RANK: u32 = u32::MAX;
+pub const NO_RANK: u32 = u32::MAX;
+/// In place of a rank, once some states are on disk: whether the entry is among those, or is new. All ranks are lower.
+#[cfg(feature = "disk")]
+const OLD: u32 = u32::MAX - 1;
+pub const FRESH: u32 = u32::MAX - 2;
+
 const SHARD_BITS: u32 = 6;
+pub const SHARDS: usize = 1 << SHARD_BITS;
+/// How many bits of a fingerprint are kept.
+pub const BITS: u32 = 95 + SHARD_BITS;
 /// Below this many insertions, waking a second thread costs more than it saves.
 const WORTH_SHARING: usize = 512;
 /// From this many entries on, memory matters more than the last bit of speed: a shard gets fuller, and grows by less.
 const THRIFTY_FROM: usize = 1 << 16;
 
 /// 95 bits of a fingerprint. The lowest bit of `first` is set in every entry that is in use.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(C, packed(4))]
-struct Entry {
-    first: u64,
-    second: u32,
+pub struct Entry {
+    pub first: u64,
+    pub second: u32,
 }
 
 impl Entry {
@@ -90,10 +101,21 @@ impl Shard {
         Ok(())
     }
 
-    fn make_room(&mut self, meter: &Arc<Meter>) -> Result<(), Stop> {
+    fn rank(&self, entry: Entry) -> Option<u32> {
+        Some(self.ranks.as_ref()?.items[self.find(entry).ok()?])
+    }
+
+    /// How many entries it takes before it grows.
+    #[inline]
+    fn most(&self) -> usize {
         let capacity = self.entries.items.len();
-        let (tenths, growth) = if capacity < THRIFTY_FROM { (7, capacity) } else { (8, capacity / 2) };
-        if self.len >= capacity / 10 * tenths {
+        capacity / 10 * if capacity < THRIFTY_FROM { 7 } else { 8 }
+    }
+
+    fn make_room(&mut self, meter: &Arc<Meter>) -> Result<(), Stop> {
+        if self.len >= self.most() {
+            let capacity = self.entries.items.len();
+            let growth = if capacity < THRIFTY_FROM { capacity } else { capacity / 2 };
             let mut grown = Shard::new(meter, capacity.saturating_add(growth))?;
             for (at, &entry) in self.entries.items.iter().enumerate().filter(|(_, entry)| entry.first != 0) {
                 grown.insert(entry);
@@ -107,17 +129,24 @@ impl Shard {
     }
 }
 
-pub struct MemorySeen {
+/// The fingerprints of the states found so far. Every operation takes a batch.
+pub struct Seen {
     shards: Vec<Shard>,
+    #[cfg(feature = "disk")]
+    pub spilled: spilled::Spilled,
     meter: Arc<Meter>,
 }
 
-impl MemorySeen {
+impl Seen {
     pub fn new(meter: &Arc<Meter>) -> Result<Self, Stop> {
         // Shards of different sizes do not all grow at once, so memory grows smoothly.
-        let count = 1 << SHARD_BITS;
-        let shards = (0..count).map(|at| Shard::new(meter, count + at)).collect::<Result<_, _>>()?;
-        Ok(Self { shards, meter: meter.clone() })
+        let shards = (0..SHARDS).map(|at| Shard::new(meter, SHARDS + at)).collect::<Result<_, _>>()?;
+        Ok(Self {
+            shards,
+            #[cfg(feature = "disk")]
+            spilled: spilled::Spilled::default(),
+            meter: meter.clone(),
+        })
     }
 }
 
@@ -128,8 +157,9 @@ fn touch<'a>(homes: impl Iterator<Item = (&'a Shard, Fingerprint)>) {
     core::hint::black_box(homes.map(read).fold(0, |sum, first| sum ^ first));
 }
 
-impl Seen for MemorySeen {
-    fn sift(&self, fingerprints: &[Fingerprint], places: &mut Vec<u32>) {
+impl Seen {
+    /// Removes from `places` those whose fingerprint is in the table.
+    pub fn sift(&self, fingerprints: &[Fingerprint], places: &mut Vec<u32>) {
         let locate =
             |&place: &u32| (&self.shards[shard_of(fingerprints[place as usize])], fingerprints[place as usize]);
         touch(places.iter().map(locate));
@@ -139,7 +169,8 @@ impl Seen for MemorySeen {
         });
     }
 
-    fn insert(&mut self, fingerprints: &[Fingerprint], workers: usize) -> Result<Vec<bool>, Stop> {
+    /// Inserts in order, on up to `workers` threads, and says of each fingerprint whether it was new to the table.
+    pub fn insert(&mut self, fingerprints: &[Fingerprint], workers: usize) -> Result<Vec<bool>, Stop> {
         let owners = if fingerprints.len() < WORTH_SHARING { 1 } else { workers };
         let each_owns = self.shards.len().div_ceil(owners);
         let mut parts: Vec<_> = self.shards.chunks_mut(each_owns).collect();
@@ -170,22 +201,30 @@ impl Seen for MemorySeen {
         Ok(new)
     }
 
-    fn number(&mut self, fingerprints: &[Fingerprint], first: u32) -> Result<(), Stop> {
+    /// Records the ranks of states that have been inserted, counting up from `first`.
+    pub fn number(&mut self, fingerprints: &[Fingerprint], first: u32) -> Result<(), Stop> {
         let mut ranked = fingerprints.iter().zip(first..);
         ranked.try_for_each(|(&fingerprint, rank)| {
             self.shards[shard_of(fingerprint)].set_rank(&self.meter, Entry::of(fingerprint), rank)
         })
     }
 
-    fn ranks(&self, fingerprints: &[Fingerprint]) -> Vec<Option<u32>> {
-        let rank = |&fingerprint: &Fingerprint| {
-            let shard = &self.shards[shard_of(fingerprint)];
-            Some(shard.ranks.as_ref()?.items[shard.find(Entry::of(fingerprint)).ok()?]).filter(|&rank| rank != NO_RANK)
-        };
-        fingerprints.iter().map(rank).collect()
+    /// The rank of each state that has one in the table.
+    pub fn ranks(&self, fingerprints: &[Fingerprint]) -> Vec<Option<u32>> {
+        fingerprints.iter().map(|&fingerprint| self.recorded(fingerprint)).collect()
     }
 
-    fn bits(&self) -> u32 {
-        95 + SHARD_BITS
+    fn recorded(&self, fingerprint: Fingerprint) -> Option<u32> {
+        self.shards[shard_of(fingerprint)].rank(Entry::of(fingerprint)).filter(|&rank| rank < FRESH)
+    }
+
+    /// The rank of one state, wherever it is kept.
+    pub fn rank(&self, fingerprint: Fingerprint) -> Result<Option<u32>, Stop> {
+        let rank = self.recorded(fingerprint);
+        #[cfg(feature = "disk")]
+        if rank.is_none() {
+            return self.rank_on_disk(fingerprint);
+        }
+        Ok(rank)
     }
 }

@@ -1,0 +1,347 @@
+//! Searches that outgrow memory, outlast a crash or span several processes. The outcome is still that of one worker.
+//!
+//! As memory fills, a search takes two steps. First it is *shelved*: the frontier, the links and the graph's edges go to
+//! disk, and with the frontier go the values of its states. Then the seen set spills too, and batches are *deferred*
+//! until one pass over the disk has told which of their candidates are new.
+
+mod checkpoint;
+mod cluster;
+mod defer;
+mod manifest;
+mod shelve;
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::ops::ControlFlow::{self, Break, Continue};
+
+use ravel_base::Stop;
+
+use self::cluster::Cluster;
+use self::defer::Spool;
+use self::shelve::Shelved;
+use super::{Flow, Search, Share, fingerprints};
+use crate::disk::bytes::Garbled;
+use crate::disk::shelf::Shelf;
+use crate::disk::{Disk, Mishap};
+use crate::expand::Harvest;
+use crate::outcome::stopped;
+use crate::{Model, Outcome};
+
+/// The hundredths of the memory limit at which a search is shelved. A compaction may need as much again.
+const SHELVE_AT: usize = 45;
+/// And at which the seen set spills. The rest is for values and for batches.
+const SPILL_AT: usize = 75;
+
+/// Fewer states than this are found again sooner than they are saved.
+const FEWEST_SAVED: u64 = 1 << 16;
+
+/// A model whose states can leave the process.
+pub trait Portable: Model {
+    /// Appends lasting states, as bytes that depend on nothing but the model.
+    fn pack(&self, states: &[Self::Word], out: &mut Vec<u8>);
+
+    /// Appends the states that [`Portable::pack`] wrote, lasting.
+    fn unpack(
+        &self,
+        worker: &mut Self::Worker,
+        bytes: &[u8],
+        out: &mut Vec<Self::Word>,
+    ) -> Result<Result<(), Garbled>, Stop>;
+
+    /// What the worker has counted, as numbers that add up over workers.
+    fn tallies(&self, worker: &Self::Worker) -> Vec<u64>;
+
+    fn set_tallies(&self, worker: &mut Self::Worker, tallies: &[u64]);
+}
+
+/// What is searched, as named parts such as files and options.
+pub trait Identity: Send + Sync {
+    fn parts(&self) -> Vec<(String, String)>;
+
+    /// The name of a part in which another run differs from this one.
+    fn difference(&self, other: &[(String, String)]) -> Option<String>;
+}
+
+/// The processes of a cluster. All of them make the same calls, in the same order.
+pub trait Peers: Send {
+    fn index(&self) -> usize;
+
+    fn count(&self) -> usize;
+
+    /// Sends each process its message, this one included, and gives what each has sent here. An error says who is lost.
+    fn exchange(&mut self, messages: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, String>;
+}
+
+pub struct Storage {
+    pub disk: Arc<dyn Disk>,
+    pub identity: Arc<dyn Identity>,
+    pub peers: Option<Box<dyn Peers>>,
+    /// Whether to go on from the disk's checkpoint.
+    pub resume: bool,
+    /// Whether there are checkpoints at all, and whether there is to be one even before the first state.
+    pub checkpoints: bool,
+    pub from_the_start: bool,
+}
+
+/// What the shell would like to happen after the present batch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wish {
+    #[default]
+    Nothing,
+    Checkpoint,
+    /// A checkpoint, and then the end.
+    Leave,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub disk: u64,
+    pub disk_peak: u64,
+    /// How many distinct states the last checkpoint has, and the one that the search went on from.
+    pub saved: Option<u64>,
+    pub resumed: Option<u64>,
+    pub processes: usize,
+    /// The bytes that this process has sent to others.
+    pub sent: u64,
+}
+
+type Unpack<M> =
+    fn(&M, &mut <M as Model>::Worker, &[u8], &mut Vec<<M as Model>::Word>) -> Result<Result<(), Garbled>, Stop>;
+
+/// The methods of [`Portable`], which not every model of a search has.
+struct Packer<M: Model> {
+    pack: fn(&M, &[M::Word], &mut Vec<u8>),
+    unpack: Unpack<M>,
+    tallies: fn(&M, &M::Worker) -> Vec<u64>,
+    set_tallies: fn(&M, &mut M::Worker, &[u64]),
+}
+
+pub(super) struct Heavy<M: Model> {
+    packer: Packer<M>,
+    shelf: Arc<Shelf>,
+    identity: Arc<dyn Identity>,
+    checkpoints: bool,
+    wish: Wish,
+    usage: Usage,
+    /// The last checkpoint's number, and the files that it needs.
+    generation: Option<u64>,
+    kept: BTreeSet<String>,
+    shelved: Option<Shelved<M::Word>>,
+    spool: Spool<M>,
+    /// The size of the seen set's table, once that has spilled.
+    table_bytes: usize,
+    cluster: Option<Cluster>,
+}
+
+/// What has to be done between two batches. In a cluster it is done if any process needs it.
+#[derive(Clone, Copy, Default)]
+struct Needs {
+    wish: Wish,
+    /// The table of seen states has no more room.
+    room: bool,
+    /// A deferred batch has ended the search, unless an earlier one has.
+    verdict: bool,
+}
+
+impl<M: Model<Word: 'static>> Search<M> {
+    /// Lets the search use a disk and peers. Call it before the first `run`.
+    pub fn attach(&mut self, model: &M, storage: Storage) -> Result<(), Stop>
+    where
+        M: Portable,
+    {
+        let Storage { disk, identity, peers, resume, checkpoints, from_the_start } = storage;
+        self.heavy = Some(Heavy {
+            packer: Packer { pack: M::pack, unpack: M::unpack, tallies: M::tallies, set_tallies: M::set_tallies },
+            shelf: Shelf::new(disk),
+            identity,
+            checkpoints,
+            wish: Wish::Nothing,
+            usage: Usage { processes: peers.as_ref().map_or(1, |peers| peers.count()), ..Usage::default() },
+            generation: None,
+            kept: BTreeSet::new(),
+            shelved: None,
+            spool: Spool::default(),
+            table_bytes: 0,
+            cluster: peers.map(Cluster::new),
+        });
+        self.begin(model, resume, from_the_start)
+    }
+
+    pub fn wish(&mut self, wish: Wish) {
+        self.heavy.iter_mut().for_each(|heavy| heavy.wish = heavy.wish.max(wish));
+    }
+
+    pub fn usage(&self) -> Option<Usage> {
+        self.heavy.as_ref().map(|heavy| Usage { disk: heavy.shelf.disk.bytes_used(), ..heavy.usage })
+    }
+
+    /// Why the search has stopped with [`Stop::Outside`].
+    pub fn mishap(&self) -> Option<&Mishap> {
+        self.heavy.as_ref()?.shelf.mishap()
+    }
+
+    /// Once the search is over: leaves its peers, and removes its files, but for those of the last checkpoint if that is to be kept.
+    pub fn close(&mut self, keep_checkpoint: bool) {
+        let Some(heavy) = &mut self.heavy else { return };
+        if !keep_checkpoint {
+            (heavy.kept, heavy.usage.saved) = (BTreeSet::new(), None);
+        }
+        (heavy.shelved, heavy.spool, heavy.cluster, self.seen.spilled.runs) =
+            (None, Spool::default(), None, Vec::new());
+        self.record.iter_mut().for_each(|record| record.graph.older = None);
+        // The verdict stands, whatever is left behind.
+        let _ = self.sweep();
+    }
+
+    fn heavy(&mut self) -> &mut Heavy<M> {
+        self.heavy.as_mut().expect("only a search with a disk comes here")
+    }
+
+    /// The names of the files that hold the search as it is now.
+    fn files(&self) -> impl Iterator<Item = &str> {
+        let shelved = self.heavy.iter().flat_map(|heavy| &heavy.shelved);
+        let tapes = shelved.flat_map(|shelved| shelved.queue.segments.iter().chain([&shelved.links.tape]));
+        let edges = self.record.iter().flat_map(|record| &record.graph.older).map(|edges| &edges.tape);
+        tapes.chain(edges).chain(self.seen.spilled.runs.iter().map(|run| &run.tape)).map(|tape| &*tape.name)
+    }
+
+    fn sweep(&mut self) -> Result<(), Stop> {
+        let Some(heavy) = &self.heavy else { return Ok(()) };
+        let peak = heavy.usage.disk_peak.max(heavy.shelf.disk.bytes_used());
+        heavy
+            .shelf
+            .sweep(&self.files().chain(heavy.spool.file()).chain(heavy.kept.iter().map(|name| &**name)).collect())?;
+        self.heavy().usage.disk_peak = peak;
+        Ok(())
+    }
+
+    fn is_above(&self, hundredths: usize) -> bool {
+        self.meter.bytes_used() > self.meter.memory_limit() / 100 * hundredths
+    }
+
+    /// Does what is due between two batches.
+    pub(super) fn attend(&mut self, model: &M) -> Flow<M> {
+        let Some(heavy) = &self.heavy else { return Continue(()) };
+        if heavy.cluster.is_some() || self.is_above(SHELVE_AT) {
+            self.shelve(model)?;
+        }
+        stopped(self.put_away(model, false))?;
+        let limit = self.meter.memory_limit();
+        // Where something else takes the memory, emptying a small table over and over would not help.
+        let room = match self.seen.spilled.is_partial {
+            true => self.seen.is_full(),
+            false => self.is_above(SPILL_AT) && self.seen.bytes() > limit / 16,
+        };
+        let heavy = self.heavy();
+        let needs = Needs { wish: core::mem::take(&mut heavy.wish), room, verdict: heavy.spool.has_ending() };
+        let Needs { mut wish, room, verdict } = stopped(self.agree(needs))?;
+        let between_levels = self.counts.distinct - self.counts.queued == self.level_end;
+        if between_levels || room || verdict || wish != Wish::Nothing {
+            self.catch_up(model)?;
+        }
+        if self.counts.queued == 0 {
+            return stopped(self.pool_tallies(model));
+        } else if room {
+            stopped(self.make_room())?;
+        }
+        // So a full disk loses about a third of the work. Batches that are deferred have to be caught up with first.
+        let (distinct, is_partial, heavy) = (self.counts.distinct, self.seen.spilled.is_partial, self.heavy());
+        let is_settled = !is_partial && heavy.shelved.is_some() && heavy.cluster.is_none() && distinct > FEWEST_SAVED;
+        if (room || is_settled) && distinct / 3 * 2 > heavy.usage.saved.unwrap_or(0) {
+            wish = wish.max(Wish::Checkpoint);
+        }
+        if wish != Wish::Nothing && heavy.checkpoints {
+            self.checkpoint(model)?;
+        }
+        if wish == Wish::Leave { Break(Outcome::Stopped(Stop::Cancelled)) } else { Continue(()) }
+    }
+
+    /// Between two levels, moves all that it can to disk. Tells whether there is one.
+    pub(super) fn vacate_memory(&mut self, model: &M) -> ControlFlow<Outcome<M::Fault>, bool> {
+        if self.heavy.is_none() {
+            return Continue(false);
+        }
+        self.shelve(model)?;
+        // The table gets its room again with the next batch.
+        stopped(self.put_away(model, true).and_then(|()| self.spill(0)))?;
+        Continue(true)
+    }
+
+    /// Gives the seen set's table what the rest can spare.
+    fn make_room(&mut self) -> Result<(), Stop> {
+        let (limit, others) = (self.meter.memory_limit(), self.meter.bytes_used().saturating_sub(self.seen.bytes()));
+        let first = (limit / 100 * SPILL_AT).saturating_sub(others.max(limit / 8)).max(limit / 16);
+        let bytes = &mut self.heavy().table_bytes;
+        *bytes = if *bytes == 0 || first < *bytes / 4 * 3 { first } else { *bytes };
+        let bytes = *bytes;
+        self.spill(bytes)
+    }
+
+    fn spill(&mut self, table_bytes: usize) -> Result<(), Stop> {
+        self.save_seen()?;
+        self.hands.iter_mut().for_each(|hand| hand.forget());
+        self.seen.vacate(table_bytes)?;
+        self.sweep()
+    }
+
+    fn save_seen(&mut self) -> Result<(), Stop> {
+        let (shelf, ranked) = (self.heavy().shelf.clone(), self.is_ranked());
+        self.seen.save(&shelf, ranked, self.counts.distinct)
+    }
+
+    /// Decides on the next batch, and sees to it that its states are in memory.
+    pub(super) fn make_ready(&mut self, model: &M, whole: Share) -> ControlFlow<Outcome<M::Fault>, Share> {
+        let (left, most) = (self.level_end - whole.rank, most_in_batch(self.meter.memory_limit()));
+        let Some(heavy) = &mut self.heavy else { return Continue(whole) };
+        let share = match &mut heavy.cluster {
+            Some(cluster) => cluster.share(self.level, whole.rank, left),
+            None => Share::whole(whole.rank, whole.count.min(most)),
+        };
+        if self.seen.spilled.is_partial && self.seen.bytes() < heavy.table_bytes / 2 && heavy.spool.file().is_none() {
+            stopped(self.make_room())?;
+        }
+        stopped(self.fetch(model, share.count))?;
+        Continue(share)
+    }
+
+    /// Takes over the rest of a batch, unless the table alone can tell which states are new.
+    pub(super) fn divert(
+        &mut self,
+        model: &M,
+        harvests: Vec<Harvest<M>>,
+        share: Share,
+    ) -> ControlFlow<Outcome<M::Fault>, Option<Vec<Harvest<M>>>> {
+        let is_deferred = self.seen.spilled.is_partial;
+        if self.heavy.as_ref().is_none_or(|heavy| heavy.cluster.is_none() && !is_deferred) {
+            return Continue(Some(harvests));
+        }
+        let workers = self.hands.len();
+        let new = stopped(
+            self.ask_owners(&fingerprints(&harvests), |seen, fingerprints| seen.insert(fingerprints, workers)),
+        )?;
+        self.counts.queued -= share.all as u64;
+        if is_deferred {
+            stopped(self.defer(model, harvests, &new, share))?
+        } else {
+            self.complete(model, harvests, &new, share)?
+        }
+        Continue(None)
+    }
+
+    /// The third phase, for a batch that was diverted.
+    fn complete(&mut self, model: &M, harvests: Vec<Harvest<M>>, new: &[bool], share: Share) -> Flow<M> {
+        let checked = self.inspect(model, &harvests, new);
+        match self.heavy().cluster {
+            Some(_) => self.conclude_together(model, harvests, checked, share),
+            None => self.conclude(harvests, checked),
+        }
+    }
+}
+
+/// A batch's candidates have to fit beside all the rest.
+fn most_in_batch(memory: usize) -> usize {
+    (memory >> 14).max(16)
+}

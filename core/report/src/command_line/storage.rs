@@ -1,0 +1,92 @@
+//! The flags of `check` for searches that outgrow memory, outlast a crash or span machines.
+
+use clap::{Args, ValueHint};
+
+use super::arguments::{Check, seconds, size};
+use super::{Colors, Invocation, Output};
+use crate::{CheckRequest, DesignFormat, Report, StorageOptions, is_net};
+
+#[derive(Args)]
+pub(super) struct Search {
+    #[command(flatten)]
+    check: Check,
+
+    #[command(flatten)]
+    storage: StorageFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Heavy runs of TLA+ specs")]
+struct StorageFlags {
+    /// The folder for checkpoints, and for what outgrows --memory [default: SPEC.ravel, made when needed]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = folder)]
+    workdir: Option<String>,
+
+    /// Go on from the last checkpoint in that folder
+    #[arg(long)]
+    resume: bool,
+
+    /// The time between two checkpoints, or 0 for none at all [default: 900]
+    #[arg(long, value_name = "SECONDS", value_parser = interval, allow_negative_numbers = true)]
+    checkpoint: Option<f64>,
+
+    /// Give up at this much disk, such as 100G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    max_disk: Option<u64>,
+
+    /// Write nothing, and give up when memory is full
+    #[arg(long, conflicts_with_all = ["workdir", "resume", "checkpoint", "max_disk", "hosts"])]
+    no_disk: bool,
+
+    /// Share the search among the processes that this file lists, one HOST:PORT a line
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, requires = "process")]
+    hosts: Option<String>,
+
+    /// Which of those this process is, counted from 0
+    #[arg(long, value_name = "N", requires = "hosts")]
+    process: Option<usize>,
+}
+
+impl Search {
+    pub fn invocation(self, colors: Colors) -> Invocation {
+        let StorageFlags { workdir, resume, checkpoint, max_disk, no_disk, hosts, process } = self.storage;
+        let cluster = hosts.zip(process);
+        let storage = StorageOptions { workdir, parent: None, resume, checkpoint, max_disk, no_disk, cluster };
+        let (output, request) = (self.check.output(colors), self.check.request());
+        match storage.demand() {
+            Some(flag) if is_net(&request.spec) || DesignFormat::of(&request.spec).is_some() => {
+                refuse(&format!("`{flag}` applies only to TLA+ specs"), &output)
+            }
+            _ => Invocation::Check { request, output, storage },
+        }
+    }
+}
+
+impl Invocation {
+    pub(super) fn in_memory(output: Output, request: CheckRequest) -> Invocation {
+        Invocation::Check { request, output, storage: StorageOptions { no_disk: true, ..StorageOptions::default() } }
+    }
+
+    /// For a shell whose searches stay in memory.
+    #[must_use]
+    pub fn without_disk(self) -> Invocation {
+        match &self {
+            Invocation::Check { storage, output, .. } if let Some(flag) = storage.demand() => {
+                refuse(&format!("`{flag}` needs the native ravel binary"), output)
+            }
+            _ => self,
+        }
+    }
+}
+
+fn refuse(message: &str, output: &Output) -> Invocation {
+    Invocation::Reply(output.report(&Report::error("usage", message, None), None))
+}
+
+fn interval(text: &str) -> Result<f64, &'static str> {
+    if text == "0" { Ok(0.0) } else { seconds(text).map_err(|_| "write a number of seconds, such as 600, or 0") }
+}
+
+fn folder(text: &str) -> Result<String, &'static str> {
+    if text.is_empty() { Err("write the path of a folder, such as run or .") } else { Ok(text.into()) }
+}
