@@ -129,7 +129,7 @@ mod tests {
         const CHILD: &str = "RAVEL_TEST_CHILD";
         if std::env::var_os(CHILD).is_some() {
             let ending = Ending::guard(&JSON);
-            ending.record(Progress { stats: Stats { distinct: 42, ..Stats::default() }, memory: 0 });
+            ending.record(Progress { stats: Stats { distinct: 42, ..Stats::default() }, ..Progress::default() });
             std::thread::spawn(crash).join().unwrap();
         }
         let mut child = Command::new(std::env::current_exe().unwrap());

@@ -7,10 +7,12 @@ mod check;
 mod compare;
 mod competition;
 mod contest;
+mod departure;
 mod ending;
 mod graph;
 #[cfg(target_os = "linux")]
 mod heap;
+mod heavy;
 mod inference;
 mod pcal;
 mod presenter;
@@ -40,7 +42,7 @@ fn main() {
     let variable = |name: &str| std::env::var_os(name).map(|value| value.to_string_lossy().into());
     match command_line::parse_in(&variable, &arguments, colors, fresh_seed) {
         Invocation::Reply(exit) => console::exit(&exit.stdout, &exit.stderr, exit.code),
-        Invocation::Check { request, output } => check::run(request, output),
+        Invocation::Check { request, output, storage } => check::run(request, storage, output),
         Invocation::Certify { request, path, output } => certificate::certify(request, path, output),
         Invocation::Prove { request, path, output } => certificate::prove(request, path, output),
         Invocation::Induct { request, output } => inference::induct(request, output),

@@ -1,9 +1,14 @@
 //! How a run is shown.
 
+use std::sync::{Mutex, PoisonError};
+
 use ravel_machine::console;
 pub use ravel_report::command_line::Exit;
-use ravel_report::command_line::Output;
-use ravel_report::{Progress, Report};
+use ravel_report::command_line::{Format, Output};
+use ravel_report::{Progress, Report, Stats};
+
+/// The counts in the last line of `--progress json`.
+static LAST_LINE: Mutex<Option<Stats>> = Mutex::new(None);
 
 /// Any thread may call any method.
 pub trait Presenter: Sync {
@@ -25,6 +30,16 @@ pub trait Presenter: Sync {
 /// Ravel's own output.
 impl Presenter for Output {
     fn progress(&self, progress: &Progress) {
+        if self.progress == Format::Json {
+            let mut before = LAST_LINE.lock().unwrap_or_else(PoisonError::into_inner);
+            if before.is_none_or(|before| progress.stats.seconds >= before.seconds + 1.0) {
+                console::write_stderr(&Output::progress_line(
+                    progress,
+                    &before.replace(progress.stats).unwrap_or_default(),
+                ));
+            }
+            return;
+        }
         // Drawing a graph and translating keep no counts.
         if self.format.is_some() || progress.stats.generated > 0 {
             console::show_progress(progress, self.colors);
@@ -32,7 +47,7 @@ impl Presenter for Output {
     }
 
     fn print(&self, line: &str) {
-        console::print(line);
+        console::write_stderr(&self.printed(line));
     }
 
     fn render(&self, report: &Report) -> Exit {

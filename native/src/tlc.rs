@@ -7,13 +7,14 @@ use std::path::{self, Path};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use ravel_api::{Budget, Check, Host, ReadError, Step, Watched, Watcher};
+use ravel_api::{Host, ReadError, Watched, Watcher};
 use ravel_machine::{ProcessHost, console};
 use ravel_report::tlc::{self, GraphFormat, Machine, Output, Run, Written};
 use ravel_report::{CheckRequest, Progress, Report, Verdict};
 
 use crate::check;
 use crate::ending::Ending;
+use crate::heavy::{Event, Heavy};
 use crate::presenter::{Exit, Presenter};
 
 /// A violation can end the check of an infinite model, so `-dump` then looks no further than this.
@@ -46,8 +47,10 @@ pub fn run(arguments: &[OsString], fresh_seed: u32) -> ! {
     let (output, text) = Output::start(run.clone(), now());
     show(&text);
     let session: &Session = Box::leak(Box::new(Session { run, output: Mutex::new(output), user_file }));
-    check::supervise(session.run.request.clone(), session, move |request, host, ending| {
-        work(session, request, host, ending)
+    let mut request = session.run.request.clone();
+    let heavy = Heavy::new(&mut request, session.run.storage.clone());
+    check::supervise_heavy(request, Some(heavy), session, move |request, host, ending| {
+        work(session, heavy, request, host, ending)
     })
 }
 
@@ -55,18 +58,19 @@ fn refuse(mistake: &str, tool: bool) -> ! {
     console::exit(&tlc::usage(mistake, tool), "", tlc::USAGE)
 }
 
-fn work(session: &'static Session, request: CheckRequest, host: Arc<ProcessHost>, ending: Ending) -> ! {
-    let mut check =
-        Check::new(request.clone(), Arc::new(Watched { host: host.clone(), watcher: Narrator(Some(session)) }));
-    let report = loop {
-        match check.run(Budget { seconds: 0.1 }) {
-            Step::Paused => {
-                show(&session.output().progress(&check.progress().stats, now()));
-                ending.record(check.progress());
+fn work(session: &'static Session, heavy: &Heavy, request: CheckRequest, host: Arc<ProcessHost>, ending: Ending) -> ! {
+    let narrated = Arc::new(Watched { host: host.clone(), watcher: Narrator(Some(session)) });
+    let (check, report) = heavy.check(request.clone(), &host, narrated, ending, |event| {
+        let mut output = session.output();
+        show(&match event {
+            Event::Resumed(folder, Progress { stats, .. }) => {
+                output.recovered(folder, stats.distinct, stats.queued, now())
             }
-            Step::Done(report) => break report,
-        }
-    };
+            Event::Paused(progress) => output.progress(&progress.stats, now()),
+            Event::Saving(folder) => output.checkpointing(folder),
+            Event::Saved => output.checkpointed(now()),
+        });
+    });
     let mut files = session.write_traces(&report);
     if let Some((format, path)) = &session.run.graph_file {
         ending.record(check.progress());

@@ -111,7 +111,9 @@ fn a_usage_error_is_a_report_too() {
 
 #[test]
 fn each_limit_ends_in_unknown_with_counts() {
-    for (limit, reason) in [("--timeout 0.5", "time"), ("--max-states 5000", "state"), ("--memory 16M", "memory")] {
+    for (limit, reason) in
+        [("--timeout 0.5", "time"), ("--max-states 5000", "state"), ("--memory 16M --no-disk", "memory")]
+    {
         let report = check(&format!("specs/Endless.tla {limit}"));
         assert_unknown(&report, reason);
         assert!(report["stats"]["distinct"].as_u64() > Some(0), "{report}");
@@ -182,7 +184,7 @@ fn an_interrupt_ends_in_unknown() {
 fn a_small_address_space_ends_in_unknown_with_counts() {
     // With the second limit, the system refuses memory before Ravel's own accounting does.
     for limit in ["", "--memory 1T"] {
-        let inner = ravel(&format!("check specs/Endless.tla --workers 2 --output json {limit}"));
+        let inner = ravel(&format!("check specs/Endless.tla --workers 2 --no-disk --output json {limit}"));
         let mut shell = Command::new("sh");
         shell.args(["-c", r#"ulimit -v 95000 && exec "$@""#, "sh"]).arg(inner.get_program()).args(inner.get_args());
         let report = report_in(&shell.current_dir(inner.get_current_dir().unwrap()).output().unwrap());

@@ -42,7 +42,8 @@ pub fn print(line: &str) {
     write_stderr(&(text::escape_lines(line) + "\n"));
 }
 
-fn write_stderr(text: &str) {
+/// The text has been escaped.
+pub fn write_stderr(text: &str) {
     let mut stderr = io::stderr().lock();
     if PROGRESS_SHOWN.swap(false, Relaxed) {
         let _ = stderr.write_all(b"\r\x1b[K");

@@ -34,12 +34,8 @@ impl ProcessHost {
         }
     }
 
-    /// Takes over Ctrl-C and the request to terminate, for the rest of the process.
     pub fn cancel_on_signals(&self) {
-        for signal in [SIGINT, SIGTERM] {
-            // Without the handler a signal still ends the process, only with no report.
-            let _ = signal_hook::flag::register(signal, self.interrupted.clone());
-        }
+        set_on_signals(&self.interrupted);
     }
 
     pub fn cancel(&self) {
@@ -48,6 +44,14 @@ impl ProcessHost {
 
     pub fn seconds(&self) -> f64 {
         self.start.elapsed().as_secs_f64()
+    }
+}
+
+/// Takes over Ctrl-C and the request to terminate, which from now on only set the flag.
+pub fn set_on_signals(flag: &Arc<AtomicBool>) {
+    for signal in [SIGINT, SIGTERM] {
+        // Without the handler a signal still ends the process, only with no report.
+        let _ = signal_hook::flag::register(signal, flag.clone());
     }
 }
 

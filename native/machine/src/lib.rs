@@ -6,5 +6,5 @@ mod host;
 mod share;
 
 pub use files::replace;
-pub use host::{ProcessHost, read};
+pub use host::{ProcessHost, read, set_on_signals};
 pub use share::Share;

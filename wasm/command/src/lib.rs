@@ -25,7 +25,8 @@ pub fn parse(
     let words: Vec<_> = words.into_iter().map(Into::into).collect();
     let environment: BTreeMap<String, String> = serde_json::from_str(environment)?;
     let variable = |name: &str| environment.get(name).cloned();
-    Ok(serde_json::to_string(&command_line::parse_in(&variable, &words, Colors { stdout, stderr }, fresh_seed))?)
+    let invocation = command_line::parse_in(&variable, &words, Colors { stdout, stderr }, fresh_seed);
+    Ok(serde_json::to_string(&invocation.without_disk())?)
 }
 
 /// Returns an `Exit`, as do the next nine.
@@ -122,6 +123,18 @@ fn read(output: &str) -> serde_json::Result<Output> {
 #[wasm_bindgen(js_name = progressText)]
 pub fn progress_text(progress: &str, color: bool, columns: Option<u16>) -> Result<String, JsError> {
     Ok(text::progress(&serde_json::from_str(progress)?, Terminal { color, columns }))
+}
+
+/// `before` is the `Stats` of the line before, if there was one.
+#[wasm_bindgen(js_name = progressLine)]
+pub fn progress_line(progress: &str, before: Option<String>) -> Result<String, JsError> {
+    let before = before.map(|before| serde_json::from_str(&before)).transpose()?.unwrap_or_default();
+    Ok(Output::progress_line(&serde_json::from_str(progress)?, &before))
+}
+
+#[wasm_bindgen]
+pub fn printed(output: &str, line: &str) -> Result<String, JsError> {
+    Ok(read(output)?.printed(line))
 }
 
 #[wasm_bindgen(js_name = escapeLines)]

@@ -37,6 +37,9 @@ impl Tlc {
         let refuse = |mistake: String| exit(tlc::usage(&mistake, words.iter().any(|word| word == "-tool")), tlc::USAGE);
         let machine = Machine { cores, seed: seed.into(), path_separator, exists: &exists };
         let run = tlc::parse(&words, &machine).map_err(refuse)?.ok_or_else(|| exit(tlc::HELP.into(), 0))?;
+        if run.storage.resume {
+            return Err(refuse("-recover needs the native ravel binary".into()));
+        }
         if let Some(reason) = run.user_file.as_ref().and_then(|path| try_write(path, "", false)) {
             return Err(refuse(format!("cannot write the file that -userFile names: {reason}")));
         }

@@ -37,6 +37,8 @@ const QUIET_SECONDS = 0.3;
 
 const { stdout, stderr, env } = process;
 let progressShown = false;
+/** What the last line of `--progress json` showed. */
+let lastLine: Progress | undefined;
 
 const columns = () => (stdout.isTTY ? stdout.columns : undefined);
 
@@ -46,9 +48,14 @@ function wantsColor(stream: WriteStream): boolean {
   return Boolean(env.CLICOLOR_FORCE) || (stream.isTTY && env.CLICOLOR !== "0" && env.TERM !== "dumb");
 }
 
-function showProgress(progress: Progress, color: boolean): void {
-  if (stderr.isTTY && env.TERM !== "dumb" && progress.stats.seconds > QUIET_SECONDS) {
-    stderr.write(`\r${command.progressText(JSON.stringify(progress), color, stderr.columns)}\x1b[K`);
+function showProgress(progress: Progress, output: Output): void {
+  if (progress.stats.seconds <= QUIET_SECONDS) return;
+  if (output.progress === "json") {
+    if (lastLine && progress.stats.seconds < lastLine.stats.seconds + 1) return;
+    stderr.write(command.progressLine(JSON.stringify(progress), lastLine && JSON.stringify(lastLine.stats)));
+    lastLine = progress;
+  } else if (stderr.isTTY && env.TERM !== "dumb") {
+    stderr.write(`\r${command.progressText(JSON.stringify(progress), output.colors.stderr, stderr.columns)}\x1b[K`);
     progressShown = true;
   }
 }
@@ -266,9 +273,9 @@ async function obey(invocation: Invocation): Promise<Exit> {
   const { request, output } = invocation;
   const observers: Observers = {
     onProgress: (progress) => {
-      showProgress(progress, output.colors.stderr);
+      showProgress(progress, output);
     },
-    onPrint: (line) => stderr.write(afterProgress(`${command.escapeLines(line)}\n`)),
+    onPrint: (line) => stderr.write(afterProgress(command.printed(JSON.stringify(output), line))),
   };
   switch (invocation.kind) {
     case "check":
