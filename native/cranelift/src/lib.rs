@@ -9,20 +9,27 @@ use std::time::Duration;
 
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
-use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
 use cranelift_module::{Module as _, default_libcall_names};
 use ravel_code::{Code, Compiler, Module, PARAMETERS, Readiness};
 
 /// Where compiling takes a core from the search, the search must first run about four times as long as that will take.
 const PATIENCE_PER_INSTRUCTION: Duration = Duration::from_micros(16);
 
+/// Far more than machine code takes. Only addresses are reserved.
+const BYTES_PER_INSTRUCTION: usize = 128;
+const BYTES_PER_FUNCTION: usize = 4 << 10;
+
 pub struct Cranelift;
+
+fn instructions(module: &Module) -> usize {
+    module.functions.iter().map(|function| function.instructions().len()).sum()
+}
 
 impl Compiler for Cranelift {
     fn compile(&self, module: Module, workers: usize) -> Box<dyn Code> {
-        let size: usize = module.functions.iter().map(|function| function.instructions().len()).sum();
         let has_core = thread::available_parallelism().is_ok_and(|cores| cores.get() > workers);
-        let delay = if has_core { Duration::ZERO } else { PATIENCE_PER_INSTRUCTION * size as u32 };
+        let delay = if has_core { Duration::ZERO } else { PATIENCE_PER_INSTRUCTION * instructions(&module) as u32 };
         let abandoned = Arc::new(AtomicBool::new(false));
         let flag = abandoned.clone();
         let work = thread::Builder::new().name("compiler".into()).spawn(move || {
@@ -101,7 +108,11 @@ fn compile(module: &Module, abandoned: &AtomicBool) -> Option<Compiled> {
         return None;
     }
     let mut compiled = Compiled { addresses: Vec::new(), memory: None };
-    let jit = compiled.memory.insert(JITModule::new(JITBuilder::with_isa(processor, default_libcall_names())));
+    // A call reaches only 2 GB. Pages that are mapped one by one may lie further apart, with the search's memory between.
+    let bytes = instructions(module) * BYTES_PER_INSTRUCTION + (module.functions.len() + 1) * BYTES_PER_FUNCTION;
+    let mut builder = JITBuilder::with_isa(processor, default_libcall_names());
+    builder.memory_provider(Box::new(ArenaMemoryProvider::new_with_size(bytes).ok()?));
+    let jit = compiled.memory.insert(JITModule::new(builder));
 
     let signature = translate::signature(jit, PARAMETERS);
     let declare = |_| jit.declare_anonymous_function(&signature).ok();
