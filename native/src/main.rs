@@ -2,6 +2,8 @@
 
 #[cfg(feature = "agents")]
 mod agents;
+#[cfg(feature = "authors")]
+mod authors;
 mod certificate;
 mod check;
 mod compare;
@@ -14,6 +16,8 @@ mod graph;
 mod heap;
 mod heavy;
 mod inference;
+#[cfg(any(feature = "agents", feature = "authors"))]
+mod own_flags;
 mod pcal;
 mod presenter;
 mod tlc;
@@ -32,7 +36,9 @@ fn main() {
     }
     let colors = console::automatic_colors();
     #[cfg(feature = "agents")]
-    agents::intercept(&arguments, colors);
+    own_flags::intercept(&arguments, colors, agents::run);
+    #[cfg(feature = "authors")]
+    own_flags::intercept(&arguments, colors, authors::run);
     if let Some((options, output)) = command_line::comparison(&arguments, colors) {
         compare::run(&options, &output);
     }

@@ -102,6 +102,30 @@ pub(super) enum Command {
     #[command(visible_alias = "petri", after_help = contest::AFTER_HELP)]
     Mcc(contest::Contest),
 
+    /// Report the errors in a module or a configuration, or print its syntax tree as JSON
+    Parse(Native),
+
+    /// Find unused definitions, variables that an action leaves open, and properties that are never checked
+    Lint(Native),
+
+    /// Start a spec and its configuration
+    Init(Native),
+
+    /// Evaluate an expression, in a spec's context if one is given
+    Eval(Native),
+
+    /// Evaluate expressions as you type them
+    Repl(Native),
+
+    /// Say why a counterexample is one, or what an error code means
+    Explain(Native),
+
+    /// Write a spec as a Rust module, with a harness that replays traces against your own code
+    Codegen(Native),
+
+    /// Serve an editor, with the Language Server Protocol over standard input and output
+    Lsp(Native),
+
     /// Hold an AI agent's tool calls to a policy: grade a finished run, or block calls as they come
     Guard(Native),
 
@@ -244,7 +268,7 @@ pub(super) struct Simulate {
 
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
-pub(super) struct Source {
+pub struct Source {
     /// A .tla spec, a .pnml net, or a design: an .aag, .aig or .btor2 file
     #[arg(value_hint = ValueHint::FilePath, help_heading = None)]
     file: String,
@@ -308,9 +332,9 @@ pub(super) struct Limits {
     max_states: Option<u64>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Limits")]
-pub(super) struct Resources {
+pub struct Resources {
     /// How many threads search [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
     workers: Option<u32>,

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Agenda, CheckRequest, Report, StorageOptions, Verdict, VerifyRequest};
 use arguments::{Arguments, Command};
-pub use arguments::{Tutorial, seconds, size};
+pub use arguments::{Resources, Source, Tutorial, seconds, size};
 pub use compare::{Compare, comparison};
 pub use output::{Dump, Exit, Format, GraphFormat, Output, TraceFormat};
 
@@ -133,6 +133,14 @@ pub fn parse_in(
             Invocation::Reply(Exit { stderr, code: Verdict::Error.exit_code(), ..Exit::default() })
         }
         Command::Compare(_)
+        | Command::Parse(_)
+        | Command::Lint(_)
+        | Command::Init(_)
+        | Command::Eval(_)
+        | Command::Repl(_)
+        | Command::Explain(_)
+        | Command::Codegen(_)
+        | Command::Lsp(_)
         | Command::Guard(_)
         | Command::Protocol(_)
         | Command::Repair(_)
