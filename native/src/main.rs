@@ -22,6 +22,7 @@ mod pcal;
 mod presenter;
 mod tlc;
 mod tutorial;
+mod watch;
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -49,6 +50,7 @@ fn main() {
     match command_line::parse_in(&variable, &arguments, colors, fresh_seed) {
         Invocation::Reply(exit) => console::exit(&exit.stdout, &exit.stderr, exit.code),
         Invocation::Check { request, output, storage } => check::run(request, storage, output),
+        Invocation::Watch { request, output } => watch::run(request, output),
         Invocation::Certify { request, path, output } => certificate::certify(request, path, output),
         Invocation::Prove { request, path, output } => certificate::prove(request, path, output),
         Invocation::Induct { request, output } => inference::induct(request, output),

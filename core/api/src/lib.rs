@@ -45,12 +45,20 @@ pub use ravel_base::{Budget, Compiler, Execution, Host, MemoryHost, ReadError, S
 pub use ravel_report as report;
 #[cfg(any(feature = "tla", feature = "hardware", feature = "petri"))]
 pub use spending::INTERRUPTED;
+#[cfg(feature = "tla")]
+pub use tla::authoring::{Extent, NewFile, ParseOptions, Parsed, Session, extent, is_limit, parse, start};
 #[cfg(feature = "agents")]
 pub use tla::repair;
 #[cfg(feature = "certificates")]
-pub use tla::{Induct, typecheck};
+pub use tla::{Induct, type_at, typecheck};
+#[cfg(feature = "tla")]
+pub use tla::{Project, built_in_module, diagnose, fixes, fixes_for, outline};
 #[cfg(feature = "tla")]
 pub use tla::{analyse, completions, evaluate, graph, meaning, pcal, position};
+#[cfg(feature = "tla")]
+pub use tla::{explain, unreadable_trace};
+#[cfg(feature = "tla")]
+pub use tla::{LINTS, lint, lint_among};
 pub use watched::{Watched, Watcher};
 
 /// What a shell lends to a search that outgrows memory, outlasts a crash or spans machines.

@@ -7,8 +7,11 @@ extern crate alloc;
 mod analysis;
 mod certificate;
 #[cfg(feature = "command-line")]
+pub mod ci;
+#[cfg(feature = "command-line")]
 pub mod command_line;
 mod design;
+mod explanation;
 mod graph;
 mod guard;
 mod net;
@@ -33,6 +36,7 @@ mod work;
 pub use analysis::*;
 pub use certificate::*;
 pub use design::*;
+pub use explanation::*;
 pub use graph::*;
 pub use guard::*;
 pub use net::*;

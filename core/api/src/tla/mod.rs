@@ -3,15 +3,18 @@
 mod advice;
 mod analysis;
 mod answer;
+pub mod authoring;
 mod confirm;
 mod emptiness;
 mod ending;
 #[cfg(feature = "certificates")]
 mod evidence;
 mod explain;
+mod explanation;
 mod graph;
 #[cfg(feature = "certificates")]
 mod induct;
+mod lint;
 mod pcal;
 mod plan;
 #[cfg(feature = "certificates")]
@@ -38,12 +41,16 @@ use ravel_report::{CheckRequest, Progress, Report, Stats, Verdict, ViolationKind
 use ravel_tla_compile::{Checker, Conclusion};
 use ravel_tla_resolve::{Input, Model};
 
-pub use self::analysis::{analyse, completions, meaning};
+#[cfg(feature = "certificates")]
+pub use self::analysis::type_at;
+pub use self::analysis::{Project, analyse, built_in_module, completions, diagnose, fixes, fixes_for, meaning, outline};
 use self::answer::Answer;
 use self::confirm::Judge;
+pub use self::explanation::{explain, unreadable_trace};
 pub use self::graph::graph;
 #[cfg(feature = "certificates")]
 pub use self::induct::Induct;
+pub use self::lint::{LINTS, lint, lint_among};
 pub use self::pcal::pcal;
 pub use self::stepping::{evaluate, position};
 #[cfg(feature = "disk")]

@@ -4,7 +4,9 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
 use super::design::{self, DesignFlags};
-use super::{Colors, Dump, Format, GraphFormat, Output, TraceFormat, certificate, compare, contest, proof, storage};
+use super::{
+    Colors, Dump, Format, GraphFormat, Output, ReportFormat, TraceFormat, certificate, compare, contest, proof, storage,
+};
 use crate::{CheckRequest, Simulation};
 
 const EXIT_CODES: &str = "\
@@ -196,7 +198,7 @@ pub(super) struct Check {
 
     /// The form of the report on standard output
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    output: Format,
+    output: ReportFormat,
 
     /// The form of progress on standard error: one line on a terminal, or a line of JSON each second
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
@@ -382,9 +384,9 @@ impl Model {
 }
 
 impl TraceFlags {
-    pub fn output(&self, format: Format, colors: Colors) -> Output {
+    pub fn output(&self, format: ReportFormat, colors: Colors) -> Output {
         let dump = self.dump_trace.clone().map(|path| Dump { path, format: self.trace_format });
-        Output { dump, ..Output::new(Some(format), colors) }
+        Output { dump, ..format.output(colors) }
     }
 }
 

@@ -93,7 +93,7 @@ impl Output {
             // The report is one object, so this is its last field.
             let end = exit.stdout.rfind('}').unwrap_or(0);
             exit.stdout.insert_str(end, &format!(",\"certificate\":{}", text::escape_json(&field)));
-        } else {
+        } else if self.ci.is_none() {
             let wrote = |(path, bytes)| format!("{path}, {}", numbers::counted(bytes as u64, "byte"));
             let line = written.map_or("no certificate".into(), wrote);
             exit.stdout += &(text::detail("wrote", &line, Terminal { color: self.colors.stdout, columns }) + "\n");

@@ -7,6 +7,7 @@ mod certificate;
 mod compare;
 mod contest;
 mod design;
+mod findings;
 mod output;
 mod proof;
 mod storage;
@@ -20,7 +21,8 @@ use crate::{Agenda, CheckRequest, Report, StorageOptions, Verdict, VerifyRequest
 use arguments::{Arguments, Command};
 pub use arguments::{Resources, Source, Tutorial, seconds, size};
 pub use compare::{Compare, comparison};
-pub use output::{Dump, Exit, Format, GraphFormat, Output, TraceFormat};
+pub use findings::Findings;
+pub use output::{Dump, Exit, Format, GraphFormat, Output, ReportFormat, TraceFormat};
 
 /// Whether to colour each stream.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -51,6 +53,9 @@ pub enum Invocation {
         #[serde(skip)]
         storage: StorageOptions,
     },
+    /// Check in memory, and again whenever a file is saved.
+    #[serde(skip)]
+    Watch { request: CheckRequest, output: Output },
     /// Check, and write a certificate to `path`.
     Certify { request: CheckRequest, path: String, output: Output },
     /// Check symbolically, and write the certificate if there is a `path`.
@@ -89,7 +94,7 @@ pub fn parse_in(
         Err(error) => return Invocation::Reply(refusal(&error, arguments, automatic)),
     };
     let colors = automatic.or(parsed.color);
-    let invocation = match parsed.command {
+    let mut invocation = match parsed.command {
         Command::Check(check) => check.invocation(colors),
         Command::Simulate(simulate) => {
             let (output, request) = (simulate.check.output(colors), simulate.request(fresh_seed));
@@ -147,8 +152,8 @@ pub fn parse_in(
         | Command::Mcp(_)
         | Command::Doctor(_) => {
             let message = format!("`{}` needs the native ravel binary", subcommand(arguments).unwrap_or_default());
-            let format = find_choice(arguments, "--output").filter(|&format| format == Format::Json);
-            Invocation::Reply(Output::new(format, colors).report(&Report::error("usage", message, None), None))
+            let output = output_for_machines(arguments, colors).unwrap_or(Output::new(None, colors));
+            Invocation::Reply(output.report(&Report::error("usage", message, None), None))
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -159,10 +164,13 @@ pub fn parse_in(
     if let Invocation::Check { request, output, .. }
     | Invocation::Certify { request, output, .. }
     | Invocation::Prove { request, output, .. }
-    | Invocation::Graph { request, output } = &invocation
-        && let Some(report) = design::mistake(request, output)
+    | Invocation::Watch { request, output }
+    | Invocation::Graph { request, output } = &mut invocation
     {
-        return Invocation::Reply(output.report(&report, None));
+        output.learn(request);
+        if let Some(report) = design::mistake(request, output) {
+            return Invocation::Reply(output.report(&report, None));
+        }
     }
     invocation
 }
@@ -192,14 +200,21 @@ pub fn refusal(error: &clap::Error, arguments: &[OsString], automatic: Colors) -
     if !error.use_stderr() {
         return Exit { stdout: message(colors.stdout), ..Exit::default() };
     }
-    if find_choice(arguments, "--output") != Some(Format::Json) {
+    let Some(output) = output_for_machines(arguments, colors) else {
         let code = Verdict::Error.exit_code();
         return Exit { stdout: String::new(), stderr: message(colors.stderr), code };
-    }
+    };
     let message = message(false);
     let (cause, advice) = message.split_once("\n\n").unwrap_or((&message, ""));
     let report = Report::error("usage", cause.trim_start_matches("error: "), Some(advice.trim().into()));
-    Output::new(Some(Format::Json), colors).report(&report, None)
+    output.report(&report, None)
+}
+
+/// What `--output` asks for in a command line that is refused, unless that is text or a form that the command lacks.
+fn output_for_machines(arguments: &[OsString], colors: Colors) -> Option<Output> {
+    let has_ci = matches!(subcommand(arguments), Some("check" | "simulate" | "prove" | "certify" | "lint" | "parse"));
+    let format: ReportFormat = find_choice(arguments, "--output")?;
+    (format == ReportFormat::Json || has_ci && format != ReportFormat::Text).then(|| format.output(colors))
 }
 
 /// A flag's value in a command line that does not parse. clap stops at the first mistake, so it cannot tell.

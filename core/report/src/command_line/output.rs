@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Colors;
+use crate::ci::{Ci, CiFormat};
 use crate::text::{self, Terminal};
-use crate::{Diagnostic, Export, Graph, Progress, Report, Stats, Trace, VERSION, tlc};
+use crate::{CheckRequest, Diagnostic, Export, Graph, Progress, Report, Stats, Trace, VERSION, tlc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -14,6 +15,28 @@ use crate::{Diagnostic, Export, Graph, Progress, Report, Stats, Trace, VERSION, 
 pub enum Format {
     Text,
     Json,
+}
+
+/// The forms of a command that can also report to continuous integration. The others take a [`Format`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    Text,
+    Json,
+    Sarif,
+    Junit,
+}
+
+impl ReportFormat {
+    pub fn output(self, colors: Colors) -> Output {
+        let ci = |format| Some(Ci { format, subject: String::new(), keep_going: false });
+        let (format, ci) = match self {
+            ReportFormat::Text => (Format::Text, None),
+            ReportFormat::Json => (Format::Json, None),
+            ReportFormat::Sarif => (Format::Text, ci(CiFormat::Sarif)),
+            ReportFormat::Junit => (Format::Text, ci(CiFormat::Junit)),
+        };
+        Output { ci, ..Output::new(Some(format), colors) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, ValueEnum)]
@@ -47,6 +70,10 @@ pub struct Dump {
 pub struct Output {
     /// The form of the report on standard output. Without one, the report goes to standard error as text.
     pub format: Option<Format>,
+    /// A form for continuous integration, which takes the place of the text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub ci: Option<Ci>,
     /// The form in which a trace or a graph is drawn on standard output.
     pub drawing: Option<GraphFormat>,
     pub dump: Option<Dump>,
@@ -67,13 +94,23 @@ pub struct Exit {
 
 impl Output {
     pub const fn new(format: Option<Format>, colors: Colors) -> Self {
-        Self { format, drawing: None, dump: None, seed: None, progress: Format::Text, colors }
+        Self { format, ci: None, drawing: None, dump: None, seed: None, progress: Format::Text, colors }
+    }
+
+    /// Tells a form for continuous integration what is being checked.
+    pub(super) fn learn(&mut self, request: &CheckRequest) {
+        if let Some(ci) = &mut self.ci {
+            let has_extension = request.spec.rsplit(['/', '\\']).next().is_some_and(|name| name.contains('.'));
+            ci.subject = format!("{}{}", request.spec, if has_extension { "" } else { ".tla" });
+            ci.keep_going = request.keep_going;
+        }
     }
 
     /// `columns` is the width of standard output, if that is a terminal.
     pub fn report(&self, report: &Report, columns: Option<u16>) -> Exit {
         let mut exit = Exit { code: report.verdict.exit_code(), ..Exit::default() };
         match (self.format, &report.trace) {
+            _ if let Some(ci) = &self.ci => exit.stdout = ci.report(report, self.seed),
             (Some(Format::Json), _) => {
                 exit.stdout = text::escape_json(&serde_json::to_string(report).expect("every key is a string")) + "\n";
             }
@@ -107,6 +144,14 @@ impl Output {
         match self.progress {
             Format::Text => text::escape_lines(line) + "\n",
             Format::Json => text::escape_json(&json!({ "version": VERSION, "print": line }).to_string()) + "\n",
+        }
+    }
+
+    /// A line of `--watch` between two checks, for standard error.
+    pub fn status(&self, words: &str) -> String {
+        match self.progress {
+            Format::Text => format!("\n{}\n", text::escape_lines(words)),
+            Format::Json => text::escape_json(&json!({ "version": VERSION, "watch": words }).to_string()) + "\n",
         }
     }
 

@@ -4,7 +4,7 @@ use clap::{Args, ValueHint};
 use serde::Serialize;
 
 use super::arguments::{LARGEST, Resources, Source, TraceFlags};
-use super::{Colors, Exit, Format, Invocation, Output};
+use super::{Colors, Exit, Format, Invocation, Output, ReportFormat};
 use crate::text::{self, Terminal};
 use crate::{CheckRequest, DesignFormat, InductionReport, Report, SatSolver, TypeReport, is_net};
 
@@ -66,7 +66,7 @@ pub(super) struct Prove {
 
     /// The form of the report on standard output
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    output: Format,
+    output: ReportFormat,
 
     #[command(flatten)]
     trace: TraceFlags,

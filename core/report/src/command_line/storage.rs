@@ -11,6 +11,10 @@ pub(super) struct Search {
     #[command(flatten)]
     check: Check,
 
+    /// Check again whenever a file of the check is saved, until Ctrl-C
+    #[arg(long, help_heading = None, conflicts_with_all = ["workdir", "resume", "checkpoint", "max_disk", "hosts"])]
+    watch: bool,
+
     #[command(flatten)]
     storage: StorageFlags,
 }
@@ -57,6 +61,10 @@ impl Search {
             Some(flag) if is_net(&request.spec) || DesignFormat::of(&request.spec).is_some() => {
                 refuse(&format!("`{flag}` applies only to TLA+ specs"), &output)
             }
+            _ if self.watch && output.ci.is_some() => {
+                refuse("`--watch` gives many reports, and a SARIF or JUnit file holds one", &output)
+            }
+            _ if self.watch => Invocation::Watch { request, output },
             _ => Invocation::Check { request, output, storage },
         }
     }
@@ -67,13 +75,14 @@ impl Invocation {
         Invocation::Check { request, output, storage: StorageOptions { no_disk: true, ..StorageOptions::default() } }
     }
 
-    /// For a shell whose searches stay in memory.
+    /// For a shell whose searches stay in memory, and which watches no file.
     #[must_use]
     pub fn without_disk(self) -> Invocation {
         match &self {
             Invocation::Check { storage, output, .. } if let Some(flag) = storage.demand() => {
                 refuse(&format!("`{flag}` needs the native ravel binary"), output)
             }
+            Invocation::Watch { output, .. } => refuse("`--watch` needs the native ravel binary", output),
             _ => self,
         }
     }

@@ -5,6 +5,7 @@ mod coverage;
 mod design;
 mod drawing;
 mod escape;
+mod explanation;
 mod induction;
 mod net;
 mod proof;
@@ -26,13 +27,15 @@ use anstyle::Style;
 pub use certificate::verification;
 pub use drawing::{dot, mermaid};
 pub use escape::{escape_json, escape_lines};
+pub use explanation::{explanation, steps};
 pub use induction::induction;
 pub use protocol::protocol;
 pub use snippet::diagnostic;
+pub use trace::states;
 pub use types::types;
-pub use verdict::{detail, headline};
+pub use verdict::{detail, failure, headline};
 
-use crate::{Diagnostic, Progress, Report, Severity, Verdict, numbers};
+use crate::{Diagnostic, Progress, Report, Severity, Trace, Verdict, Violation, numbers};
 
 /// What the terminal can show.
 #[derive(Clone, Copy, Debug)]
@@ -54,23 +57,38 @@ impl Terminal {
 
 /// The whole report. What matters most comes last, where the eye is when the command ends.
 pub fn report(report: &Report, terminal: Terminal) -> String {
-    let show = |trace| match &report.net {
-        Some(net) => net::run(net, trace, terminal),
-        None if report.design.is_some() => design::table(trace, terminal),
-        None => trace::states(trace, terminal),
-    };
-    let states = |trace: Option<_>| trace.map(show).unwrap_or_default();
     let mut paragraphs: Vec<String> = diagnostics(&report.diagnostics, Severity::Warning, terminal).collect();
     paragraphs.extend(report.coverage.iter().flat_map(|coverage| coverage::tables(coverage, terminal)));
     for finding in &report.further {
-        paragraphs.extend(states(finding.trace.as_ref()));
-        paragraphs.push(verdict::violation(report, Some(&finding.violation), finding.trace.as_ref(), "", terminal));
+        paragraphs.push(counterexample(report, &finding.violation, finding.trace.as_ref(), terminal));
     }
-    paragraphs.extend(states(report.trace.as_ref()));
+    paragraphs.extend(run(report, report.trace.as_ref(), terminal));
     paragraphs.extend(diagnostics(&report.diagnostics, Severity::Error, terminal));
     paragraphs.extend(proof::invariant(report, terminal));
     paragraphs.push(verdict::verdict(report, terminal));
     paragraphs.join("\n\n") + "\n"
+}
+
+/// One of the report's violations, after its trace.
+pub fn counterexample(report: &Report, violation: &Violation, trace: Option<&Trace>, terminal: Terminal) -> String {
+    let mut paragraphs = run(report, trace, terminal);
+    paragraphs.push(verdict::violation(report, Some(violation), trace, "", terminal));
+    paragraphs.join("\n\n")
+}
+
+fn run(report: &Report, trace: Option<&Trace>, terminal: Terminal) -> Vec<String> {
+    match (trace, &report.net) {
+        (None, _) => Vec::new(),
+        (Some(trace), Some(net)) => net::run(net, trace, terminal),
+        (Some(trace), None) if report.design.is_some() => design::table(trace, terminal),
+        (Some(trace), None) => states(trace, terminal),
+    }
+}
+
+/// A value in TLA+ syntax, laid out if there are `columns` to fit.
+pub fn value(text: &str, columns: Option<u16>) -> String {
+    let text = escape::escape(text);
+    columns.filter(|&columns| columns > 0).map(|columns| wrap::wrap("", &text, 0, columns.into())).unwrap_or(text)
 }
 
 /// The diagnostics and the verdict, for a command that shows the trace in another way or has none.

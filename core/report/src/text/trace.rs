@@ -20,7 +20,7 @@ const CHANGED: Style = AnsiColor::Yellow.on_default();
 const ALIGNED_NAME: usize = 16;
 
 /// One paragraph for each state, counted from 1.
-pub(super) fn states(trace: &Trace, terminal: Terminal) -> Vec<String> {
+pub fn states(trace: &Trace, terminal: Terminal) -> Vec<String> {
     let starts_loop = |state: &StateMeta| trace.loop_start == Some(state.index) && !stutters(trace);
     let states = trace.states.iter().map(|state| &state.meta);
     let mut paragraphs: Vec<_> = states.map(|it| one_state(it, &trace.vars, starts_loop(it), terminal)).collect();

@@ -63,6 +63,15 @@ pub fn detail(label: &str, value: &str, terminal: Terminal) -> String {
     format!("  {} {}", terminal.paint(Style::new().dimmed(), &format!("{label:9}")), escape(value))
 }
 
+/// What one of the report's violations is, in a line.
+pub fn failure(report: &Report, violation: &Violation, trace: Option<&Trace>) -> String {
+    match (&report.design, &report.net) {
+        (Some(_), _) => design::what_failed(violation, trace),
+        (_, Some(net)) => net::what_failed(net),
+        _ => what_failed(violation, trace.map_or(0, |trace| trace.states.len())),
+    }
+}
+
 pub(super) fn violation(
     report: &Report,
     violation: Option<&Violation>,
@@ -71,11 +80,7 @@ pub(super) fn violation(
     terminal: Terminal,
 ) -> String {
     let Some(violation) = violation else { return snippet::violation("there is a counterexample", None, terminal) };
-    let summary = match (&report.design, &report.net) {
-        (Some(_), _) => design::what_failed(violation, trace),
-        (_, Some(net)) => net::what_failed(net),
-        _ => what_failed(violation, trace.map_or(0, |trace| trace.states.len())) + caveats,
-    };
+    let summary = failure(report, violation, trace) + caveats;
     let mut lines = Vec::from([snippet::violation(&summary, violation.location.as_ref(), terminal)]);
     lines.extend(guards(&violation.notes, terminal));
     lines.extend(violation.hint.as_ref().map(|hint| detail("hint", hint, terminal)));
