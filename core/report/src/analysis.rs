@@ -87,3 +87,80 @@ pub struct Meaning {
     /// If a built-in module defines it, the whole text of that module.
     pub library: Option<String>,
 }
+
+/// One way to mend what a diagnostic reports.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Fix {
+    /// The code of the diagnostic.
+    pub code: String,
+    /// The place of the diagnostic.
+    pub location: Location,
+    pub title: String,
+    pub edits: Vec<Edit>,
+}
+
+/// A replacement. Those that come together do not overlap, and all refer to the text as it was before any of them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Edit {
+    /// Its `source` is empty, as in the other long lists of places below.
+    pub location: Location,
+    /// With `\n` as its line ending.
+    pub text: String,
+}
+
+/// A place that mentions a name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reference {
+    pub location: Location,
+    /// Whether the name is introduced here.
+    pub is_declaration: bool,
+}
+
+/// An entry in the outline of a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heading {
+    pub name: String,
+    pub kind: TokenKind,
+    /// The name with its parameters.
+    pub signature: String,
+    /// The place of the name.
+    pub location: Location,
+    /// The whole definition, which includes the name.
+    pub extent: Location,
+    pub children: Vec<Heading>,
+}
+
+/// A piece of one line, for an editor to colour. Lines and columns count from 1, columns in characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Token {
+    pub line: u32,
+    pub column: u32,
+    pub end_column: u32,
+    pub kind: TokenKind,
+    pub is_declaration: bool,
+    /// Whether a built-in module defines it.
+    pub is_built_in: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TokenKind {
+    Keyword,
+    Operator,
+    String,
+    Number,
+    Comment,
+    Constant,
+    Variable,
+    Definition,
+    /// A parameter, or a name that a quantifier binds.
+    Bound,
+    /// A module, or a named instance of one.
+    Module,
+    Field,
+    /// A label of an algorithm.
+    Label,
+    ModelValue,
+}

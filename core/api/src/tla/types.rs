@@ -69,16 +69,16 @@ fn variables(
 }
 
 #[derive(Default)]
-struct Loaded {
-    sources: Sources,
+pub(super) struct Loaded {
+    pub sources: Sources,
     diagnostics: Vec<Diagnostic>,
-    model: Option<Model>,
+    pub model: Option<Model>,
     /// Why the model is missing, or has no formulas.
     gap: Option<String>,
 }
 
 /// If only the configuration is at fault, the spec is read again with no more of it than its constants.
-fn read(request: &CheckRequest, host: &dyn Host) -> Loaded {
+pub(super) fn read(request: &CheckRequest, host: &dyn Host) -> Loaded {
     let mut whole = Loaded::default();
     whole.model = load(host, &mut whole.sources, &input(request), &mut whole.diagnostics);
     let errors = || whole.diagnostics.iter().filter(|it| it.is_error());

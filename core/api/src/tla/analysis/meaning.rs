@@ -34,6 +34,14 @@ pub fn meaning(request: &CheckRequest, cursor: &Cursor, host: Arc<dyn Host>) -> 
     })
 }
 
+/// What the name that touches the cursor means.
+#[cfg(feature = "certificates")]
+pub fn binding_at(place: &Place) -> Option<&Binding> {
+    let after = place.tokens.partition_point(|token| token.start <= place.at);
+    let mut near = (0..after).rev().take_while(|&index| touches(place.tokens[index], place.at));
+    near.find_map(|index| binding(place, place.document.as_ref()?, index))
+}
+
 fn binding<'a>(place: &'a Place, document: &'a Document, token: usize) -> Option<&'a Binding> {
     let (index, word) = (&document.survey.index, place.name(token));
     if place.language != Language::Config {

@@ -1,11 +1,23 @@
 //! What an editor asks about a spec. Nothing here evaluates anything.
 
+mod changes;
 mod comments;
 mod completions;
+mod diagnose;
 mod document;
+mod fixes;
 mod glossary;
 mod meaning;
+mod names;
+mod outline;
 mod place;
+mod project;
+mod rename;
+mod stored;
+mod text;
+mod tokens;
+#[cfg(feature = "certificates")]
+mod type_at;
 
 use alloc::format;
 use alloc::sync::Arc;
@@ -17,8 +29,14 @@ use ravel_report::{self as report, Analysis, CheckRequest, Proposal, ProposedCon
 use ravel_tla_resolve::{Guess, Input, load_and_survey};
 
 pub use self::completions::completions;
+pub use self::diagnose::diagnose;
 use self::document::Document;
+pub use self::fixes::{fixes, fixes_for};
 pub use self::meaning::meaning;
+pub use self::outline::outline;
+pub use self::project::{Project, built_in_module};
+#[cfg(feature = "certificates")]
+pub use self::type_at::type_at;
 use super::{input, plan};
 
 const ANIMATION: &str = "AnimView";

@@ -35,7 +35,7 @@ pub fn is_word(text: &str) -> bool {
 }
 
 /// A column past the end of its line means that end.
-fn offset(text: &str, cursor: &Cursor) -> Option<u32> {
+pub fn offset(text: &str, cursor: &Cursor) -> Option<u32> {
     let before = (cursor.line as usize).checked_sub(1)?;
     let line = text.split('\n').nth(before)?;
     let start: usize = text.split('\n').take(before).map(|line| line.len() + 1).sum();

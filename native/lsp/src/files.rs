@@ -1,0 +1,123 @@
+//! The files as the user sees them: the editor's buffers over the disk.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{fs, io};
+
+use lsp_types::Uri;
+use ravel_api::{Compiler, Host, ReadError};
+use ravel_machine::ProcessHost;
+
+use crate::lines::Lines;
+
+/// How many entries of folders are looked at in a search of the workspace.
+const ENTRIES: usize = 100_000;
+
+pub struct Buffer {
+    /// As the editor spells it.
+    pub uri: Uri,
+    pub version: i32,
+    pub text: Arc<str>,
+    pub lines: Arc<Lines>,
+    /// Whether the editor has had the diagnostics of this version.
+    pub is_published: bool,
+}
+
+/// A host that cannot write or run anything, and that remembers what it was asked for.
+pub struct Overlay {
+    texts: BTreeMap<String, Arc<str>>,
+    process: ProcessHost,
+    asked: Mutex<BTreeSet<String>>,
+}
+
+impl Overlay {
+    pub fn new(texts: BTreeMap<String, Arc<str>>, stack_bytes: usize) -> Arc<Self> {
+        Arc::new(Self { texts, process: ProcessHost::new(stack_bytes, |_| {}), asked: Mutex::default() })
+    }
+
+    /// The paths that were read, and those that were looked for in vain.
+    pub fn asked(&self) -> BTreeSet<String> {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+impl Host for Overlay {
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
+        match self.texts.get(path) {
+            Some(text) => Ok(text.as_bytes().into()),
+            // Reading a pipe might never end.
+            None if fs::metadata(path).is_ok_and(|it| !it.is_file()) => Err(ReadError::Other("it is no file".into())),
+            None => self.process.read(path),
+        }
+    }
+
+    fn now(&self) -> f64 {
+        self.process.now()
+    }
+
+    fn cancelled(&self) -> bool {
+        false
+    }
+
+    fn print(&self, _line: &str) {}
+
+    fn stack_bytes(&self) -> usize {
+        self.process.stack_bytes()
+    }
+
+    fn compiler(&self) -> Option<&dyn Compiler> {
+        self.process.compiler()
+    }
+
+    fn environment(&self) -> Result<Vec<(String, String)>, String> {
+        self.process.environment()
+    }
+}
+
+pub fn is_module(path: &str) -> bool {
+    path.ends_with(".tla")
+}
+
+pub fn is_ours(path: &str) -> bool {
+    is_module(path) || path.ends_with(".cfg")
+}
+
+pub fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The path as an editor would name it. Links stay as they are, since editors do not follow them either.
+pub fn absolute(path: impl AsRef<Path>) -> io::Result<String> {
+    let mut plain = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        match part {
+            Component::ParentDir => drop(plain.pop()),
+            _ => plain.push(part),
+        }
+    }
+    Ok(plain.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
+/// The modules and configurations in these folders, and with `deep` also below them, the nearest first.
+pub fn list<'a>(folders: impl IntoIterator<Item = &'a str>, deep: bool) -> BTreeSet<String> {
+    let mut waiting: VecDeque<String> = folders.into_iter().map(|it| it.trim_end_matches('/').into()).collect();
+    let (mut found, mut left) = (BTreeSet::new(), 0..ENTRIES);
+    while let Some(folder) = waiting.pop_front().filter(|_| !left.is_empty()) {
+        for (entry, _) in fs::read_dir(format!("{folder}/")).into_iter().flatten().flatten().zip(&mut left) {
+            let Ok(name) = entry.file_name().into_string() else { continue };
+            if entry.file_type().is_ok_and(|it| it.is_dir()) {
+                let is_foreign = name.starts_with('.') || matches!(&*name, "node_modules" | "target");
+                waiting.extend((deep && !is_foreign).then(|| format!("{folder}/{name}")));
+            } else if is_ours(&name) && !name.starts_with('.') {
+                found.insert(format!("{folder}/{name}"));
+            }
+        }
+    }
+    found
+}

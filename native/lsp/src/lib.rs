@@ -1,0 +1,97 @@
+//! The language server. `ravel_api` knows the answers, and this crate converts between it and the protocol.
+
+mod actions;
+mod checks;
+mod client;
+mod convert;
+mod diagnostics;
+mod files;
+mod lines;
+mod navigation;
+mod server;
+mod symbols;
+mod uri;
+mod worker;
+
+use std::io::{self, ErrorKind};
+use std::sync::mpsc::{self, Sender};
+
+use clap::ValueHint;
+use lsp_server::Message;
+use ravel_machine::{Share, console};
+use ravel_report::Report;
+use ravel_report::command_line::{Colors, Exit, Output};
+
+use crate::server::{Event, Server, Settings};
+
+#[derive(clap::Args)]
+#[command(after_help = "An editor starts this command. docs/editors.md sets it up in Neovim, Helix and VS Code.")]
+pub struct Lsp {
+    /// A folder to search for modules, after the spec's own
+    #[arg(long, short = 'I', value_name = "DIR", value_hint = ValueHint::DirPath)]
+    library: Vec<String>,
+
+    /// Give up a check after this many seconds
+    #[arg(long, value_name = "SECONDS", default_value_t = 60.0, value_parser = seconds)]
+    timeout: f64,
+
+    /// How many threads a check searches with [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    workers: Option<u32>,
+
+    /// Some clients always pass this
+    #[arg(long, hide = true)]
+    stdio: bool,
+
+    /// Do one check for the server
+    #[arg(long, hide = true)]
+    worker: bool,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|it: &f64| it.is_finite() && *it > 0.0).ok_or("give a number of seconds above 0")
+}
+
+impl Lsp {
+    pub fn run(self, colors: Colors) -> Exit {
+        if self.worker {
+            worker::run();
+        }
+        // Standard output is the protocol's.
+        let refuse =
+            |code, message: String| Output::new(None, colors).report(&Report::error(code, message, None), None);
+        let mut library = Vec::new();
+        for folder in &self.library {
+            match std::fs::read_dir(folder).and_then(|_| files::absolute(folder)) {
+                Ok(folder) => library.push(folder),
+                Err(error) => {
+                    return refuse("unreadable-file", format!("cannot read the folder {folder}: {}", error.kind()));
+                }
+            }
+        }
+        let share = match Share::take(Some(1)) {
+            Ok(share) => share,
+            Err(error) => return refuse("usage", format!("the system refused a thread ({error})")),
+        };
+        let (sender, events) = mpsc::channel();
+        let settings = Settings { library, timeout: self.timeout, workers: self.workers };
+        let server = Server::new(settings, share.stack_bytes, sender.clone());
+        std::thread::spawn(move || listen(&sender));
+        let code = share.pool.install(move || server.serve(&events));
+        console::exit("", "", code)
+    }
+}
+
+/// The library's own reader ends at the first message that it cannot parse, such as one with half a surrogate pair.
+fn listen(events: &Sender<Event>) {
+    let mut input = io::stdin().lock();
+    loop {
+        let event = match Message::read(&mut input) {
+            Ok(Some(message)) => Event::Message(message),
+            Err(error) if error.kind() == ErrorKind::InvalidData => Event::Unreadable,
+            Ok(None) | Err(_) => break,
+        };
+        let _ = events.send(event);
+    }
+    let _ = events.send(Event::Closed);
+}

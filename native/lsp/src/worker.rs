@@ -1,0 +1,81 @@
+//! The process that does one check. Whatever a spec makes it do, the server lives on, and gets all the memory back.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read};
+use std::time::Duration;
+
+use ravel_api::{Budget, Check, Step};
+use ravel_machine::{Share, console};
+use ravel_report::{CheckRequest, Progress, Report, Stats};
+use serde::{Deserialize, Serialize};
+
+use crate::files::Overlay;
+
+/// How often progress is told.
+const TICK: Budget = Budget { seconds: 0.25 };
+
+/// How long after its time limit the engine gets to stop by itself.
+const GRACE_SECONDS: f64 = 2.0;
+
+/// One line on standard input.
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub request: CheckRequest,
+    pub buffers: BTreeMap<String, String>,
+}
+
+/// One line on standard output.
+#[derive(Serialize, Deserialize)]
+pub enum News {
+    Progress(Progress),
+    /// With the paths that the check has asked for.
+    Done(Box<Report>, BTreeSet<String>),
+}
+
+impl News {
+    pub fn unknown(reason: &str) -> Self {
+        Self::Done(Report::unknown(reason, Stats::default()).into(), BTreeSet::new())
+    }
+
+    fn line(&self) -> String {
+        serde_json::to_string(self).expect("every key is a string") + "\n"
+    }
+}
+
+fn end(news: &News) -> ! {
+    console::exit(&news.line(), "", 0)
+}
+
+pub fn run() -> ! {
+    let mut line = String::new();
+    let job = io::stdin().read_line(&mut line).and_then(|_| Ok(serde_json::from_str(&line)?));
+    let Ok(Job { mut request, buffers }) = job else {
+        console::exit("", "error: `--worker` is for the server's own use\n", 2)
+    };
+    // The server holds the pipe open for as long as it wants the answer.
+    std::thread::spawn(|| {
+        let _ = io::stdin().read(&mut [0]);
+        console::exit("", "", 3)
+    });
+    std::panic::set_hook(Box::new(|panic| end(&News::unknown(&format!("Ravel has a bug, please report it: {panic}")))));
+    let share = Share::take(request.workers)
+        .unwrap_or_else(|error| end(&News::unknown(&format!("the system refused a thread ({error})"))));
+    request.memory = share.memory;
+    let patience = request.timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds + GRACE_SECONDS).ok());
+    let host = Overlay::new(buffers.into_iter().map(|(path, text)| (path, text.into())).collect(), share.stack_bytes);
+    share.pool.spawn(move || {
+        let mut check = Check::new(request, host.clone());
+        let mut report = loop {
+            match check.run(TICK) {
+                Step::Paused => console::write(&News::Progress(check.progress()).line()),
+                Step::Done(report) => break report,
+            }
+        };
+        // The server shows the values as text, and as JSON they may nest deeper than it can read.
+        report.further.clear();
+        report.trace.iter_mut().flat_map(|trace| &mut trace.states).for_each(|state| state.values.clear());
+        end(&News::Done(report.into(), host.asked()))
+    });
+    std::thread::sleep(patience.unwrap_or(Duration::MAX));
+    end(&News::unknown("the time limit was reached"))
+}
