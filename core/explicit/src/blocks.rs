@@ -44,7 +44,6 @@ impl<T: Copy> Log<T> {
         Ok(())
     }
 
-    #[cfg(feature = "disk")]
     pub fn len(&self) -> usize {
         self.len
     }

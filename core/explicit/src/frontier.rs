@@ -14,13 +14,29 @@ pub(crate) struct Frontier<W> {
     taken: usize,
     /// A multiple of the width, so that no state is split.
     block_words: usize,
+    #[cfg(feature = "disk")]
+    width: usize,
     meter: Arc<Meter>,
 }
 
 impl<W: Copy> Frontier<W> {
     pub fn new(width: usize, meter: &Arc<Meter>) -> Self {
         let block_words = (1usize << 13).next_multiple_of(width);
-        Self { blocks: VecDeque::new(), taken: 0, block_words, meter: meter.clone() }
+        Self {
+            blocks: VecDeque::new(),
+            taken: 0,
+            block_words,
+            #[cfg(feature = "disk")]
+            width,
+            meter: meter.clone(),
+        }
+    }
+
+    /// In states.
+    #[cfg(feature = "disk")]
+    pub fn len(&self) -> usize {
+        let words = self.blocks.back().map_or(0, |last| (self.blocks.len() - 1) * self.block_words + last.items.len());
+        (words - self.taken) / self.width
     }
 
     pub fn push(&mut self, mut words: &[W]) -> Result<(), Stop> {

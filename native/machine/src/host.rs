@@ -47,9 +47,17 @@ impl ProcessHost {
     }
 }
 
-/// Takes over Ctrl-C and the request to terminate, which from now on only set the flag.
+/// The signal for a lost terminal, unless `nohup` has had it ignored. Only Linux tells that without unsafe code.
+fn hang_up() -> Option<i32> {
+    const SIGHUP: i32 = 1;
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok())?;
+    (ignored >> (SIGHUP - 1) & 1 == 0).then_some(SIGHUP)
+}
+
+/// Takes over Ctrl-C, a hang-up and the request to terminate, which from now on only set the flag.
 pub fn set_on_signals(flag: &Arc<AtomicBool>) {
-    for signal in [SIGINT, SIGTERM] {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
         // Without the handler a signal still ends the process, only with no report.
         let _ = signal_hook::flag::register(signal, flag.clone());
     }

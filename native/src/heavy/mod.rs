@@ -156,13 +156,15 @@ impl Heavy {
             Some(number) if report.verdict == Verdict::Unknown && is_wanted(number) => {
                 report.checkpoint = Some(self.folder());
             }
-            // It is another run's, which this one never got to take up.
+            // This run never got to take it up, or has found it damaged.
             Some(_) if self.options.demand().is_some() => {}
             _ => {
                 workdir.clear();
                 report.storage.iter_mut().for_each(|storage| (storage.disk, storage.saved) = (0, None));
                 let depth = 1 + usize::from(self.options.cluster.is_some());
-                let is_own = |name: &str| name.contains(ENDING) || depth == 2 && name.starts_with("process-");
+                let was_chosen = self.options.workdir.is_none() || self.options.resume;
+                let is_own =
+                    |name: &str| was_chosen && name.contains(ENDING) || depth == 2 && name.starts_with("process-");
                 for folder in workdir.path().ancestors().take(depth) {
                     if folder.file_name().is_some_and(|name| is_own(&name.to_string_lossy())) {
                         // This removes only an empty one.

@@ -110,6 +110,15 @@ fn another_search_is_refused_by_what_differs() {
     assert_same(job.on(shelf.storage(true)).finish(), &job.in_memory());
 }
 
+#[test]
+fn a_search_for_cycles_that_does_not_fit_leaves_every_state_saved() {
+    let (job, shelf) = (Job::wheels(47, "SPECIFICATION Spec PROPERTY Recovers"), Shelf::default());
+    let report = job.clone().with(|it| it.memory = Some(6 << 20)).on(shelf.storage(false)).finish();
+    assert_eq!((report.verdict, report.stats.queued), (Verdict::Unknown, 0));
+    assert_eq!(report.storage.unwrap().saved, Some(report.stats.distinct));
+    assert_same(job.on(shelf.storage(true)).finish(), &job.in_memory());
+}
+
 struct WithVariable(MemoryHost, [&'static str; 2]);
 
 impl Host for WithVariable {

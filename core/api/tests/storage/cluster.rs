@@ -135,6 +135,31 @@ fn one_process_that_leaves_takes_all_along_and_the_trace_spans_the_break() {
 }
 
 #[test]
+fn after_a_violation_too_each_process_has_what_all_have_counted() {
+    let job = Job::wheels(17, "INVARIANT Near").with(|it| it.coverage = true);
+    let found =
+        |report: &Report| report.coverage.iter().flat_map(|it| &it.actions).map(|it| it.distinct).collect::<Vec<_>>();
+    let reports = together(&vec![job.clone(); 3], &shelves(3), Plot::default());
+    assert!(reports.iter().all(|report| report.coverage == reports[0].coverage));
+    assert_eq!(found(&reports[0]), found(&job.in_memory()));
+}
+
+#[test]
+fn folders_of_different_runs_are_refused() {
+    let (job, leave) = (Job::wheels(31, ""), Plot { wish: Wish::Leave, ..Plot::default() });
+    // With less memory the batches are smaller, so the two runs save at different moments.
+    let runs = [None, Some(1 << 20)].map(|memory| {
+        let (jobs, shelves) = (vec![job.clone().with(|it| it.memory = memory); 2], shelves(2));
+        (0..3).for_each(|stage| drop(together(&jobs, &shelves, Plot { resume: stage > 0, ..leave })));
+        shelves
+    });
+    let mixed = [runs[0][0].clone(), runs[1][1].clone()];
+    for report in together(&vec![job; 2], &mixed, Plot { resume: true, ..Plot::default() }) {
+        assert_error(&report, "wrong-checkpoint", "are not of one run");
+    }
+}
+
+#[test]
 fn processes_with_different_specs_refuse_each_other() {
     let reports = together(&[Job::wheels(7, ""), Job::wheels(8, "")], &shelves(2), Plot::default());
     assert_error(&reports[0], "wrong-checkpoint", "process 1 differs from this one in T.cfg");

@@ -43,6 +43,37 @@ fn a_temporal_property_is_checked_with_its_graph_on_disk() {
 }
 
 #[test]
+fn a_state_that_a_constraint_cuts_off_counts_once_beside_a_temporal_property() {
+    let body = r"VARIABLES x, y
+        Next == \/ x' = (x + 1) % 40 /\ y' = y
+                \/ y' = (y + 1) % 40 /\ x' = x
+                \/ \E k \in 0..299 : x' = -1 /\ y' = ((x * 40 + y) * 300 + k) % 150000
+        Spec == x = 0 /\ y = 0 /\ [][Next]_<<x, y>>
+        Inside == x >= 0
+        Returns == []<>Inside";
+    assert!(
+        spill(Job::new(body, "SPECIFICATION Spec CONSTRAINT Inside PROPERTY Returns"), 2 << 20)
+            .contains(&"seen".into())
+    );
+}
+
+#[test]
+fn large_states_many_successors_and_narrow_levels_all_fit() {
+    let shapes = [
+        (
+            r"x = 1 /\ y = [i \in 1..4000 |-> 0]",
+            r"\E k \in 0..1 : x' = (IF x < 512 THEN 2 * x + k ELSE x) /\ y' = [y EXCEPT ![1] = x']",
+        ),
+        (r"x \in 1..500 /\ y = 0", r"x' = x /\ y' \in IF y = 0 THEN 1..600 ELSE {y}"),
+        (r"x = 0 /\ y = 0", r"x' = (x + 1) % 200000 /\ y' = y"),
+    ];
+    for (init, next) in shapes {
+        let job = Job::new(&format!("VARIABLES x, y\nInit == {init}\nNext == {next}"), "INIT Init NEXT Next");
+        assert!(spill(job, 3 << 20).contains(&"links".into()), "{next}");
+    }
+}
+
+#[test]
 fn options_that_count_or_restart_give_the_same() {
     spill(Job::wheels(47, "").with(|it| it.coverage = true), 3 << 19);
     spill(Job::wheels(47, "INVARIANT Near").with(|it| it.keep_going = true), 3 << 19);

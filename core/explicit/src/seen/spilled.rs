@@ -16,6 +16,8 @@ use crate::{Fingerprint, team};
 /// An entry and its rank, in a table that is as full as it gets.
 pub const BYTES_PER_SLOT: usize = size_of::<Entry>() + size_of::<u32>();
 
+const MOST_LISTED: usize = 1 << 16;
+
 #[derive(Default)]
 pub struct Spilled {
     /// While the table has every state, these are only a copy of it, for a checkpoint.
@@ -24,6 +26,8 @@ pub struct Spilled {
     pub is_partial: bool,
     /// States of a lower rank are in the runs.
     saved: u64,
+    /// The pending entries, while they are so few that a pass over the table would cost more than they do.
+    pending: Option<Vec<Fingerprint>>,
 }
 
 impl Shard {
@@ -79,26 +83,42 @@ impl Seen {
         Ok(())
     }
 
+    /// As [`Self::insert`], for a table that lacks some states.
+    pub fn insert_pending(&mut self, fingerprints: &[Fingerprint], workers: usize) -> Result<Vec<bool>, Stop> {
+        let (new, slots) = (self.insert(fingerprints, workers)?, self.shards[0].entries.items.len() * SHARDS);
+        let list = &mut self.spilled.pending;
+        list.take_if(|list| list.len() + fingerprints.len() > MOST_LISTED.min(slots / 64));
+        list.iter_mut().for_each(|list| list.extend(fingerprints.iter().zip(&new).filter(|it| *it.1).map(|it| *it.0)));
+        Ok(new)
+    }
+
     /// Looks every pending entry up in the runs. Tells whether any was there.
     pub fn resolve(&mut self, workers: usize) -> Result<bool, Stop> {
-        let (runs, meter, each_owns) = (&self.spilled.runs, &self.meter, SHARDS.div_ceil(workers));
+        let mut listed = self.spilled.pending.replace(Vec::new());
+        listed.iter_mut().for_each(|list| list.sort_unstable_by_key(|&it| (shard_of(it), Entry::of(it))));
+        let owners = if listed.as_ref().is_some_and(|list| list.len() < 16) { 1 } else { workers };
+        let (runs, meter, each_owns) = (&self.spilled.runs, &self.meter, SHARDS.div_ceil(owners));
         let mut parts: Vec<_> = self.shards.chunks_mut(each_owns).collect();
         let outcomes = team::each(&mut parts, |part, shards| {
             let (mut pending, mut buffer, mut any) = (Vec::new(), Vec::new(), false);
             for (number, shard) in (part * each_owns..).zip(shards.iter_mut()) {
-                meter.poll()?;
-                let Some(ranks) = &mut shard.ranks else { continue };
                 pending.clear();
-                for (at, (&entry, rank)) in shard.entries.items.iter().zip(&mut ranks.items).enumerate() {
-                    if *rank == NO_RANK && entry.first != 0 {
-                        *rank = FRESH;
-                        pending.push((entry, at as u32));
-                    }
+                if let Some(list) = &listed {
+                    let own = list[list.partition_point(|&it| shard_of(it) < number)..].iter();
+                    let entries = own.take_while(|&&it| shard_of(it) == number).map(|&it| Entry::of(it));
+                    pending.extend(entries.filter_map(|entry| Some((entry, shard.find(entry).ok()? as u32))));
+                } else {
+                    meter.poll()?;
+                    pending.extend(
+                        shard.slots().filter(|slot| slot.2 == NO_RANK).map(|(at, entry, _)| (entry, at as u32)),
+                    );
+                    sort(&mut pending);
                 }
-                sort(&mut pending);
+                let Some(ranks) = shard.ranks.as_mut().filter(|_| !pending.is_empty()) else { continue };
+                pending.iter().for_each(|&(_, at)| ranks.items[at as usize] = FRESH);
                 for run in runs {
                     run.find(number, &pending, &mut buffer, |at, rank| {
-                        (ranks.items[pending[at].1 as usize], any) = (rank.min(OLD), true);
+                        (ranks.items[pending[at].1 as usize], any) = (if rank < FRESH { rank } else { OLD }, true);
                     })?;
                 }
             }
@@ -130,7 +150,7 @@ impl Seen {
 
     /// Sees to it that the runs have every state. No entry may be pending, and `distinct` states have a rank.
     pub fn save(&mut self, shelf: &Arc<Shelf>, ranked: bool, distinct: u64) -> Result<(), Stop> {
-        let (Spilled { runs, is_partial, saved }, mut entries) = (&mut self.spilled, Vec::new());
+        let (Spilled { runs, is_partial, saved, .. }, mut entries) = (&mut self.spilled, Vec::new());
         let mut run = Run::create(shelf, ranked)?;
         for (number, shard) in self.shards.iter_mut().enumerate() {
             self.meter.poll()?;
@@ -177,7 +197,7 @@ impl Seen {
                 }
             }
         }
-        self.spilled = Spilled { runs, is_partial, saved: distinct };
+        self.spilled = Spilled { runs, is_partial, saved: distinct, pending: None };
         Ok(())
     }
 }

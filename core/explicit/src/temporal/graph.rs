@@ -37,7 +37,7 @@ pub struct Graph {
     labels: Rows,
     places: Log<Place>,
     blocks: Vec<Block<Edge>>,
-    /// The first nodes, which `places` and `blocks` then do not have.
+    /// The first nodes. `places` and `blocks` have the last ones, and may have all.
     #[cfg(feature = "disk")]
     pub(crate) older: Option<Edges>,
     atoms: usize,
@@ -118,14 +118,12 @@ impl Graph {
     #[inline]
     pub fn edges(&self, node: u32) -> Result<Cow<'_, [Edge]>, Stop> {
         let node = node as usize;
-        #[cfg(feature = "disk")]
-        if let Some(older) = &self.older {
-            return match node.checked_sub(older.nodes) {
-                None => older.of(node, self.labels()).map(Cow::Owned),
-                Some(at) => Ok(Cow::Borrowed(if node < self.len { self.in_memory(at) } else { &[] })),
-            };
+        match node.checked_sub(self.len - self.places.len()) {
+            Some(at) if node < self.len => Ok(Cow::Borrowed(self.in_memory(at))),
+            #[cfg(feature = "disk")]
+            None if let Some(older) = &self.older => older.of(node, self.labels()).map(Cow::Owned),
+            _ => Ok(Cow::Borrowed(&[])),
         }
-        Ok(Cow::Borrowed(if node < self.len { self.in_memory(node) } else { &[] }))
     }
 
     #[inline]
@@ -134,13 +132,27 @@ impl Graph {
         &self.blocks[place.block as usize].items[place.start as usize..place.end as usize]
     }
 
-    /// Moves the edges that are in memory to `older`, which a graph without nodes takes as its own.
+    /// Writes the nodes that `older` lacks. Unless they are to `stay`, memory then has none.
     #[cfg(feature = "disk")]
-    pub(crate) fn shelve(&mut self, mut older: Edges) -> Result<(), Stop> {
-        let outcome = older.extend((0..self.places.len()).map(|at| self.in_memory(at)));
-        (self.places, self.blocks, self.len) = (Log::new(&self.meter), Vec::new(), older.nodes);
+    pub(crate) fn shelve(&mut self, stay: bool) -> Result<(), Stop> {
+        let Some(mut older) = self.older.take() else { return Ok(()) };
+        let unwritten = self.places.len() - self.len.saturating_sub(older.nodes)..self.places.len();
+        let outcome = older.extend(unwritten.map(|at| self.in_memory(at)));
+        if !stay {
+            (self.places, self.blocks) = (Log::new(&self.meter), Vec::new());
+        }
         self.older = Some(older);
         outcome
+    }
+
+    /// For a graph without nodes: takes those of a checkpoint, and reads them into memory if it is to `load` them.
+    #[cfg(feature = "disk")]
+    pub(crate) fn adopt(&mut self, older: Edges, load: bool) -> Result<(), Stop> {
+        for node in (0..older.nodes).take_while(|_| load) {
+            self.push_node(&older.of(node, self.labels())?)?;
+        }
+        (self.len, self.older) = (older.nodes, Some(older));
+        Ok(())
     }
 
     pub fn len(&self) -> usize {

@@ -115,9 +115,8 @@ impl ravel_explicit::Identity for Identity {
     fn parts(&self) -> Vec<(String, String)> {
         let (inputs, mut parts) = (self.notes.lock(), self.fixed.clone());
         for (path, contents) in &inputs.files {
-            let name =
-                path.strip_prefix(&self.folder).map_or(format!("{DATA}{path}"), |rest| format!("{DATA}./{rest}"));
-            parts.push((name, contents.clone()));
+            let inside = path.strip_prefix(&self.folder).filter(|rest| !std::path::Path::new(rest).is_absolute());
+            parts.push((inside.map_or(format!("{DATA}{path}"), |rest| format!("{DATA}./{rest}")), contents.clone()));
         }
         if inputs.reads_environment {
             parts.extend(self.variables().chain([(ENVIRONMENT.into(), String::new())]));
@@ -136,6 +135,15 @@ impl ravel_explicit::Identity for Identity {
             let path = path.strip_prefix("./").map_or(path.into(), |rest| format!("{}{rest}", self.folder));
             self.notes.read(&path, &self.host.read(&path));
             own.extend(self.notes.lock().files.get(&path).map(|contents| (name.clone(), contents.clone())));
+        }
+        // A path within the spec's folder may have been absolute, so that this run reads another file than the one above.
+        let last = |path: &str| String::from(path.rsplit(['/', '\\']).next().unwrap_or(path));
+        for (path, contents) in &self.notes.lock().files {
+            let mut namesakes =
+                other.iter().filter(|part| part.0.starts_with(DATA) && last(&part.0) == last(path)).peekable();
+            if namesakes.peek().is_some() && namesakes.all(|part| part.1 != *contents) {
+                return Some(format!("{DATA}{path}"));
+            }
         }
         let lacking = |parts: &[_], from: &[_]| parts.iter().find(|part| !from.contains(*part)).cloned();
         lacking(&own, other).or_else(|| lacking(other, &own)).map(|(name, _): (String, String)| name)

@@ -9,23 +9,26 @@ use alloc::vec::Vec;
 
 use ravel_base::Stop;
 
-use super::super::{Flow, Search};
+use super::super::Search;
 use super::manifest;
-use super::shelve::{CHUNK, Shelved};
+use super::shelve::Shelved;
 use crate::disk::Mishap;
 use crate::disk::bytes::{Garbled, Put, Reader};
 use crate::disk::edges::Edges;
 use crate::disk::links::Links;
-use crate::disk::queue::{Chunk, Queue};
+use crate::disk::queue::Queue;
 use crate::disk::runs::Run;
 use crate::disk::tape::Mark;
-use crate::outcome::stopped;
 use crate::{Counts, Fingerprint, Model, Pruned, label_words};
 
-/// What a checkpoint has on disk, or has to unpack.
+/// The hundredths of the memory limit up to which a checkpoint's frontier is read back.
+const LOAD_TO: usize = 45;
+
+/// What a checkpoint has on disk.
 struct Stored {
-    head: Vec<Chunk>,
-    queue: (u64, Vec<Mark>),
+    /// In a cluster, when the first process wrote its part.
+    stamp: u64,
+    queue: Vec<(u64, Mark)>,
     links: Mark,
     runs: Vec<Mark>,
     edges: Option<Mark>,
@@ -59,7 +62,7 @@ impl<M: Model<Word: 'static>> Search<M> {
         let heavy = self.heavy();
         if heavy.checkpoints && heavy.generation.is_none() {
             let head = self.head();
-            self.publish(0, &head)?;
+            self.publish(0, &head, &Queue::default())?;
             self.heavy().usage.saved = Some(0);
         }
         Ok(())
@@ -74,9 +77,10 @@ impl<M: Model<Word: 'static>> Search<M> {
         out
     }
 
-    fn publish(&mut self, generation: u64, contents: &[u8]) -> Result<(), Stop> {
+    fn publish(&mut self, generation: u64, contents: &[u8], front: &Queue) -> Result<(), Stop> {
         manifest::write(&self.heavy().shelf, generation, contents)?;
-        let needed: Vec<_> = self.files().map(String::from).chain([manifest::name(generation)]).collect();
+        let files = self.files().chain(front.tapes().map(|tape| &*tape.name));
+        let needed: Vec<_> = files.map(String::from).chain([manifest::name(generation)]).collect();
         let heavy = self.heavy();
         heavy.kept.extend(needed.iter().cloned());
         heavy.generation = Some(generation);
@@ -89,22 +93,18 @@ impl<M: Model<Word: 'static>> Search<M> {
     }
 
     /// No batch may be deferred.
-    pub(super) fn checkpoint(&mut self, model: &M) -> Flow<M> {
-        self.shelve(model)?;
-        stopped(self.save(model))
-    }
-
-    fn save(&mut self, model: &M) -> Result<(), Stop> {
+    pub(super) fn checkpoint(&mut self, model: &M) -> Result<(), Stop> {
+        self.start_files()?;
         self.put_away(model, true)?;
         self.save_seen()?;
         let mut out = self.head();
         self.write_progress(model, &mut out);
-
-        let states: Vec<_> = self.frontier.runs().concat();
-        let head = self.pack(model, &states.chunks(CHUNK * model.width()).collect::<Vec<_>>());
-        out.number(head.len() as u64);
-        head.iter().for_each(|chunk| out.bytes(chunk));
-        self.shelved().queue.save(&mut out)?;
+        if self.heavy().cluster.is_some() {
+            let now = self.meter.host().now();
+            out.word(self.gather([now.to_bits()])?[0][0]);
+        }
+        let mut front = self.copy_frontier(model)?;
+        Queue::save(&mut front, &mut self.shelved().queue, &mut out)?;
         self.shelved().links.tape.mark(&mut out)?;
         out.number(self.seen.spilled.runs.len() as u64);
         self.seen.spilled.runs.iter_mut().try_for_each(|run| run.tape.mark(&mut out))?;
@@ -114,8 +114,8 @@ impl<M: Model<Word: 'static>> Search<M> {
             .try_for_each(|edges| edges.tape.mark(&mut out))?;
 
         let generation = self.heavy().generation.unwrap_or(0) + 1;
-        self.publish(generation, &out)?;
-        self.heavy().usage.saved = Some(self.counts.distinct);
+        self.publish(generation, &out, &front)?;
+        (self.heavy().usage.saved, self.heavy().is_saved_whole) = (Some(self.counts.distinct), self.counts.queued == 0);
         Ok(())
     }
 
@@ -206,20 +206,28 @@ impl<M: Model<Word: 'static>> Search<M> {
         }
         if generation > 0 {
             let stored = self.read_progress(model, &mut reader).and_then(|()| self.read_stored(&mut reader));
-            self.reopen(model, stored.map_err(|Garbled| shelf.garbled(&name))?, &name)?;
+            let stored = stored.map_err(|Garbled| shelf.garbled(&name))?;
+            let own = [stored.stamp, self.counts.generated];
+            if let Some(process) = self.gather(own)?.iter().position(|theirs| *theirs != own) {
+                let message = format!("{place} and the checkpoint of process {process} are not of one run");
+                return Err(shelf.fail(Mishap::Unfit(message, "give each process its own folder of the same run")));
+            }
+            self.reopen(stored)?;
         }
         // Nothing is removed before every process has found its checkpoint sound.
         self.any(false)?;
-        let (kept, distinct) = (self.files().map(String::from).chain([name]).collect(), Some(self.counts.distinct));
+        let (kept, Counts { distinct, queued, .. }) =
+            (self.files().map(String::from).chain([name]).collect(), self.counts);
         let heavy = self.heavy();
-        (heavy.kept, heavy.generation, heavy.usage.saved, heavy.usage.resumed) =
-            (kept, Some(generation), distinct, distinct);
-        self.sweep()
+        (heavy.kept, heavy.generation, heavy.is_saved_whole) = (kept, Some(generation), generation > 0 && queued == 0);
+        (heavy.usage.saved, heavy.usage.resumed) = (Some(distinct), Some(distinct));
+        self.sweep()?;
+        if generation > 0 { self.load(model) } else { Ok(()) }
     }
 
-    fn read_stored(&self, reader: &mut Reader) -> Result<Stored, Garbled> {
+    fn read_stored(&mut self, reader: &mut Reader) -> Result<Stored, Garbled> {
         Ok(Stored {
-            head: reader.list(|reader| reader.bytes().map(Chunk::from))?,
+            stamp: if self.heavy().cluster.is_some() { reader.word()? } else { 0 },
             queue: Queue::read(reader)?,
             links: Mark::read(reader)?,
             runs: reader.list(Mark::read)?,
@@ -227,20 +235,32 @@ impl<M: Model<Word: 'static>> Search<M> {
         })
     }
 
-    fn reopen(&mut self, model: &M, stored: Stored, name: &str) -> Result<(), Stop> {
-        let (shelf, ranked) = (self.heavy().shelf.clone(), self.is_ranked());
+    fn reopen(&mut self, stored: Stored) -> Result<(), Stop> {
+        let (shelf, ranked, limit) = (self.heavy().shelf.clone(), self.is_ranked(), self.meter.memory_limit());
         let (queue, links) = (Queue::reopen(&shelf, stored.queue)?, Links::reopen(&shelf, stored.links)?);
-        self.heavy().shelved = Some(Shelved { at_hand: 0, queue, outbox: Vec::new(), links });
-        self.unpack(model, &stored.head, name)?;
-        if let Some((record, mark)) = self.record.as_mut().zip(stored.edges) {
-            record.graph.shelve(Edges::reopen(&shelf, mark)?)?;
-        }
         let runs = stored.runs.into_iter().map(|mark| Run::reopen(&shelf, mark, ranked)).collect::<Result<_, _>>()?;
-        self.seen.adopt(runs, self.counts.distinct, self.meter.memory_limit())?;
+        self.seen.adopt(runs, self.counts.distinct, limit)?;
+        let mut is_tight = self.seen.spilled.is_partial || self.heavy().cluster.is_some();
+        if let Some((record, mark)) = self.record.as_mut().zip(stored.edges) {
+            let edges = Edges::reopen(&shelf, mark)?;
+            // An edge takes two bytes or more on disk, and eight in memory.
+            is_tight |= edges.tape.size() * 4 + edges.nodes as u64 * 12 > limit as u64 / 4;
+            record.graph.adopt(edges, !is_tight)?;
+        }
+        self.heavy().shelved = Some(Shelved { is_tight, queue, outbox: Vec::new(), links });
+        Ok(())
+    }
+
+    /// Gives memory what it has room for.
+    fn load(&mut self, model: &M) -> Result<(), Stop> {
         if self.any(self.seen.spilled.is_partial)? {
             // The runs have all that the table has.
             self.seen.vacate(0)?;
             self.make_room()?;
+        }
+        while !self.is_tight() && self.fetch(model, self.frontier.len() + 1)? {
+            self.meter.poll()?;
+            self.shelved().is_tight = self.is_above(LOAD_TO);
         }
         Ok(())
     }

@@ -14,8 +14,8 @@ use core::ops::ControlFlow::Break;
 use ravel_base::Stop;
 
 use super::super::{Checked, Flow, Search, Share};
-use super::shelve::CHUNK;
-use super::{Needs, Peers, Wish, manifest, most_in_batch};
+use super::portions::most_in_batch;
+use super::{Needs, Peers, Wish, manifest};
 use crate::blocks::Log;
 use crate::disk::bytes::{Garbled, Put, Reader};
 use crate::disk::{Mishap, links};
@@ -143,7 +143,7 @@ impl<M: Model<Word: 'static>> Search<M> {
     }
 
     /// Each process's numbers.
-    fn gather<const N: usize>(&mut self, numbers: [u64; N]) -> Result<Vec<[u64; N]>, Stop> {
+    pub(super) fn gather<const N: usize>(&mut self, numbers: [u64; N]) -> Result<Vec<[u64; N]>, Stop> {
         let mut message = Vec::new();
         message.numbers(&numbers);
         let messages = vec![message; self.heavy().usage.processes];
@@ -155,10 +155,15 @@ impl<M: Model<Word: 'static>> Search<M> {
     }
 
     pub(super) fn agree(&mut self, needs: Needs) -> Result<Needs, Stop> {
-        let all = self.gather([needs.wish as u64, needs.room.into(), needs.verdict.into()])?;
+        if self.heavy().cluster.is_none() {
+            return Ok(needs);
+        }
+        let all = self.gather([needs.wish as u64, needs.room.into(), needs.verdict.into(), needs.batch as u64])?;
+        let batch = all.iter().map(|numbers| numbers[3]).min().unwrap_or(1);
+        self.cluster().largest = batch.clamp(1, LARGEST_BLOCK as u64);
         let most = |at: usize| all.iter().map(|numbers| numbers[at]).max().unwrap_or(0);
         let wish = [Wish::Nothing, Wish::Checkpoint].get(most(0) as usize).copied().unwrap_or(Wish::Leave);
-        Ok(Needs { wish, room: most(1) > 0, verdict: most(2) > 0 })
+        Ok(Needs { wish, room: most(1) > 0, verdict: most(2) > 0, batch: batch as usize })
     }
 
     /// Confirms that all processes run the same search. Gives the last of the `own` checkpoints that all have.
@@ -201,8 +206,8 @@ impl<M: Model<Word: 'static>> Search<M> {
         Ok(common.into_iter().max())
     }
 
-    /// Every process has found all the initial states. Drops those that others are to hold, and tells how many are left.
-    pub(super) fn keep_own_share(&mut self, model: &M) -> Result<usize, Stop> {
+    /// Every process has found all the initial states. Drops those that others are to hold.
+    pub(super) fn keep_own_share(&mut self, model: &M) -> Result<(), Stop> {
         let (all, links) = (self.counts.queued, core::mem::replace(&mut self.links, Log::new(&self.meter)));
         self.cluster().next_block = self.cluster().block_for(all);
         let (index, mut state) = (self.cluster().index(), Vec::new());
@@ -219,7 +224,7 @@ impl<M: Model<Word: 'static>> Search<M> {
             self.set_tallies(model, &none);
         }
         self.cluster().held = self.links.len() as u64;
-        Ok(self.links.len())
+        Ok(())
     }
 
     /// Has the owner of each fingerprint answer for it. An owner gets its fingerprints in the order of one worker.
@@ -274,20 +279,17 @@ impl<M: Model<Word: 'static>> Search<M> {
         checked: Vec<Checked<M>>,
         share: Share,
     ) -> Flow<M> {
-        let (mut own, mut fault, mut links, mut words) = (Finding::default(), None, Vec::new(), Vec::new());
+        let (mut own, mut fault, mut found, mut words) = (Finding::default(), None, Vec::new(), Vec::new());
         let end = |kind, link: Link| Some(End { kind, rank: share.rank + u64::from(link.parent - share.first), link });
         for (checked, harvest) in checked.into_iter().zip(&harvests) {
-            for state in checked.states.iter().filter(|state| !state.cut) {
-                self.credit(state);
-                links.push(state.link);
-            }
+            found.extend(checked.states.iter().filter(|state| !state.cut).copied());
             own.cut += checked.states.iter().filter(|state| state.cut).count() as u64;
             words.extend_from_slice(&checked.words);
             let last = checked.states.last().filter(|_| checked.fault.is_some());
             own.generated += last.map_or(harvest.generated, |state| state.generated);
             (own.end, fault) = (last.and_then(|state| end(IN_SUCCESSOR, state.link)), checked.fault);
         }
-        own.new = links.len() as u64;
+        own.new = found.len() as u64;
         match harvests.last_mut().and_then(|harvest| harvest.ending.take()).filter(|_| own.end.is_none()) {
             Some(Ending::Deadlock { parent }) => own.end = end(DEADLOCK, Link { parent, choice: 0 }),
             Some(Ending::Fault { fault: found, parent }) => {
@@ -308,19 +310,23 @@ impl<M: Model<Word: 'static>> Search<M> {
 
         let (index, mut place) = (self.cluster().index(), 0);
         for (process, [new, cut, generated, kind, rank, parent, choice]) in all.into_iter().enumerate() {
+            if process == index {
+                place = self.counts.distinct - self.level_end;
+                found.iter().for_each(|state| self.credit(state));
+            }
             let counts = &mut self.counts;
-            place = if process == index { counts.distinct - self.level_end } else { place };
             (counts.distinct, counts.queued) = (counts.distinct + new, counts.queued + new);
             (counts.cut, counts.generated) = (counts.cut + cut, counts.generated + generated);
             counts.depth = if new > 0 { self.level + 1 } else { counts.depth };
             if kind != 0 {
                 counts.queued = counts.distinct.saturating_sub(rank + 1);
+                stopped(self.pool_tallies(model))?;
                 let mut path = stopped(self.trace_back(process, parent as u32))?;
                 path.0.extend((kind == IN_SUCCESSOR).then_some(choice as u32));
                 return Break(self.ending(model, process, kind, path, fault.filter(|_| process == index)));
             }
         }
-        stopped(self.deal(model, place, &links, &words))
+        stopped(self.deal(model, place, &found.iter().map(|state| state.link).collect::<Vec<_>>(), &words))
     }
 
     /// Sends new states, of which the first is at `place` in the next level, to those who will hold them.
@@ -328,7 +334,7 @@ impl<M: Model<Word: 'static>> Search<M> {
         let (mut parcels, mut lists) = (Vec::new(), Vec::new());
         while !links.is_empty() {
             let (holder, room) = self.cluster().holder(place);
-            let count = links.len().min(room).min(CHUNK);
+            let count = links.len().min(room).min(self.heavy().portions.chunk);
             parcels.push((holder, links.split_off(..count).unwrap_or(&[])));
             lists.push(words.split_off(..count * model.width()).unwrap_or(&[]));
             place += count as u64;
@@ -412,11 +418,6 @@ impl<M: Model<Word: 'static>> Search<M> {
 
     /// At the end, each process gets what all have counted.
     pub(super) fn pool_tallies(&mut self, model: &M) -> Result<(), Stop> {
-        if self.heavy().cluster.is_none() {
-            return Ok(());
-        }
-        // A process may have read further files since they met.
-        self.meet(false, &[])?;
         let (mut message, processes) = (Vec::new(), self.heavy().usage.processes);
         message.numbers(&self.tallies(model));
         message.numbers(&self.discoveries);

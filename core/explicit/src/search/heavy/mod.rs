@@ -8,6 +8,7 @@ mod checkpoint;
 mod cluster;
 mod defer;
 mod manifest;
+mod portions;
 mod shelve;
 
 use alloc::boxed::Box;
@@ -21,6 +22,7 @@ use ravel_base::Stop;
 
 use self::cluster::Cluster;
 use self::defer::Spool;
+use self::portions::{Portions, Yield, most_in_batch};
 use self::shelve::Shelved;
 use super::{Flow, Search, Share, fingerprints};
 use crate::disk::bytes::Garbled;
@@ -30,9 +32,9 @@ use crate::expand::Harvest;
 use crate::outcome::stopped;
 use crate::{Model, Outcome};
 
-/// The hundredths of the memory limit at which a search is shelved. A compaction may need as much again.
-const SHELVE_AT: usize = 45;
-/// And at which the seen set spills. The rest is for values and for batches.
+/// The hundredths of the memory limit at which a search is shelved. Values count twice, since a compaction copies them.
+const SHELVE_AT: usize = 90;
+/// At which the seen set spills. The rest is for values and for batches.
 const SPILL_AT: usize = 75;
 
 /// Fewer states than this are found again sooner than they are saved.
@@ -129,8 +131,11 @@ pub(super) struct Heavy<M: Model> {
     /// The last checkpoint's number, and the files that it needs.
     generation: Option<u64>,
     kept: BTreeSet<String>,
+    /// Whether that checkpoint has no state left to explore.
+    is_saved_whole: bool,
     shelved: Option<Shelved<M::Word>>,
     spool: Spool<M>,
+    portions: Portions,
     /// The size of the seen set's table, once that has spilled.
     table_bytes: usize,
     cluster: Option<Cluster>,
@@ -144,6 +149,8 @@ struct Needs {
     room: bool,
     /// A deferred batch has ended the search, unless an earlier one has.
     verdict: bool,
+    /// How many states a batch may have. A cluster takes the least.
+    batch: usize,
 }
 
 impl<M: Model<Word: 'static>> Search<M> {
@@ -162,6 +169,9 @@ impl<M: Model<Word: 'static>> Search<M> {
             usage: Usage { processes: peers.as_ref().map_or(1, |peers| peers.count()), ..Usage::default() },
             generation: None,
             kept: BTreeSet::new(),
+            is_saved_whole: false,
+            // A cluster fixes the blocks of a whole level ahead, so it cannot start small.
+            portions: Portions::new(if peers.is_some() { most_in_batch(self.meter.memory_limit()) } else { 4 }),
             shelved: None,
             spool: Spool::default(),
             table_bytes: 0,
@@ -203,7 +213,7 @@ impl<M: Model<Word: 'static>> Search<M> {
     /// The names of the files that hold the search as it is now.
     fn files(&self) -> impl Iterator<Item = &str> {
         let shelved = self.heavy.iter().flat_map(|heavy| &heavy.shelved);
-        let tapes = shelved.flat_map(|shelved| shelved.queue.segments.iter().chain([&shelved.links.tape]));
+        let tapes = shelved.flat_map(|shelved| shelved.queue.tapes().chain([&shelved.links.tape]));
         let edges = self.record.iter().flat_map(|record| &record.graph.older).map(|edges| &edges.tape);
         tapes.chain(edges).chain(self.seen.spilled.runs.iter().map(|run| &run.tape)).map(|tape| &*tape.name)
     }
@@ -225,38 +235,60 @@ impl<M: Model<Word: 'static>> Search<M> {
     /// Does what is due between two batches.
     pub(super) fn attend(&mut self, model: &M) -> Flow<M> {
         let Some(heavy) = &self.heavy else { return Continue(()) };
-        if heavy.cluster.is_some() || self.is_above(SHELVE_AT) {
+        let (used, limit) = (self.meter.bytes_used(), self.meter.memory_limit());
+        let is_short =
+            || self.is_above(SPILL_AT) || (2 * used).saturating_sub(self.seen.bytes()) > limit / 100 * SHELVE_AT;
+        if heavy.cluster.is_some() || used > limit / 3 && is_short() {
             self.shelve(model)?;
         }
         stopped(self.put_away(model, false))?;
-        let limit = self.meter.memory_limit();
         // Where something else takes the memory, emptying a small table over and over would not help.
         let room = match self.seen.spilled.is_partial {
             true => self.seen.is_full(),
             false => self.is_above(SPILL_AT) && self.seen.bytes() > limit / 16,
         };
         let heavy = self.heavy();
-        let needs = Needs { wish: core::mem::take(&mut heavy.wish), room, verdict: heavy.spool.has_ending() };
-        let Needs { mut wish, room, verdict } = stopped(self.agree(needs))?;
+        let needs = Needs {
+            wish: core::mem::take(&mut heavy.wish),
+            room,
+            verdict: heavy.spool.has_ending(),
+            batch: heavy.portions.batch,
+        };
+        let Needs { mut wish, room, verdict, .. } = stopped(self.agree(needs))?;
         let between_levels = self.counts.distinct - self.counts.queued == self.level_end;
         if between_levels || room || verdict || wish != Wish::Nothing {
             self.catch_up(model)?;
         }
-        if self.counts.queued == 0 {
-            return stopped(self.pool_tallies(model));
+        if self.counts.queued == 0 && (wish != Wish::Leave || self.record.is_none()) {
+            return stopped(self.end_exploring(model));
         } else if room {
             stopped(self.make_room())?;
         }
         // So a full disk loses about a third of the work. Batches that are deferred have to be caught up with first.
-        let (distinct, is_partial, heavy) = (self.counts.distinct, self.seen.spilled.is_partial, self.heavy());
-        let is_settled = !is_partial && heavy.shelved.is_some() && heavy.cluster.is_none() && distinct > FEWEST_SAVED;
+        let is_only_shelved = self.is_tight() && !self.seen.spilled.is_partial;
+        let (distinct, heavy) = (self.counts.distinct, self.heavy());
+        let is_settled = is_only_shelved && heavy.cluster.is_none() && distinct > FEWEST_SAVED;
         if (room || is_settled) && distinct / 3 * 2 > heavy.usage.saved.unwrap_or(0) {
             wish = wish.max(Wish::Checkpoint);
         }
         if wish != Wish::Nothing && heavy.checkpoints {
-            self.checkpoint(model)?;
+            stopped(self.checkpoint(model))?;
         }
         if wish == Wish::Leave { Break(Outcome::Stopped(Stop::Cancelled)) } else { Continue(()) }
+    }
+
+    fn end_exploring(&mut self, model: &M) -> Result<(), Stop> {
+        let (has_much_left, heavy) = (self.record.is_some() && self.counts.distinct > FEWEST_SAVED, self.heavy());
+        if heavy.cluster.is_some() {
+            // A process may have read further files since they met.
+            self.meet(false, &[])?;
+            self.pool_tallies(model)
+        } else if has_much_left && heavy.generation.is_some() && !heavy.is_saved_whole {
+            // The search for cycles cannot be saved once it has begun.
+            self.checkpoint(model)
+        } else {
+            Ok(())
+        }
     }
 
     /// Between two levels, moves all that it can to disk. Tells whether there is one.
@@ -294,16 +326,19 @@ impl<M: Model<Word: 'static>> Search<M> {
 
     /// Decides on the next batch, and sees to it that its states are in memory.
     pub(super) fn make_ready(&mut self, model: &M, whole: Share) -> ControlFlow<Outcome<M::Fault>, Share> {
-        let (left, most) = (self.level_end - whole.rank, most_in_batch(self.meter.memory_limit()));
+        let left = self.level_end - whole.rank;
         let Some(heavy) = &mut self.heavy else { return Continue(whole) };
         let share = match &mut heavy.cluster {
             Some(cluster) => cluster.share(self.level, whole.rank, left),
-            None => Share::whole(whole.rank, whole.count.min(most)),
+            None => Share::whole(whole.rank, whole.count.min(heavy.portions.batch)),
         };
         if self.seen.spilled.is_partial && self.seen.bytes() < heavy.table_bytes / 2 && heavy.spool.file().is_none() {
             stopped(self.make_room())?;
         }
-        stopped(self.fetch(model, share.count))?;
+        self.heavy().portions.before = self.meter.bytes_used();
+        if !stopped(self.fetch(model, share.count))? {
+            return Break(Outcome::Stopped(self.heavy().shelf.damaged("", "lacks some states of the queue")));
+        }
         Continue(share)
     }
 
@@ -314,15 +349,29 @@ impl<M: Model<Word: 'static>> Search<M> {
         harvests: Vec<Harvest<M>>,
         share: Share,
     ) -> ControlFlow<Outcome<M::Fault>, Option<Vec<Harvest<M>>>> {
-        let is_deferred = self.seen.spilled.is_partial;
-        if self.heavy.as_ref().is_none_or(|heavy| heavy.cluster.is_none() && !is_deferred) {
+        let (is_partial, workers) = (self.seen.spilled.is_partial, self.hands.len());
+        let Some(heavy) = &mut self.heavy else { return Continue(Some(harvests)) };
+        let candidates = harvests.iter().map(|harvest| harvest.candidates.len()).sum();
+        let found =
+            Yield { states: share.count, candidates, bytes_per_state: model.width() * size_of::<M::Word>(), workers };
+        heavy.portions.learn(found, self.meter.bytes_used(), self.meter.memory_limit());
+        if heavy.cluster.is_none() && !is_partial {
             return Continue(Some(harvests));
         }
-        let workers = self.hands.len();
-        let new = stopped(
-            self.ask_owners(&fingerprints(&harvests), |seen, fingerprints| seen.insert(fingerprints, workers)),
-        )?;
         self.counts.queued -= share.all as u64;
+        // The last batch of a level would be caught up with at once.
+        let ends_level = self.counts.distinct - self.counts.queued == self.level_end;
+        let is_deferred = is_partial && (heavy.spool.file().is_some() || !ends_level);
+        let new = stopped(self.ask_owners(&fingerprints(&harvests), |seen, all| {
+            if !is_partial {
+                return seen.insert(all, workers);
+            }
+            let mut new = seen.insert_pending(all, workers)?;
+            if !is_deferred && seen.resolve(workers)? {
+                new.iter_mut().zip(seen.are_fresh(all)).for_each(|(new, is_fresh)| *new &= is_fresh);
+            }
+            Ok(new)
+        }))?;
         if is_deferred {
             stopped(self.defer(model, harvests, &new, share))?
         } else {
@@ -339,9 +388,4 @@ impl<M: Model<Word: 'static>> Search<M> {
             None => self.conclude(harvests, checked),
         }
     }
-}
-
-/// A batch's candidates have to fit beside all the rest.
-fn most_in_batch(memory: usize) -> usize {
-    (memory >> 14).max(16)
 }
