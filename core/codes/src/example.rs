@@ -7,7 +7,8 @@
 //! | `@` | The name of the file that the next lines belong to. The default is `Example.tla`. |
 //! | `-`, `+`, space | A line that only the faulty version has, only the mended one, or both |
 //!
-//! The binary's tests run both versions of each.
+//! A module may leave out its header and the standard modules, a net all that is around its page, and a spec its
+//! configuration. The binary's tests supply those, and run both versions of each example.
 
 use alloc::format;
 use alloc::string::String;
