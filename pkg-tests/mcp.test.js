@@ -78,30 +78,29 @@ test("a counterexample is explained down to its false conjuncts, even after the 
     ["Init", "Enter(a)", "Enter(b)"],
   );
   writeFileSync(join(folder, "M.tla"), "gone");
-  const { false_parts, steps, text } = await call("explain", { counterexample });
-  assert.deepEqual(false_parts, [
-    {
-      text: String.raw`pc[p] # pc[q] \/ pc[p] = "out"`,
-      at: "M.tla:8:25",
-      within: ["for p = a", "for q = b", "in Apart(q, p)", "`p # q` is true"],
-    },
-    { text: "seen # all", at: "M.tla:14:26", within: ["in few"], values: ["`seen` is {a, b}", "`all` is {a, b}"] },
+  const { causes, last_changes, steps, text } = await call("explain", { counterexample });
+  assert.deepEqual(
+    causes.map(({ text }) => text),
+    ["`\\A p, q \\in P : Apart(q, p)` is false for `p = b`, `q = a`", "`few` is false"],
+  );
+  assert.deepEqual(causes[1].because, [
+    { text: "`seen # all` is false", at: "M.tla:14:26", values: ["seen = {a, b}", "all = {a, b}"] },
   ]);
+  assert.ok(last_changes.some(({ text, states }) => text.startsWith("`pc[a]` goes") && states[0] === 2));
   assert.deepEqual(steps[2].changes, ['pc[b] goes from "out" to "in"', "seen gains b"]);
   assert.match(text, /invariant Safe is false in state 3[^]*seen # all[^]*3\. Enter\(b\)/);
 });
 
 test("deadlocks, action properties, liveness and PlusCal are explained too", async (t) => {
   const { call } = await server(t);
-  assert.equal((await call("explain", door(""))).disabled[0].guard, 'pc[p] = "out"');
-  const [part] = (await call("explain", door("PROPERTY Still"))).false_parts;
-  assert.deepEqual(part.values, ['`pc\'[p]` is "in"', '`pc[p]` is "out"']);
-  const { timeline, loop_start } = await call("explain", { ...door("PROPERTY Served"), no_deadlock: true });
-  assert.deepEqual([timeline[0].values, timeline[1].values, loop_start], [["{a, b} in state 1"], ["{} in state 1"], 1]);
+  assert.deepEqual((await call("explain", door(""))).causes[0].because[0].values, ['pc[a] = "in"']);
+  assert.match((await call("explain", door("PROPERTY Still"))).text, /pc'\[a\] = "in"\s+pc\[a\] = "out"/);
+  const { fairness, loop_start } = await call("explain", { ...door("PROPERTY Served"), no_deadlock: true });
+  assert.deepEqual([fairness[0].text.split("`")[1], loop_start], ["WF_vars(Enter(a))", 1]);
   const algorithm = String.raw`EXTENDS Naturals
 (* --algorithm M { variable s = <<"a, b", {}>>; define { Fine == s[1] # "" /\ s[2] = {} } { go: s[2] := {"}"} } } *)`;
-  const { false_parts, steps } = await call("explain", inline(algorithm, "INVARIANT Fine"));
-  assert.deepEqual([false_parts.map(({ text }) => text), steps[1].changes[1]], [["s[2] = {}"], 's[2] gains "}"']);
+  const { causes, steps } = await call("explain", inline(algorithm, "INVARIANT Fine"));
+  assert.deepEqual([causes.map(({ text }) => text), steps[1].changes[1]], [["`s[2] = {}` is false"], 's[2] gains "}"']);
   assert.match(
     (await call("explain", { ...door("INVARIANT Typed"), no_deadlock: true })).text,
     /^holds[^]*no counterexample/,
@@ -138,7 +137,7 @@ test("prove gives an invariant, and simulate never says that a spec holds", asyn
   const proof = await call("prove", sound);
   assert.ok(proof.verdict === "holds" && proof.text.includes(proof.invariant.split("\n")[0]), proof.text);
   const { counterexample } = await call("prove", { ...door("INVARIANT Safe"), no_deadlock: true });
-  assert.equal((await call("explain", { counterexample })).false_parts.length, 2);
+  assert.equal((await call("explain", { counterexample })).causes.length, 2);
   assert.equal((await call("simulate", { ...sound, walks: 5 })).verdict, "unknown");
   const walk = await call("simulate", door("INVARIANT Safe"));
   assert.equal(walk.verdict, "violated");
@@ -192,7 +191,7 @@ Next == n' = n
 Many == ${"/\\ n > 0 ".repeat(20)}`;
   const { printed, counterexample } = await call("check", { ...inline(loud, "INVARIANT Many"), reply_bytes: 1 << 20 });
   assert.deepEqual([printed.length, printed[0].length], [100, 2000]);
-  assert.equal((await call("explain", { counterexample })).false_parts.length, 12);
+  assert.equal((await call("explain", { counterexample })).causes.length, 12);
   const huge = { name: "parse", arguments: { spec: "x".repeat(16 << 20) } };
   const hello = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } };
   const requests = [

@@ -6,9 +6,9 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::command_line::{Exit, Invocation};
 use crate::{
-    Agenda, Analysis, Cursor, Decision, Evaluation, ExaminationReport, Grade, Graph, GuardRequest, InductionReport,
-    Meaning, Move, NetPosition, NetView, PolicyOutline, Position, Progress, ProtocolOptions, ProtocolReport, Report,
-    Ruling, Translation, TypeReport, VERSION, Verification, Work,
+    Agenda, Analysis, Cursor, Decision, Evaluation, ExaminationReport, Explanation, Fix, Grade, Graph, GuardRequest,
+    InductionReport, Meaning, Move, NetPosition, NetView, PolicyOutline, Position, Progress, ProtocolOptions,
+    ProtocolReport, Report, Ruling, Translation, TypeReport, VERSION, Verification, Work,
 };
 
 /// ITF's encoding of values, which the Rust types hold as plain JSON.
@@ -63,6 +63,8 @@ pub fn declarations() -> String {
     found.visit::<ProtocolOptions>();
     found.visit::<ProtocolReport>();
     found.visit::<Ruling>();
+    found.visit::<Explanation>();
+    found.visit::<Fix>();
     found.visit::<Work>();
     found.visit::<Exit>();
     let types: String = found.by_name.into_values().collect();

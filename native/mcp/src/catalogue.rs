@@ -79,11 +79,11 @@ pub const TOOLS: [Entry; 7] = [
         kind: Kind::Explain,
         name: "explain",
         title: "Explain a counterexample or an error",
-        description: "Tell a counterexample in words: the violated formula, which of its conjuncts are false and for \
-            which values, and what each step changed. Give the `counterexample` that check, simulate or prove \
+        description: "Tell a counterexample in words: which conjuncts are false and for which values, the steps that \
+            last changed what they read, and what each step changed. Give the `counterexample` that check, simulate or prove \
             returned, or a `spec` to check now. Or give the `code` of an error or warning, to learn what it means.",
         arguments: "counterexample code spec files config constants library translate no_deadlock max_states",
-        results: "violation formula false_parts timeline disabled steps loop_start state counterexample meanings",
+        results: "violation causes last_changes fairness steps loop_start state counterexample meanings",
     },
     Entry {
         kind: Kind::Step,
@@ -223,9 +223,9 @@ fn result(name: &str) -> Value {
         "seed" => typed("integer", "The seed that repeats these walks."),
         "printed" => list("string", "The first lines that the spec printed."),
         "invariant" => typed("string", "An inductive invariant that implies what was asked."),
-        "formula" => typed("string", "The definition of the violated formula."),
-        "false_parts" => list("object", "The false conjuncts, with the values that make them so."),
-        "timeline" => list("object", "For a temporal property, the value of each part along the behaviour."),
+        "causes" => list("object", "The parts of the formula that decide it, each with its own under `because`."),
+        "last_changes" => list("object", "The step that last changed each variable or entry that the causes read."),
+        "fairness" => list("object", "For a behaviour that goes on for ever, the fairness that would rule it out."),
         "steps" => list("object", "What each step changed."),
         "meanings" => list("object", "What the code means, in each `area` that has it."),
         "taken" => list("string", "The actions that led here."),

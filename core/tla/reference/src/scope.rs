@@ -149,6 +149,12 @@ impl Scope {
         successors(self.call(), |(_, call)| call.caller.call())
     }
 
+    /// Each layer that an evaluation passed on its way here, through all calls, innermost first.
+    pub fn trail(&self) -> impl Iterator<Item = (Option<&Call>, &[(LocalId, Binding)])> {
+        successors(self.0.as_deref(), |layer| layer.call.as_ref().map_or(&layer.outer, |it| &it.caller).0.as_deref())
+            .map(|layer| (layer.call.as_ref(), &layer.locals[..]))
+    }
+
     fn call(&self) -> Option<(&Scope, &Call)> {
         self.layers().find_map(|(scope, layer)| Some((scope, layer.call.as_ref()?)))
     }

@@ -18,6 +18,11 @@ pub struct StateId(u32);
 impl StateId {
     /// Stands in for a state that the evaluation does not have.
     pub const ABSENT: StateId = StateId(0);
+
+    /// How many states were made from `first` on, before this one.
+    pub fn after(self, first: StateId) -> Option<usize> {
+        self.0.checked_sub(first.0).map(|count| count as usize)
+    }
 }
 
 /// A variable that a state can give a value to.

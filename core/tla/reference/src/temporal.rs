@@ -14,9 +14,9 @@ use crate::scope::{Env, Scope};
 use crate::states::StateId;
 use crate::{Error, Evaluator, Value};
 
-struct Lasso {
-    states: Vec<StateId>,
-    loop_start: usize,
+pub(crate) struct Lasso {
+    pub states: Vec<StateId>,
+    pub loop_start: usize,
 }
 
 impl Lasso {
@@ -64,7 +64,13 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Those of the positions `at` where `expr` holds. It counts as an action until it proves to be temporal.
-    fn satisfying(&mut self, expr: ExprId, scope: &Scope, at: &[usize], lasso: &Lasso) -> Fallible<Positions> {
+    pub(crate) fn satisfying(
+        &mut self,
+        expr: ExprId,
+        scope: &Scope,
+        at: &[usize],
+        lasso: &Lasso,
+    ) -> Fallible<Positions> {
         let mut found = Vec::new();
         for (index, &position) in at.iter().enumerate() {
             match self.boolean(expr, &lasso.step(position, scope)) {

@@ -14,7 +14,6 @@ use ravel_api::{Budget, Step};
 use ravel_report::{CheckRequest, DesignFormat, Move, Progress, StateMeta, Trace, is_net};
 
 pub use self::search::violation;
-pub use self::step::disabled;
 use crate::catalogue::Kind;
 use crate::explain;
 use crate::job::{Answer, Job};

@@ -38,7 +38,7 @@ impl Call {
 
     fn keep(&self, request: CheckRequest, mut report: Report) -> Counterexample {
         let mut files = self.job.arguments.files.clone();
-        files.extend(self.host.seen().files.iter().map(|(path, bytes)| (path.clone(), ravel_base::decode(bytes))));
+        files.extend(self.host.seen().files.iter().map(|(path, bytes)| (path.clone(), ravel_api::decode(bytes))));
         // Values are taken up as TLA+ text. As JSON they may nest too deeply to be read back.
         report.trace.iter_mut().flat_map(|trace| &mut trace.states).for_each(|state| state.values.clear());
         (report.further, report.coverage, report.proof) = (Vec::new(), None, None);

@@ -122,7 +122,7 @@ fn blocked(it: &Disabled) -> String {
     format!("{} needs `{}`, at {}", it.action, it.guard, place(&it.location))
 }
 
-pub fn disabled(position: &Position, heading: &str, reply: &mut Reply) {
+fn disabled(position: &Position, heading: &str, reply: &mut Reply) {
     reply.list(heading, position.disabled.iter().map(blocked));
     let entry = |it: &Disabled| json!({ "action": it.action, "guard": it.guard, "at": place(&it.location) });
     reply.set("disabled", position.disabled.iter().map(entry).collect::<Vec<_>>());
