@@ -22,6 +22,8 @@ struct Run {
 struct Entry<'a> {
     rule: &'a str,
     description: String,
+    /// Whether the rule is the code of a diagnostic.
+    is_code: bool,
     level: &'static str,
     message: String,
     hint: Option<&'a str>,
@@ -39,6 +41,7 @@ pub fn of_report(report: &Report, file: &str, seed: Option<u64>) -> String {
         run.add(Entry {
             rule,
             description: format!("A counterexample of the kind `{rule}`"),
+            is_code: false,
             level: "error",
             message: text::failure(report, violation, trace),
             hint: violation.hint.as_deref(),
@@ -58,6 +61,7 @@ pub fn of_report(report: &Report, file: &str, seed: Option<u64>) -> String {
         run.add(Entry {
             rule: "unknown",
             description: "The check ended without an answer".into(),
+            is_code: false,
             level: "error",
             message: format!("there is no verdict: {}", report.reason.as_deref().unwrap_or("the check did not end")),
             hint: report.advice.as_deref(),
@@ -89,6 +93,7 @@ impl<'a> Entry<'a> {
         Entry {
             rule: &diagnostic.code,
             description: first.to_uppercase() + rest,
+            is_code: true,
             level: if diagnostic.severity == Severity::Error { "error" } else { "warning" },
             message: diagnostic.message.clone(),
             hint: diagnostic.hint.as_deref(),
@@ -101,11 +106,12 @@ impl<'a> Entry<'a> {
 }
 
 impl Run {
-    fn add(&mut self, Entry { rule, description, level, message: words, hint, place, file, notes, trace }: Entry) {
+    fn add(&mut self, entry: Entry) {
+        let Entry { rule, description, is_code, level, message: words, hint, place, file, notes, trace } = entry;
         let index = self.rules.iter().position(|known| known["id"] == rule).unwrap_or_else(|| {
-            let help = match rule {
-                _ if trace.is_some() || rule == "unknown" => "`ravel check` shows the report in full.".into(),
-                code => format!("`ravel explain {code}` says what this means."),
+            let help = match is_code {
+                false => "`ravel check` shows the report in full.".into(),
+                true => format!("`ravel explain {rule}` says what this means."),
             };
             self.rules.push(json!({
                 "id": rule,

@@ -1,5 +1,6 @@
 //! The errors of one module or configuration, and its syntax tree.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
@@ -53,19 +54,41 @@ pub fn parse(request: &CheckRequest, options: ParseOptions, host: Arc<dyn Host>)
     let syntax = parse_file(&sources, file, &mut Vec::new());
     let blocks: Vec<_> = syntax.configs.iter().map(|block| parse_config(&sources, block.body, &mut found)).collect();
     let tree = options.with_tree.then(|| tree::of_file(&sources, file, &syntax, &blocks));
-    let mut diagnostics = Vec::new();
-    if options.syntax_only {
-        ravel_tla_pluscal::parse_file(&mut sources, file, request.translate, &mut found);
-    } else {
-        // An empty configuration keeps a faulty one from hiding the module's errors.
-        diagnostics = resolve(&request, &Overlay { host, path: own_config, text: String::new() });
-        diagnostics.retain(|it| it.phase != report::Phase::Config);
+    let text = sources[file].text.clone();
+    let errors = |text: String| match options.syntax_only {
+        true => syntax_errors(&module, &text, request.translate),
+        false => module_errors(&request, &own_config, Overlay { host: host.clone(), path: module.clone(), text }),
+    };
+    let has_error = |all: &[report::Diagnostic]| all.iter().any(|it| it.severity == report::Severity::Error);
+    let mut diagnostics = errors(text.clone());
+    // To TLA+ an algorithm is a comment, so a module that needs nothing of a faulty one is still a module.
+    if has_error(&diagnostics)
+        && !request.translate
+        && let Some(algorithm) = ravel_tla_pluscal::outline(&sources, file)
+        && let Some((before, rest)) = text.split_at_checked(algorithm.span.start as usize)
+        && !has_error(&errors(format!("{before}{}", rest.replacen("--", "  ", 1))))
+    {
+        diagnostics.iter_mut().for_each(|it| it.severity = report::Severity::Warning);
     }
     diagnostics.extend(placed(&sources, found));
     Parsed { diagnostics, tree }
 }
 
-fn read(path: &str, sources: &mut Sources, host: &dyn Host) -> Result<FileId, alloc::boxed::Box<Diagnostic>> {
+fn syntax_errors(path: &str, text: &str, translate: bool) -> Vec<report::Diagnostic> {
+    let (mut sources, mut found) = (Sources::default(), Vec::new());
+    let file = sources.add(path, text.as_bytes());
+    ravel_tla_pluscal::parse_file(&mut sources, file, translate, &mut found);
+    placed(&sources, found)
+}
+
+fn module_errors(request: &CheckRequest, config: &str, host: Overlay) -> Vec<report::Diagnostic> {
+    // An empty configuration keeps a faulty one from hiding the module's errors.
+    let mut found = resolve(request, &Overlay { host: Arc::new(host), path: config.into(), text: String::new() });
+    found.retain(|it| it.phase != report::Phase::Config);
+    found
+}
+
+fn read(path: &str, sources: &mut Sources, host: &dyn Host) -> Result<FileId, Box<Diagnostic>> {
     let (code, message, hint) = match host.read(path) {
         Ok(bytes) if bytes.len() <= FILE_BYTES => return Ok(sources.add(path, &bytes)),
         Ok(_) => {

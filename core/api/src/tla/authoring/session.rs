@@ -2,6 +2,7 @@
 //!
 //! Each entry reads the files afresh, and stands in a LET with the definitions.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
@@ -184,7 +185,7 @@ impl Session {
     }
 }
 
-fn defined_names(text: &str) -> Result<Vec<String>, alloc::boxed::Box<Diagnostic>> {
+fn defined_names(text: &str) -> Result<Vec<String>, Box<Diagnostic>> {
     let (mut sources, mut found) = (Sources::default(), Vec::new());
     let file = sources.add(TYPED, format!("LET\n{text}\nIN\nTRUE").as_bytes());
     let tree = parse_expression(&sources, whole_file(&sources, file), &mut found);

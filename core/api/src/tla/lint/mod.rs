@@ -2,6 +2,7 @@
 
 mod allow;
 mod mentions;
+mod neighbours;
 mod open;
 mod steps;
 mod surroundings;
@@ -40,7 +41,7 @@ pub fn lint_among(
         return Ok(Vec::new());
     };
     let mut levels = Levels::new(&model.spec, Default::default());
-    let mut found = unused::find(&around, &model.spec, &mut levels, is_configured);
+    let mut found = unused::find(&around, &model.spec, &sources, &mut levels, is_configured);
     found.extend(open::find(&model, &around, &sources, &mut levels));
     if is_configured {
         found.extend(unchecked::find(&model, &around, &sources, &mut levels));

@@ -31,7 +31,7 @@ pub fn find(model: &Model, around: &Surroundings, sources: &Sources, levels: &mu
             names.extend((names.last() != Some(&&*declared.name)).then_some(&*declared.name));
         }
     }
-    open.into_iter().map(|(place, names)| warning(spec, place, &names)).collect()
+    open.into_iter().map(|(place, names)| warning(spec, sources, place, &names)).collect()
 }
 
 /// Without a configuration, the root module's own `Next`.
@@ -103,7 +103,7 @@ fn has_named_choices(branch: &Branch) -> bool {
         || branch.parts.iter().any(|part| part.acts() && has_named_choices(part))
 }
 
-fn warning(spec: &Spec, place: Place, names: &[&str]) -> Diagnostic {
+fn warning(spec: &Spec, sources: &Sources, place: Place, names: &[&str]) -> Diagnostic {
     let subject = match place.action.map(|def| &spec[def]) {
         Some(action) if action.span == place.span => format!("`{}`", action.name),
         Some(action) => format!("this branch of `{}`", action.name),
@@ -115,6 +115,13 @@ fn warning(spec: &Spec, place: Place, names: &[&str]) -> Diagnostic {
         _ => ("their next values", format!("<<{listed}>>")),
     };
     let message = format!("{subject} leaves `{quoted}` open: it does not give {what}");
-    let hint = format!("add `/\\ UNCHANGED {kept}`, or write `{}' = ...` with the whole new value", names[0]);
+    let (first, before) = (names[0], sources.text(Span { start: 0, end: place.span.start, ..place.span }));
+    let before = before.rsplit('\n').next().unwrap_or(before).trim_end_matches([' ', '(']);
+    let hint = match before.strip_suffix("\\/").and_then(|it| it.rsplit_once(&format!("{first}' ="))) {
+        Some((_, value)) if !value.contains("/\\") => {
+            format!("`=` binds more tightly than `\\/`; if both are the new value, write `{first}' = (a \\/ b)`")
+        }
+        _ => format!("add `/\\ UNCHANGED {kept}`, or write `{first}' = ...` with the whole new value"),
+    };
     Diagnostic::warning(Phase::Semantic, VARIABLE, place.span, message).hint(hint)
 }

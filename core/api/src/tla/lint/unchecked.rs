@@ -20,7 +20,10 @@ pub fn find(model: &Model, around: &Surroundings, sources: &Sources, levels: &mu
         return Vec::new();
     }
     let is_statement = |def: DefId| names.statements.contains(&spec[def].name);
-    let is_covered = |def: DefId| names.is_used_elsewhere(&spec[def].name) || names.proved.has(&spec[def].name);
+    let is_covered = |def: DefId| {
+        names.is_used_elsewhere(&spec[def].name, &sources[spec[def].span.file].path)
+            || names.proved.has(&spec[def].name)
+    };
     // `THEOREM Spec => []Inv` states a claim, and checks nothing.
     let users = spec.def_ids().filter(|&def| !is_statement(def));
     let parts: BTreeSet<DefId> = users.flat_map(|def| spec.callees(def).filter(move |&it| it != def)).collect();

@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::{Diagnostic, Phase};
+use ravel_base::{Diagnostic, Phase, Sources};
 use ravel_tla_resolve::{Levels, Spec};
 use ravel_tla_syntax::ast::{Definition, DefinitionKind, Expr, ExprKind, Junction, Name, Selector, Unit, UnitKind};
 
@@ -18,17 +18,24 @@ pub const CONSTANT: &str = "unused-constant";
 pub const VARIABLE: &str = "unused-variable";
 
 /// Tools and readers look for these by name.
-const ENTRY_POINTS: [&str; 4] = ["Init", "Next", "Spec", "AnimView"];
+const ENTRY_POINTS: [&str; 6] = ["Init", "Next", "Spec", "AnimView", "AnimAlias", "AnimWatch"];
 
-pub fn find(around: &Surroundings, spec: &Spec, levels: &mut Levels, is_configured: bool) -> Vec<Diagnostic> {
+pub fn find(
+    around: &Surroundings,
+    spec: &Spec,
+    sources: &Sources,
+    levels: &mut Levels,
+    is_configured: bool,
+) -> Vec<Diagnostic> {
     let (mut units, names) = (around.root.units.clone(), &around.names);
+    let path = &*sources[around.root.span.file].path;
     let mut all = Mentions::default();
     units.iter_mut().for_each(|unit| all.unit(unit));
     let is_next = |unit: &Unit| matches!(&unit.kind, UnitKind::Definition(it) if it.name.text == "Next");
     // A library's names are for modules that may be anywhere.
     let is_library = spec.variables.is_empty() || !is_configured && !units.iter().any(is_next);
     let is_exempt =
-        |name: &str| name.starts_with('_') || around.is_generated_in_root(name) || names.parameters.contains(name);
+        |name: &str| name.starts_with('_') || around.is_generated(name, path) || names.parameters.contains(name);
     let claims = spec.def_ids().filter(|&def| is_claim(spec, def, levels));
     let claims: BTreeSet<&str> = claims.map(|def| &*spec[def].name).collect();
     let idle = idle_mentions(&mut units);
@@ -41,7 +48,7 @@ pub fn find(around: &Surroundings, spec: &Spec, levels: &mut Levels, is_configur
                 let name = &*definition.name.text;
                 // A formula that stands by itself is `unchecked-property`'s concern.
                 let is_for_others = is_library
-                    || names.is_used_elsewhere(name)
+                    || names.is_used_elsewhere(name, path)
                     || ENTRY_POINTS.contains(&name)
                     || claims.contains(name);
                 if all.count(name) == own.count(name) && !is_exempt(name) && (definition.local || !is_for_others) {
@@ -61,7 +68,9 @@ pub fn find(around: &Surroundings, spec: &Spec, levels: &mut Levels, is_configur
                     all.count(name) <= idle.count(name) && !names.borrowed.contains(name) && !is_exempt(name)
                 };
                 let (what, hint) = ("is never read and never changed", "use it, or remove it");
-                found.extend(list.iter().filter(is_unused).map(|name| unused(VARIABLE, name, what, hint)));
+                // The translator renames a variable that several processes have.
+                let written = |name: &Name| Name { text: sources.text(name.span).into(), span: name.span };
+                found.extend(list.iter().filter(is_unused).map(|name| unused(VARIABLE, &written(name), what, hint)));
             }
             _ => {}
         }
@@ -109,13 +118,18 @@ fn unused_in_lets(units: &mut [Unit]) -> Vec<Name> {
     found
 }
 
-/// The mentions that every variable needs: its first value, its place in `vars`, and UNCHANGED.
+/// The mentions that every variable needs: its first value, its place in `vars`, UNCHANGED and `x' = x`.
 fn idle_mentions(units: &mut [Unit]) -> Mentions {
     let mut idle = Mentions::default();
     for unit in units {
         each_expr(unit, |expr| match &expr.kind {
             ExprKind::Apply(name, operands) if name.text == "UNCHANGED" => {
                 operands.iter().for_each(|operand| listed(operand, &mut idle));
+            }
+            ExprKind::Apply(name, sides) if name.text == "=" && is_kept(sides) => {
+                // Once for each side.
+                idle.note(&sides[1]);
+                idle.note(&sides[1]);
             }
             _ => {}
         });
@@ -128,6 +142,15 @@ fn idle_mentions(units: &mut [Unit]) -> Mentions {
         }
     }
     idle
+}
+
+fn is_kept(sides: &[Expr]) -> bool {
+    let [Expr { kind: ExprKind::Apply(prime, operand), .. }, Expr { kind: ExprKind::Apply(right, _), .. }] = sides
+    else {
+        return false;
+    };
+    prime.text == "'"
+        && matches!(&operand[..], [Expr { kind: ExprKind::Apply(left, _), .. }] if left.text == right.text)
 }
 
 fn listed(expr: &Expr, idle: &mut Mentions) {
