@@ -49,6 +49,8 @@ pub use spending::INTERRUPTED;
 pub use tla::authoring::{Extent, NewFile, ParseOptions, Parsed, Session, extent, is_limit, parse, start};
 #[cfg(feature = "agents")]
 pub use tla::repair;
+#[cfg(feature = "rust")]
+pub use tla::rust;
 #[cfg(feature = "certificates")]
 pub use tla::{Induct, type_at, typecheck};
 #[cfg(feature = "tla")]

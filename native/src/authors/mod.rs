@@ -1,5 +1,6 @@
 //! The commands for what spec authors do between checks.
 
+mod codegen;
 mod eval;
 mod explain;
 mod files;
@@ -31,6 +32,9 @@ pub enum Command {
     /// Say why a counterexample is one, or what an error code means
     Explain(explain::Explain),
 
+    /// Write a spec as a Rust module, with a harness that replays traces against your own code
+    Codegen(codegen::Codegen),
+
     /// Serve an editor, with the Language Server Protocol over standard input and output
     Lsp(ravel_lsp::Lsp),
 }
@@ -43,6 +47,7 @@ pub fn run(command: Command, colors: Colors) -> Exit {
         Command::Eval(command) => command.run(colors),
         Command::Repl(command) => command.run(colors),
         Command::Explain(command) => command.run(colors),
+        Command::Codegen(command) => command.run(colors),
         Command::Lsp(command) => command.run(colors),
     }
 }

@@ -22,6 +22,8 @@ mod proving;
 mod reduction;
 #[cfg(feature = "agents")]
 pub mod repair;
+#[cfg(feature = "rust")]
+pub mod rust;
 mod stepping;
 #[cfg(feature = "disk")]
 mod storage;

@@ -1,7 +1,7 @@
 //! What an editor asks about a spec. Nothing here evaluates anything.
 
 mod changes;
-mod comments;
+pub(super) mod comments;
 mod completions;
 mod diagnose;
 mod document;

@@ -1,0 +1,28 @@
+//! The first line of each file says who wrote it, and has a checksum of the rest. So a file that someone else wrote
+//! or has edited is told from one that may be replaced. The checksum ignores what rustfmt changes.
+
+use alloc::format;
+use alloc::string::String;
+
+fn mark(body: &str) -> String {
+    let meant = body.bytes().filter(|byte| !byte.is_ascii_whitespace() && !b",;{}".contains(byte));
+    let fnv =
+        meant.fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    format!("Written by `ravel codegen` (checksum {fnv:016x}).")
+}
+
+pub fn rust(code: &str) -> String {
+    format!("// {}\n\n{code}", mark(code))
+}
+
+/// `object` is a trace as JSON, without a `#meta` of its own.
+pub fn trace(object: &str) -> String {
+    let rest = object.strip_prefix('{').unwrap_or(object);
+    format!("{{\"#meta\":{{\"format\":\"ITF\",\"description\":\"{}\"}},\n{rest}\n", mark(rest))
+}
+
+/// Whether the file is as it was written.
+pub fn is_intact(bytes: &[u8]) -> bool {
+    let lines = str::from_utf8(bytes).ok().and_then(|text| text.split_once('\n'));
+    lines.is_some_and(|(first, rest)| first.contains(&mark(rest)))
+}

@@ -1,0 +1,7 @@
+---- MODULE Counter ----
+EXTENDS Naturals
+CONSTANT Top
+VARIABLE n
+Init == n = 0
+Up == n < Top /\ n' = n + 1
+====
