@@ -171,6 +171,18 @@ fn what_cannot_be_translated_is_refused_by_name_and_place() {
     }
     folder.spec("x' = <<x>> /\\ y' = y");
     assert_has(&folder.ravel(2, "codegen T.tla"), &["the variable `x`", "T.tla:3"]);
+    let doubled: String = (0..12).map(|at| format!("LET a{} == <<a{at}, a{at}>> IN ", at + 1)).collect();
+    folder.spec(&format!("UNCHANGED <<x, y>> /\\ LET a0 == 1 IN {doubled}a12 = a12"));
+    assert_has(&folder.ravel(2, "codegen T.tla"), &["so many parts"]);
+    let grow = "LET RECURSIVE G(_, _) G(n, v) == IF n = 0 THEN 0 ELSE G(n - 1, {v}) IN G(x, 1) = 0";
+    folder.spec(&format!("UNCHANGED <<x, y>> /\\ {grow}"));
+    assert_has(&folder.ravel(2, "codegen T.tla"), &["`G`, whose types"]);
+    folder.write(
+        "T.tla",
+        "---- MODULE T ----\nEXTENDS TLC CONSTANT S VARIABLE x\nI == x = 1 N == x' = x P == Permutations(S)\n====",
+    );
+    folder.write("T.cfg", "INIT I NEXT N SYMMETRY P CONSTANT S = {a, b, c, d, e, f, g, h}");
+    assert_has(&folder.ravel(2, "codegen T.tla"), &["at most 5040 permutations"]);
     assert!(!folder.0.path().join("t").exists());
 }
 

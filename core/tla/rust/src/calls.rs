@@ -195,7 +195,7 @@ impl Translator<'_> {
 
     /// Gives a small argument the type that all calls have together, so that they share one function.
     fn as_declared(&mut self, code: Code, param: LocalId) -> Code {
-        let is_small = code.ty.is_copy() || code.is_empty();
+        let is_small = code.ty.is_copy() || code.is_empty() || matches!(code.ty, Ty::Record(_));
         let declared = is_small.then(|| self.catalog.import(&self.subject.types.local(self.spec, param))).flatten();
         match declared
             .filter(|ty| ty.covers(&code.ty) && !ty.has(&mut |ty| matches!(ty, Ty::Tuple(it) if it.is_empty())))
