@@ -1,5 +1,7 @@
 //! What `parse` and `lint` share: a list of files, and the diagnostics of each.
 
+use std::fs;
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::{Args, ValueHint};
@@ -27,6 +29,34 @@ pub struct Flags {
 
 /// The diagnostics of a file, and the JSON text of its syntax tree.
 pub type Outcome = (Vec<Diagnostic>, Option<String>);
+
+/// Puts the modules in each folder, at any depth, in the folder's place.
+pub fn expand(paths: Vec<String>) -> Vec<String> {
+    let modules = |path: String| {
+        // `Spec` may stand for Spec.tla, and a folder without modules must not pass in silence.
+        let found = if Path::new(&format!("{path}.tla")).exists() { Vec::new() } else { modules_in(Path::new(&path)) };
+        if found.is_empty() { vec![path] } else { found }
+    };
+    paths.into_iter().flat_map(modules).collect()
+}
+
+/// Leaves out what is hidden, and follows no link to a folder.
+fn modules_in(folder: &Path) -> Vec<String> {
+    let (mut found, mut waiting) = (Vec::new(), vec![folder.to_path_buf()]);
+    while let Some(folder) = waiting.pop() {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        for entry in entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+            let path = entry.path();
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                waiting.push(path);
+            } else if path.extension().is_some_and(|extension| extension == "tla") && path.is_file() {
+                found.push(path.to_string_lossy().into_owned());
+            }
+        }
+    }
+    found.sort();
+    found
+}
 
 impl Flags {
     /// Gives `work` a request for each file, and ends the process.

@@ -9,7 +9,7 @@ use ravel_api::LINTS;
 use ravel_report::Report;
 use ravel_report::command_line::{Colors, Exit, Findings};
 
-use super::files::Flags;
+use super::files::{Flags, expand};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -21,7 +21,7 @@ Exit codes:
 #[derive(Args)]
 #[command(after_help = EXIT_CODES)]
 pub struct Lint {
-    /// A .tla module. The other files in its folder, and the others given here, count as users of its names
+    /// A .tla module, or a folder of them. The files beside a module, and the others given here, count as users of its names
     #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
     files: Vec<String>,
 
@@ -40,8 +40,8 @@ pub struct Lint {
 impl Lint {
     pub fn run(self, colors: Colors) -> Exit {
         let Lint { files, allow, config, flags } = self;
-        let given = files.clone();
-        flags.run(files, Findings::new("lint", true), colors, move |mut request, host| {
+        let given = expand(files);
+        flags.run(given.clone(), Findings::new("lint", true), colors, move |mut request, host| {
             if request.spec.ends_with(".cfg") {
                 let hint = Some("give its module, and name it with --config if their names differ".into());
                 return (Report::error("usage", format!("{} is no module", request.spec), hint).diagnostics, None);

@@ -4,7 +4,7 @@ use clap::{Args, ValueHint};
 use ravel_api::ParseOptions;
 use ravel_report::command_line::{Colors, Exit, Findings, ReportFormat};
 
-use super::files::Flags;
+use super::files::{Flags, expand};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -16,7 +16,7 @@ Exit codes:
 #[derive(Args)]
 #[command(after_help = EXIT_CODES)]
 pub struct Parse {
-    /// A .tla module, or a .cfg file, which is read together with the module of its name
+    /// A .tla module, a folder of modules, or a .cfg file, which is read together with the module of its name
     #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
     files: Vec<String>,
 
@@ -36,7 +36,7 @@ impl Parse {
     pub fn run(self, colors: Colors) -> Exit {
         let options =
             ParseOptions { syntax_only: self.syntax_only, with_tree: self.flags.output == ReportFormat::Json };
-        self.flags.run(self.files, Findings::new("parse", self.deny_warnings), colors, move |request, host| {
+        self.flags.run(expand(self.files), Findings::new("parse", self.deny_warnings), colors, move |request, host| {
             let parsed = ravel_api::parse(&request, options, host);
             (parsed.diagnostics, parsed.tree)
         })

@@ -88,6 +88,13 @@ fn steps_give_the_variables_their_values() {
     expected.iter().fold(&*ran.stdout, |rest, text| rest.split_once(text).expect(&ran.stdout).1);
 }
 
+#[test]
+fn an_action_has_no_value_in_one_state() {
+    let ran =
+        counter("Small").feed(&["repl", "Counter.tla"], ":init\nNext\nAfter == n'\nAfter\n/\\ ENABLED Next\n/\\ Small");
+    assert!(ran.stdout.ends_with("n = 0\nTRUE\n") && ran.stderr.matches("about a step").count() == 2, "{}", ran.stderr);
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_ends_only_the_evaluation() {

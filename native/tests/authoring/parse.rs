@@ -48,6 +48,21 @@ fn a_faulty_algorithm_is_an_error_if_the_module_needs_it_or_it_is_asked_for() {
 }
 
 #[test]
+fn a_folder_stands_for_its_modules() {
+    let folder = Folder::with(&[]);
+    for name in ["specs/deep", "specs/.hidden", "empty"] {
+        fs::create_dir_all(folder.path(name)).unwrap();
+    }
+    for name in ["specs/A", "specs/deep/B", "specs/.hidden/C"] {
+        assert_eq!(folder.run(&format!("init {name}")).code, 0);
+    }
+    for command in ["parse", "lint"] {
+        assert_eq!(folder.run(&format!("{command} specs")).stdout, "ok: nothing found in 2 files\n");
+        assert_eq!(folder.run(&format!("{command} empty")).code, 2);
+    }
+}
+
+#[test]
 fn the_deepest_tree_is_written_whole() {
     let folder = Folder::with(&[("M.tla", &format!("EXTENDS Naturals\nA == 0{}", " + 1".repeat(990)))]);
     let ran = folder.run("parse M.tla --output json");

@@ -99,7 +99,16 @@ impl Session {
     }
 
     pub fn evaluate(&self, text: &str, host: Arc<dyn Host>) -> Evaluation {
-        self.evaluate_with(&self.definitions, text, None, host)
+        // Only an action cannot be primed. Left alone, it would be evaluated on a step that changes nothing.
+        let probe = || self.evaluate_with(&self.definitions, &format!("TRUE \\/ (\n{text}\n)'"), None, host.clone());
+        let result = self.evaluate_with(&self.definitions, text, None, host.clone());
+        if self.path.is_empty() || result.error.is_some() || probe().error.is_none_or(|it| it.code != "level-too-high")
+        {
+            return result;
+        }
+        let hint = Some("put ENABLED before it, or list the steps with `:next`".into());
+        let mut refusal = Report::error("variable-out-of-reach", "this is about a step, and there is one state", hint);
+        Evaluation { error: refusal.diagnostics.pop(), ..Evaluation::default() }
     }
 
     /// Adds modules, with commas between them, to the standard ones. Gives the error if that fails.
@@ -149,6 +158,11 @@ impl Session {
         let state = Vec::from_iter(self.path.last().map(|step| step.state.clone()));
         let rows = evaluate(&self.request, &[whole], &state, self.host(host));
         let mut result = rows.into_iter().flatten().next().unwrap_or_default();
+        let is_typed = |error: &Diagnostic| error.location.as_ref().is_some_and(|place| place.file == TYPED);
+        if let Some(error) = result.error.as_mut().filter(|it| it.code == "module-not-found" && is_typed(it)) {
+            error.message = "only a module that is in use already can be instantiated here".into();
+            error.hint = Some("write the INSTANCE in a spec".into());
+        }
         if let Some(error) = result.error.as_mut().filter(|_| !all.is_empty()) {
             let places = error.location.iter_mut().chain(error.notes.iter_mut().map(|note| &mut note.location));
             places.for_each(|place| relocate(place, &pieces, text, typed));
