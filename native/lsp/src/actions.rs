@@ -28,7 +28,7 @@ impl Server {
     pub fn code_actions(&mut self, params: Params) -> Option<Vec<Value>> {
         let path = self.path(&params.text_document.uri)?;
         // A fix must be for the text as it is now.
-        while self.diagnose_next() {}
+        while self.diagnose_next() || self.lint_next() {}
         let is_wanted = |kind: &str| params.context.only.as_ref().is_none_or(|only| only.iter().any(|it| it == kind));
         let (mut actions, mut converter, mut seen) = (Vec::new(), Converter::new(self), Vec::new());
         for findings in self.findings().filter(|_| is_wanted("quickfix")) {

@@ -44,8 +44,7 @@ impl<'a> Converter<'a> {
     /// An editor can show only files, so a built-in module gets one for as long as the server runs.
     fn copy_of_built_in(&self, path: &str) -> Option<String> {
         let text = built_in_module(path)?;
-        let folder =
-            self.server.built_in.get_or_init(|| tempfile::Builder::new().prefix("ravel-modules-").tempdir().ok());
+        let folder = self.server.built_in.get_or_init(|| tempfile::Builder::new().prefix(files::COPIES).tempdir().ok());
         let copy = folder.as_ref()?.path().join(path);
         if !copy.exists() {
             fs::write(&copy, text).ok()?;

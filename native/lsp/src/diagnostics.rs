@@ -5,12 +5,15 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use lsp_types::{
     Code, DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, Message, PublishDiagnosticsParams,
 };
-use ravel_api::{built_in_module, diagnose, outline};
+use ravel_api::{LINTS, built_in_module, diagnose, lint_among, outline};
 use ravel_report::{CheckRequest, Diagnostic, Location, Note, Severity};
 
 use crate::convert::Converter;
 use crate::files;
 use crate::server::Server;
+
+/// Linting takes three times as long as the rest. A spec with more bytes than this is linted once the typing pauses.
+const LINTED_AT_ONCE: usize = 32_000;
 
 /// What an analysis or a check has found.
 pub struct Findings {
@@ -28,6 +31,8 @@ pub struct Diagnostics {
     /// The open files to analyse, the one that changed last first.
     due: VecDeque<String>,
     is_urgent: bool,
+    /// The open files whose lint warnings are those of an earlier text.
+    unlinted: BTreeSet<String>,
     /// What the editor shows, for each file where that is anything.
     shown: BTreeMap<String, Vec<lsp_types::Diagnostic>>,
 }
@@ -37,10 +42,31 @@ impl Diagnostics {
     pub fn is_urgent(&self) -> bool {
         self.is_urgent
     }
+
+    pub fn awaits_pause(&self) -> bool {
+        !self.unlinted.is_empty()
+    }
 }
 
 pub fn file_of(diagnostic: &Diagnostic) -> &str {
     diagnostic.location.as_ref().map_or("", |location| &location.file)
+}
+
+fn is_lint(diagnostic: &Diagnostic) -> bool {
+    LINTS.contains(&&*diagnostic.code)
+}
+
+/// The lint warnings of an earlier text, each at the nearest line that reads as its own did, so that they do not blink.
+fn carried_over(mut earlier: Vec<Diagnostic>, path: &str, text: &str) -> Vec<Diagnostic> {
+    let mut lines = BTreeMap::<&str, Vec<u32>>::new();
+    text.lines().zip(1..).for_each(|(line, number)| lines.entry(line).or_default().push(number));
+    earlier.retain(is_lint);
+    earlier.retain_mut(|diagnostic| {
+        let Some(at) = diagnostic.location.as_mut().filter(|at| at.file == path) else { return true };
+        let nearest = lines.get(&*at.source).and_then(|all| all.iter().min_by_key(|line| line.abs_diff(at.line)));
+        nearest.map(|&line| (at.line, at.end_line) = (line, line + at.end_line - at.line)).is_some()
+    });
+    earlier
 }
 
 impl Server {
@@ -66,17 +92,41 @@ impl Server {
     pub fn diagnose_next(&mut self) -> bool {
         let is_changed = std::mem::take(&mut self.diagnostics.is_urgent);
         let Some(path) = self.diagnostics.due.pop_front() else { return false };
-        let is_wanted = self.buffers.contains_key(&path) && !self.is_built_in_copy(&path);
-        self.diagnostics.found.remove(&path);
+        let is_wanted = self.buffers.contains_key(&path) && !files::is_built_in_copy(&path);
+        let earlier = self.diagnostics.found.remove(&path).map(|it| it.diagnostics).unwrap_or_default();
+        self.diagnostics.unlinted.remove(&path);
         if let Some(request) = is_wanted.then(|| self.request(&path)).flatten() {
-            let (host, neighbours) = (self.host(), Vec::from_iter(self.beside(&request.spec)));
-            let diagnostics = self.place(&path, diagnose(&request, &neighbours, host.clone()));
+            let host = self.host();
+            let mut diagnostics = self.place(&path, diagnose(&request, host.clone()));
+            let is_sound = diagnostics.iter().all(|it| it.severity != Severity::Error);
+            if is_sound && host.bytes_read() <= LINTED_AT_ONCE {
+                diagnostics.extend(self.lint(&request));
+            } else if is_sound {
+                diagnostics.extend(carried_over(earlier, &path, &self.text(&path).unwrap_or_default()));
+                self.diagnostics.unlinted.insert(path.clone());
+            }
             self.diagnostics.found.insert(path.clone(), Findings { request, diagnostics, inputs: host.asked() });
         }
         // An editor moves the marks along with the text, so after a change it needs them even if they are the same.
         self.publish(Some(&*path).filter(|it| self.is_behind(it)));
         if !is_changed && self.diagnostics.due.is_empty() {
             self.client.refresh("semanticTokens");
+        }
+        true
+    }
+
+    fn lint(&self, request: &CheckRequest) -> Vec<Diagnostic> {
+        lint_among(request, &Vec::from_iter(self.beside(&request.spec)), self.host()).unwrap_or_default()
+    }
+
+    /// Lints one large spec, if any is due.
+    pub fn lint_next(&mut self) -> bool {
+        let Some(path) = self.diagnostics.unlinted.pop_first() else { return false };
+        if let Some(mut findings) = self.diagnostics.found.remove(&path) {
+            findings.diagnostics.retain(|it| !is_lint(it));
+            findings.diagnostics.extend(self.lint(&findings.request));
+            self.diagnostics.found.insert(path, findings);
+            self.publish(None);
         }
         true
     }

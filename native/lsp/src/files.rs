@@ -6,13 +6,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, io};
 
 use lsp_types::Uri;
-use ravel_api::{Compiler, Host, ReadError};
+use ravel_api::{Compiler, Host, ReadError, built_in_module};
 use ravel_machine::ProcessHost;
 
 use crate::lines::Lines;
 
 /// How many entries of folders are looked at in a search of the workspace.
 const ENTRIES: usize = 100_000;
+
+/// How the name of the folder with the copies of built-in modules starts.
+pub const COPIES: &str = "ravel-modules-";
 
 pub struct Buffer {
     /// As the editor spells it.
@@ -28,7 +31,8 @@ pub struct Buffer {
 pub struct Overlay {
     texts: BTreeMap<String, Arc<str>>,
     process: ProcessHost,
-    asked: Mutex<BTreeSet<String>>,
+    /// With the size of each.
+    asked: Mutex<BTreeMap<String, usize>>,
 }
 
 impl Overlay {
@@ -38,19 +42,25 @@ impl Overlay {
 
     /// The paths that were read, and those that were looked for in vain.
     pub fn asked(&self) -> BTreeSet<String> {
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+    }
+
+    pub fn bytes_read(&self) -> usize {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).values().sum()
     }
 }
 
 impl Host for Overlay {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
-        match self.texts.get(path) {
+        let bytes = match self.texts.get(path) {
             Some(text) => Ok(text.as_bytes().into()),
             // Reading a pipe might never end.
             None if fs::metadata(path).is_ok_and(|it| !it.is_file()) => Err(ReadError::Other("it is no file".into())),
             None => self.process.read(path),
-        }
+        };
+        let size = bytes.as_ref().map_or(0, Vec::len);
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), size);
+        bytes
     }
 
     fn now(&self) -> f64 {
@@ -82,6 +92,11 @@ pub fn is_module(path: &str) -> bool {
 
 pub fn is_ours(path: &str) -> bool {
     is_module(path) || path.ends_with(".cfg")
+}
+
+/// An editor may start another server for such a file, so it is known by its path alone.
+pub fn is_built_in_copy(path: &str) -> bool {
+    name(folder(path)).starts_with(COPIES) && built_in_module(name(path)).is_some()
 }
 
 pub fn folder(path: &str) -> &str {

@@ -9,6 +9,7 @@ use ravel_report::{CheckRequest, Cursor, Meaning, Symbol, SymbolKind};
 use serde_json::Value;
 
 use crate::convert::Converter;
+use crate::files;
 use crate::server::{Refusal, Server};
 
 impl Server {
@@ -90,7 +91,7 @@ impl Server {
 
     pub fn rename(&self, params: RenameParams) -> Result<Option<Value>, Refusal> {
         let Some(cursor) = self.cursor(&params.text_document_position_params) else { return Ok(None) };
-        if self.is_built_in_copy(&cursor.file) {
+        if files::is_built_in_copy(&cursor.file) {
             return Err(String::from("a built-in module cannot be changed").into());
         }
         Ok(Some(Converter::new(self).workspace_edit(&self.around(&cursor).rename(&cursor, &params.new_name)?)))

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
+use std::time::Duration;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::{
@@ -24,6 +25,9 @@ use crate::files::{self, Buffer, Overlay};
 use crate::lines::Lines;
 use crate::worker::News;
 use crate::{symbols, uri};
+
+/// How long the editor must be silent before a large spec is linted.
+const PAUSE: Duration = Duration::from_millis(200);
 
 pub enum Event {
     Message(Message),
@@ -113,6 +117,12 @@ impl Server {
             let is_last = || !waiting.iter().any(|it| is_notification(it, "textDocument/didChange").is_some());
             let is_due = waiting.is_empty() || is_request && self.diagnostics.is_urgent() && is_last();
             if is_due && self.diagnose_next() {
+                continue;
+            } else if waiting.is_empty() && self.diagnostics.awaits_pause() {
+                match events.recv_timeout(PAUSE) {
+                    Ok(event) => waiting.push_back(event),
+                    Err(_) => _ = self.lint_next(),
+                }
                 continue;
             }
             match waiting.pop_front().or_else(|| events.recv().ok()).unwrap_or(Event::Closed) {
@@ -267,11 +277,6 @@ impl Server {
         uri::path(uri.as_ref()).filter(|path| files::is_ours(path))
     }
 
-    pub fn is_built_in_copy(&self, path: &str) -> bool {
-        let folder = self.built_in.get().and_then(|it| it.as_ref()?.path().file_name()?.to_str());
-        folder == Some(files::name(files::folder(path)))
-    }
-
     pub fn host(&self) -> Arc<Overlay> {
         Overlay::new(self.buffers.iter().map(|(path, it)| (path.clone(), it.text.clone())).collect(), self.stack_bytes)
     }
@@ -286,7 +291,7 @@ impl Server {
     /// Those of the workspace and the library, and those beside an open file.
     pub fn everything(&self) -> BTreeSet<String> {
         let mut found = files::list(self.folders.iter().map(String::as_str), true);
-        let open = self.buffers.keys().filter(|path| !self.is_built_in_copy(path));
+        let open = self.buffers.keys().filter(|path| !files::is_built_in_copy(path));
         let others =
             open.clone().map(|path| files::folder(path)).chain(self.settings.library.iter().map(String::as_str));
         found.extend(files::list(others.collect::<BTreeSet<_>>(), false));

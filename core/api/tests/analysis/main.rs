@@ -2,13 +2,15 @@
 
 mod completions;
 mod diagnostics;
+mod fixes;
 mod meaning;
 mod proposal;
+mod rename;
 mod robustness;
 
 use std::sync::Arc;
 
-use ravel_api::report::{Analysis, CheckRequest, Cursor};
+use ravel_api::report::{Analysis, CheckRequest, Cursor, Edit};
 use ravel_api::{MemoryHost, analyse};
 
 /// Marks the cursor in a file.
@@ -40,6 +42,23 @@ fn at_cursor(files: &[(&str, &str)]) -> (CheckRequest, Cursor, Arc<MemoryHost>) 
     let cursor = Cursor { file: file.to_string(), line: line as u32 + 1, column: last.chars().count() as u32 + 1 };
     let clean = files.iter().map(|(path, text)| (path.to_string(), text.replace(CURSOR, "").into_bytes()));
     (request(files[0].0), cursor, Arc::new(MemoryHost { files: clean.collect() }))
+}
+
+/// The files after the edits.
+fn applied(host: &MemoryHost, edits: &[Edit]) -> MemoryHost {
+    let mut host = host.clone();
+    for Edit { location: at, text: new } in edits.iter().rev() {
+        let bytes = host.files.get_mut(&at.file).unwrap();
+        let mut text: Vec<char> = str::from_utf8(bytes).unwrap().chars().collect();
+        let offset = |line: u32, column: u32| {
+            let before = text.split(|&c| c == '\n').take(line as usize - 1);
+            before.map(|line| line.len() + 1).sum::<usize>() + column as usize - 1
+        };
+        let range = offset(at.line, at.column)..offset(at.end_line, at.end_column);
+        text.splice(range, new.chars());
+        *bytes = String::from_iter(text).into();
+    }
+    host
 }
 
 const CHANNEL: &str = "---- MODULE Channel ----
@@ -82,4 +101,9 @@ Small == total < 9 /\ pc[0] # "x"
 fn algorithm(old: &str, new: &str) -> String {
     assert_eq!(ALGORITHM.matches(old).count(), 1, "{old}");
     ALGORITHM.replace(old, new)
+}
+
+/// [`ALGORITHM`] without its one error: a single process has no `self`.
+fn sound_algorithm() -> String {
+    algorithm(" /\\ self = 0", "")
 }

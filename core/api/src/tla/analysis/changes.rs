@@ -7,11 +7,10 @@ use alloc::vec::Vec;
 
 use ravel_base::{Host, ReadError, Span};
 use ravel_report::Edit;
-use ravel_tla_pluscal::edit::RESERVED;
 use ravel_tla_syntax::is_keyword;
 
 use super::place::is_word;
-use super::text::{Text, bracket};
+use super::text::{Text, bracket, is_pluscal_keyword};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Change {
@@ -163,7 +162,7 @@ fn indentation(text: &Text, changes: &[Change]) -> Vec<Change> {
 }
 
 fn ends_operand(token: &str) -> bool {
-    let is_operand = is_word(token) && !is_keyword(token) && !RESERVED.contains(&token);
+    let is_operand = is_word(token) && !is_keyword(token) && !is_pluscal_keyword(token);
     is_operand || bracket(token) < 0 || token.starts_with(['"', '\'', '@'])
 }
 

@@ -1,19 +1,17 @@
 //! What is wrong with a spec, for an editor that asks after each keystroke.
 
-use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, FileId, Host, Sources};
-use ravel_report::{self as report, CheckRequest, Severity, places};
+use ravel_report::{self as report, CheckRequest, places};
 use ravel_tla_resolve::{Input, load};
 
 use super::is_missing_config;
 use crate::tla::{input, plan};
 
-/// The errors and warnings of a spec and its configuration, and if there is no error, those of `lint`. A missing
-/// configuration is no error here. `neighbours` are the paths of other files, which may use the spec's names.
-pub fn diagnose(request: &CheckRequest, neighbours: &[String], host: Arc<dyn Host>) -> Vec<report::Diagnostic> {
+/// The errors and warnings of a spec and its configuration. A missing configuration is no error here.
+pub fn diagnose(request: &CheckRequest, host: Arc<dyn Host>) -> Vec<report::Diagnostic> {
     let (mut sources, mut found) = (Sources::default(), Vec::new());
     let model = load(&*host, &mut sources, &input(request), &mut found);
     found.extend(model.and_then(|mut model| plan::adjust(&mut model, request)));
@@ -35,9 +33,6 @@ pub fn diagnose(request: &CheckRequest, neighbours: &[String], host: Arc<dyn Hos
                 all.push(error);
             }
         }
-    }
-    if all.iter().all(|it| it.severity != Severity::Error) {
-        all.extend(crate::lint_among(request, neighbours, host).unwrap_or_default());
     }
     all
 }

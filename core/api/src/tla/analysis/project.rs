@@ -82,7 +82,7 @@ impl Project {
     pub fn references(&self, cursor: &Cursor) -> Vec<Reference> {
         let Some(subject) = self.subject(cursor) else { return Vec::new() };
         let mut found = Vec::new();
-        for names in self.users(&subject) {
+        for names in self.users(&subject, None) {
             let is_it = |target: &Target| subject.same.contains(target);
             let written =
                 names.uses.iter().filter(|it| is_it(&it.target)).map(|it| (it.token, names.is_declaration(it)));
@@ -128,8 +128,9 @@ impl Project {
         Some(Subject { names, token, kind, target, same })
     }
 
-    /// The files that can see the subject, and those that are too broken to tell.
-    pub(super) fn users(&self, subject: &Subject) -> Vec<Names> {
+    /// The files that can see the subject, and those that are too broken to tell. A configuration counts only if
+    /// it has the name, or the `new` one.
+    pub(super) fn users(&self, subject: &Subject, new: Option<&str>) -> Vec<Names> {
         let (target, here) = (&subject.target, subject.names.text.path());
         let is_built_in = target.origin == Origin::BuiltIn;
         let home = if is_built_in { here } else { &target.path };
@@ -152,7 +153,8 @@ impl Project {
                 wanted.push(stem(path));
             }
         }
-        let names = texts.iter().filter_map(|(path, _)| {
+        let has_name = |text: &str| text.contains(&target.name) || new.is_some_and(|new| text.contains(new));
+        let names = texts.iter().filter(|(path, text)| is_module(path) || has_name(text)).filter_map(|(path, _)| {
             let root = self.root(path).filter(|root| reached.contains(&&**root))?;
             self.names(path, &root)
         });

@@ -8,7 +8,6 @@ use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Phase, Sources, Span};
 use ravel_report::{Cursor, Edit, Location, TokenKind};
-use ravel_tla_pluscal::edit::RESERVED;
 use ravel_tla_pluscal::{Declared, Role, parse_unfinished};
 use ravel_tla_resolve::{Input, load};
 use ravel_tla_syntax::ast::{Expr, ExprKind};
@@ -18,7 +17,7 @@ use ravel_tla_syntax::walk::Walker;
 use super::changes::{Change, Changed, Changes};
 use super::names::{Names, Origin, Target};
 use super::project::{Project, Subject, built_in_module, file_name, stem};
-use super::text::{Text, holds, is_module, is_name};
+use super::text::{Text, holds, is_module, is_name, is_pluscal_keyword};
 use super::{is_missing_config, stored};
 
 /// Why a name cannot be changed, for the user.
@@ -47,7 +46,7 @@ impl Project {
         if built_in_module(file_name(&subject.target.path)).is_some_and(|text| text.contains(&format!("\n{new}"))) {
             return Err(format!("the standard module {} has `{new}`", stem(&subject.target.path)));
         }
-        let files = self.users(&subject);
+        let files = self.users(&subject, Some(new));
         let roots: Vec<_> = files.iter().map(|it| self.root(it.text.path()).unwrap_or_default()).collect();
         let problems: Vec<_> = files.iter().zip(&roots).map(|(it, root)| self.problems(it.text.path(), root)).collect();
         for (names, problems) in files.iter().zip(&problems) {
@@ -108,7 +107,11 @@ struct Problem {
 fn check_spelling(new: &str) -> Result<(), Refusal> {
     if !is_name(new) || !new.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
         Err(format!("`{new}` is no name: use A to Z, a to z, digits and `_`, with at least one letter"))
-    } else if is_keyword(new) || new.starts_with("WF_") || new.starts_with("SF_") {
+    } else if is_keyword(new)
+        || matches!(new, "TRUE" | "FALSE" | "BOOLEAN" | "STRING")
+        || new.starts_with("WF_")
+        || new.starts_with("SF_")
+    {
         Err(format!("`{new}` is reserved in TLA+"))
     } else {
         Ok(())
@@ -152,7 +155,7 @@ fn check_algorithm(files: &[Names], target: &Target, new: &str) -> Result<(), Re
     let Some(home) = files.iter().map(|names| &names.text).find(is_home) else { return Ok(()) };
     let old = &*target.name;
     let named = |name: &str, it: &Declared| it.role != Role::Bound && home.sources.text(it.name) == name;
-    if RESERVED.contains(&new) {
+    if is_pluscal_keyword(new) {
         return Err(format!("`{new}` is a keyword of PlusCal"));
     } else if let Some(other) = home.declared().iter().find(|it| named(new, it)) {
         return Err(format!("the name `{new}` is already taken, at {}", place(home, other.name.start)));

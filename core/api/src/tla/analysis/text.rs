@@ -7,6 +7,7 @@ use core::ops::Range;
 use ravel_base::limits::FILE_BYTES;
 use ravel_base::{FileId, Host, Position, Sources, Span};
 use ravel_report::{Cursor, Location};
+use ravel_tla_pluscal::edit::RESERVED;
 use ravel_tla_pluscal::{Declared, Outline};
 use ravel_tla_syntax::ast::File;
 use ravel_tla_syntax::{parse_file, tokens, whole_file};
@@ -44,6 +45,11 @@ pub fn holds(span: Span, at: u32) -> bool {
 /// Whether the token is an identifier or a keyword, and not a number.
 pub fn is_name(token: &str) -> bool {
     is_word(token) && token.contains(|c: char| c.is_ascii_alphabetic())
+}
+
+/// The translator lets a few of these be names, and then reads a statement that starts with one as its own.
+pub fn is_pluscal_keyword(word: &str) -> bool {
+    RESERVED.contains(&word) || matches!(word, "algorithm" | "await" | "macro" | "when")
 }
 
 /// 1 for a bracket that opens, -1 for one that closes, and otherwise 0.

@@ -4,14 +4,14 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use ravel_report::{Token, TokenKind};
-use ravel_tla_pluscal::{Role, edit::RESERVED};
+use ravel_tla_pluscal::Role;
 use ravel_tla_syntax::{Operator, is_keyword};
 
 use super::glossary;
 use super::names::Origin;
 use super::place::Language;
 use super::project::Project;
-use super::text::{Text, is_name};
+use super::text::{Text, is_name, is_pluscal_keyword};
 
 impl Project {
     /// In the order of the text. Punctuation, and names that do not resolve, are left out.
@@ -26,7 +26,7 @@ impl Project {
             end = span.end;
             let (word, used) = (text.token(index, 0), names.at(index).next());
             let is_reserved = || match text.is_in_algorithm(span.start) {
-                true => RESERVED.contains(&word) || matches!(word, "algorithm" | "--algorithm" | "--fair"),
+                true => is_pluscal_keyword(word) || matches!(word, "--algorithm" | "--fair"),
                 false => text.is_in_config(span.start) && config_keywords.contains(word),
             };
             let kind = match used.filter(|_| is_name(word)) {

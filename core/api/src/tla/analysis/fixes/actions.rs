@@ -52,6 +52,11 @@ pub fn make_record(case: &Case) -> Option<Idea> {
 pub fn keep_unchanged(case: &Case) -> Vec<Idea> {
     let text = case.text;
     let Some((conjunct, tokens)) = case.quoted_after("add ").zip(action(case)) else { return Vec::new() };
+    // After `f'[i] = 1`, to keep `f` is the opposite of what is meant.
+    let is_kept = |name: &str| conjunct.split([' ', ',', '<', '>']).any(|kept| kept == name);
+    if tokens.clone().any(|token| text.token(token, 1) == "'" && is_kept(text.token(token, 0))) {
+        return Vec::new();
+    }
     let (first, last) = (text.tokens[tokens.start], text.tokens[tokens.end - 1]);
     let title = format!("Add `{}`", conjunct.trim_start_matches(['/', '\\', ' ']));
     let column = |token: usize| {

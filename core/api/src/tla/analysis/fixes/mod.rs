@@ -15,6 +15,7 @@ use ravel_report::{CheckRequest, Diagnostic, Fix, Phase, Severity};
 use super::changes::{Change, Changed, Changes};
 use super::diagnose::diagnose;
 use super::text::Text;
+use crate::{LINTS, lint};
 
 /// How many ideas are tried in one call. Each takes as long as reading the spec.
 const TRIALS: usize = 40;
@@ -76,7 +77,8 @@ impl Case<'_> {
 
 /// The fixes for what can be found without a check.
 pub fn fixes(request: &CheckRequest, host: Arc<dyn Host>) -> Vec<Fix> {
-    fixes_for(request, &diagnose(request, &[], host.clone()), host)
+    let found = [diagnose(request, host.clone()), lint(request, host.clone())];
+    fixes_for(request, &found.concat(), host)
 }
 
 /// The fixes for these diagnostics, which may also be those of a check.
@@ -110,9 +112,8 @@ fn works(case: &Case, file: &Text, changes: &Changes, host: Arc<dyn Host>) -> bo
     let (original, new) = (case.diagnostic, changes.apply(file));
     let changed = Text::new(file.path(), new.as_bytes());
     let host = Arc::new(Changed { host, files: [(file.path().into(), new)].into() });
-    let was_sound = original.severity == Severity::Warning && original.code.starts_with("unused-")
-        || matches!(&*original.code, "open-variable" | "unchecked-property")
-        || original.phase == Phase::Evaluation;
+    let is_lint = LINTS.contains(&&*original.code);
+    let was_sound = is_lint || original.phase == Phase::Evaluation;
     let is_against = |it: &Diagnostic| {
         let location = it.location.as_ref().filter(|location| location.file == file.path());
         let at = location.and_then(|location| changed.offset(location.line, location.column));
@@ -130,5 +131,7 @@ fn works(case: &Case, file: &Text, changes: &Changes, host: Arc<dyn Host>) -> bo
         is_same && (&it.code, &it.message) == (&original.code, &original.message)
             || is_error && (is_worse || changes.list().iter().any(is_new_text))
     };
-    !diagnose(case.request, &[], host).iter().any(is_against)
+    let mut found = diagnose(case.request, host.clone());
+    found.extend(if is_lint { lint(case.request, host) } else { Vec::new() });
+    !found.iter().any(is_against)
 }
