@@ -67,7 +67,7 @@ fn an_open_variable_is_kept_on_the_whole_branch() {
     ] {
         assert_eq!(mended("open-variable", &[("T.tla", &spec(wrong))]), spec(right));
     }
-    let partial = host(&[("T.tla", &spec("x' = y /\\ y'[1] = 2"))]);
+    let partial = host(&[("T.tla", &spec("x' = y /\\ Set").replace("Next", "Set == y'[1] = 2\nNext"))]);
     assert_eq!(lint(&request("T.tla"), partial.clone())[0].code, "open-variable");
     assert_eq!(fixes(&request("T.tla"), partial), []);
 }

@@ -52,9 +52,11 @@ pub fn make_record(case: &Case) -> Option<Idea> {
 pub fn keep_unchanged(case: &Case) -> Vec<Idea> {
     let text = case.text;
     let Some((conjunct, tokens)) = case.quoted_after("add ").zip(action(case)) else { return Vec::new() };
-    // After `f'[i] = 1`, to keep `f` is the opposite of what is meant.
+    // After `f'[i] = 1`, here or in an action that this one calls, to keep `f` is the opposite of what is meant.
     let is_kept = |name: &str| conjunct.split([' ', ',', '<', '>']).any(|kept| kept == name);
-    if tokens.clone().any(|token| text.token(token, 1) == "'" && is_kept(text.token(token, 0))) {
+    let is_primed = |token: &usize| text.token(*token, 1) == "'" && is_kept(text.token(*token, 0));
+    if (0..text.tokens.len()).filter(is_primed).any(|it| tokens.contains(&it) || matches!(text.token(it, 2), "[" | "."))
+    {
         return Vec::new();
     }
     let (first, last) = (text.tokens[tokens.start], text.tokens[tokens.end - 1]);
