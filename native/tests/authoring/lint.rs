@@ -47,6 +47,8 @@ fn an_open_variable_is_blamed_on_its_action_or_branch() {
 fn missing_parentheses_get_a_hint_of_their_own() {
     let folder = Folder::with(&[("M.tla", &format!("{HEAD}Next == /\\ x' = x \\/ y\n        /\\ y' = x"))]);
     assert!(folder.run("lint M.tla").stdout.contains("write `x' = (a \\/ b)`"));
+    let folder = Folder::with(&[("M.tla", &format!("{HEAD}Next == (x' = 1 /\\ y' = 1) \\/ x' = 2"))]);
+    assert!(folder.run("lint M.tla").stdout.contains("UNCHANGED y"));
 }
 
 #[test]

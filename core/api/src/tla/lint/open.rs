@@ -118,7 +118,7 @@ fn warning(spec: &Spec, sources: &Sources, place: Place, names: &[&str]) -> Diag
     let (first, before) = (names[0], sources.text(Span { start: 0, end: place.span.start, ..place.span }));
     let before = before.rsplit('\n').next().unwrap_or(before).trim_end_matches([' ', '(']);
     let hint = match before.strip_suffix("\\/").and_then(|it| it.rsplit_once(&format!("{first}' ="))) {
-        Some((_, value)) if !value.contains("/\\") => {
+        Some((_, value)) if !value.contains("/\\") && !sources.text(place.span).contains('\'') => {
             format!("`=` binds more tightly than `\\/`; if both are the new value, write `{first}' = (a \\/ b)`")
         }
         _ => format!("add `/\\ UNCHANGED {kept}`, or write `{first}' = ...` with the whole new value"),
