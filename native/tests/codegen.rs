@@ -157,7 +157,7 @@ fn what_cannot_be_translated_is_refused_by_name_and_place() {
         ("x' = RandomElement({1, 2}) /\\ y' = y", "`RandomElement({1, 2})`"),
         ("x' = Len(ToString(x)) /\\ y' = y", "`ToString(x)`"),
         ("x' = Len(\"a\" \\o \"b\") /\\ y' = y", "takes a string apart or makes one"),
-        ("x' = (CHOOSE n : n > x) /\\ y' = y", "ranges over all values"),
+        ("UNCHANGED <<x, y>> /\\ \\E n : n > x", "ranges over all values"),
         ("x' = y' /\\ y' = 1", "a use of `y` where it may have no value yet"),
         ("x' = 2", "`Next`, which may leave `y` without a value"),
         (

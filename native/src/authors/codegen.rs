@@ -111,6 +111,24 @@ fn is_ours(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|it| it.is_file()) && fs::read(path).is_ok_and(|bytes| stamp::is_intact(&bytes))
 }
 
+/// prettyplease starts a new line at the dot of a long `steps.push(...)`, which rustfmt does not.
+fn rejoin(code: &str) -> String {
+    let (mut text, mut lines) = (String::new(), code.lines().peekable());
+    while let Some(line) = lines.next() {
+        text.push_str(line);
+        let is_list = matches!(line.trim_start(), "states" | "steps" | "ways" | "drafts");
+        if is_list && let Some(call) = lines.next_if(|next| next.trim_start().starts_with('.')) {
+            text.push_str(call.trim_start());
+            let inner = " ".repeat(line.len() - line.trim_start().len() + 4);
+            while let Some(part) = lines.next_if(|next| next.starts_with(&inner)) {
+                text.extend(["\n", &part[4..]]);
+            }
+        }
+        text.push('\n');
+    }
+    text
+}
+
 /// prettyplease puts no empty lines between items, so they are added here.
 fn lay_out(code: &str) -> Result<String, Box<Report>> {
     let file = syn::parse_file(code).map_err(|error| {
@@ -118,7 +136,7 @@ fn lay_out(code: &str) -> Result<String, Box<Report>> {
         Report::error("untranslatable", format!("cannot translate the spec into valid Rust: {error}"), hint)
     })?;
     let (mut text, mut before) = (String::new(), "");
-    let pretty = prettyplease::unparse(&file);
+    let pretty = rejoin(&prettyplease::unparse(&file));
     let is_import = |line: &str| ["use ", "mod ", "pub mod "].iter().any(|start| line.starts_with(start));
     for line in pretty.lines() {
         let starts = |words: &[&str], line: &str| words.iter().any(|word| line.starts_with(word));

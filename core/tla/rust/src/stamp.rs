@@ -5,10 +5,17 @@ use alloc::format;
 use alloc::string::String;
 
 fn mark(body: &str) -> String {
-    let meant = body.bytes().filter(|byte| !byte.is_ascii_whitespace() && !b",;{}".contains(byte));
-    let fnv =
-        meant.fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    format!("Written by `ravel codegen` (checksum {fnv:016x}).")
+    let (mut fnv, mut imports) = (0xcbf2_9ce4_8422_2325_u64, 0);
+    for line in body.lines() {
+        let meant = line.bytes().filter(|byte| !byte.is_ascii_whitespace() && !b",;{}".contains(byte)).map(u64::from);
+        if line.starts_with("use ") {
+            // Each edition has its own order for them.
+            imports += meant.sum::<u64>();
+        } else {
+            fnv = meant.fold(fnv, |hash, byte| (hash ^ byte).wrapping_mul(0x100_0000_01b3));
+        }
+    }
+    format!("Written by `ravel codegen` (checksum {:016x}).", fnv ^ imports)
 }
 
 pub fn rust(code: &str) -> String {
