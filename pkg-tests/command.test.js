@@ -177,6 +177,31 @@ test("compare is left to the native binary", () => {
   assert.deepEqual([status, output.diagnostics[0].message], [2, "`compare` needs the native ravel binary"]);
 });
 
+test("--progress json gives a line of JSON about once a second, and for what the spec prints", () => {
+  const lines = (line) =>
+    spawnSync(packaged, words(`${line} --progress json`), { cwd: root, encoding: "utf8" })
+      .stderr.trimEnd()
+      .split("\n")
+      .map((it) => JSON.parse(it));
+  const all = lines("check specs/Endless.tla --timeout 3 --workers 1");
+  const progress = all.find((it) => "stats" in it);
+  assert.deepEqual(Object.keys(progress).sort(), ["disk", "memory", "rate", "saved", "stats", "version"]);
+  assert.ok(progress.stats.distinct > 0 && progress.rate > 0);
+  assert.ok(all.some((it) => it.version === 1 && typeof it.print === "string"));
+});
+
+test("--no-disk is accepted, and what needs a disk or other machines is refused by name", () => {
+  assert.equal(outcome(packaged, "check examples/DieHard.tla --no-disk").status, 1);
+  for (const flags of ["--workdir nowhere", "--resume", "--hosts nowhere --process 0"]) {
+    const [flag] = flags.split(" ");
+    const { status, output } = outcome(packaged, `check examples/DieHard.tla ${flags} --output json`);
+    assert.deepEqual([status, output.diagnostics[0].message], [2, `\`${flag}\` needs the native ravel binary`]);
+  }
+  const { status, output, stderr } = outcome(packaged, "tlc -recover nowhere examples/DieHard");
+  assert.notEqual(status, 0);
+  assert.match(output + stderr, /-recover needs the native ravel binary/);
+});
+
 test("the package has the version of the engine", () => {
   const { version } = JSON.parse(readFileSync(join(project, "node_modules/ravel-check/package.json"), "utf8"));
   assert.equal(outcome(packaged, "--version").output, `ravel ${version}\n`);

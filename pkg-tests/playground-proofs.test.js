@@ -66,7 +66,7 @@ for (const isolated of [true, false]) {
     const given = { ...key, files: { ...key.files, "Key.tla": taken } };
     const { page, status, press, says, tab, download, server } = await visit(t, link(given), { isolated });
     await status("Holds");
-    assert.ok(!server.requests.some(({ path }) => path.includes("-full")));
+    assert.ok(!server.requests.some(({ path }) => path.includes("/proof-")));
     await press("Prove");
     await says("ravel-proof pre .t-operator", /./);
     assert.equal((await download("Download the certificate")).name, "Key.cert");
@@ -271,5 +271,5 @@ test("the lesson on induction is graded without the prover", async (t) => {
   await says(".grade", "Not yet. Inv is not inductive");
   await press("Show the solution");
   await says(".grade", "Solved.");
-  assert.ok(!server.requests.some(({ path }) => path.includes("-full")));
+  assert.ok(!server.requests.some(({ path }) => path.includes("/proof-")));
 });

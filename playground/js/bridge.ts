@@ -2,6 +2,7 @@
 
 import type { Project, Ravel } from "ravel-check";
 import "ravel-check/ui";
+import type { Adviser } from "../../wasm/npm/src/ui/editor/advice.js";
 import type { Question } from "./agents/index.js";
 import { isCertificate } from "./bridge/bytes.js";
 
@@ -9,6 +10,19 @@ export { decodeLink, encodeLink, pathOf, Ravel, stateAt, threads } from "ravel-c
 export { download } from "../../wasm/npm/src/ui/download.js";
 export { toBase64, withBytes } from "./bridge/bytes.js";
 export { fetchBytes, fileAddress } from "./bridge/fetch.js";
+
+/** The first result does not wait for what it can do without. */
+const ready = new Promise((resolve) => {
+  addEventListener("ravel-ready", resolve, { once: true });
+});
+
+/** It also registers the element that explains a trace. Without it the page works, only with less to say. */
+const authoring = () => ready.then(() => import("./authoring/index.js")).catch(() => undefined);
+
+export const adviser = (): Adviser => ({
+  review: async (project, signal) => (await authoring())?.review(project, signal) ?? null,
+  typeAt: async (options) => (await authoring())?.typeAt(options) ?? null,
+});
 
 export async function loadGraph(): Promise<void> {
   await import("./graph/index.js");

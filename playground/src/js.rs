@@ -44,6 +44,9 @@ extern "C" {
 
     pub fn threads() -> u32;
 
+    /// What gives an editor its lint warnings, quick fixes and types.
+    pub fn adviser() -> JsValue;
+
     #[wasm_bindgen(js_name = pathOf)]
     pub fn path_of(trace: &JsValue) -> JsValue;
 

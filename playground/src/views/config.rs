@@ -32,6 +32,7 @@ pub fn Config(app: App) -> impl IntoView {
             <ravel-editor
                 id="config-editor"
                 prop:ravel=JsValue::from(app.engines().editor)
+                prop:adviser=crate::js::adviser()
                 prop:project=move || app.project_js()
                 prop:file=move || name.get()
                 prop:label=move || name.get()

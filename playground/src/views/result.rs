@@ -90,7 +90,8 @@ fn Finished(app: App) -> impl IntoView {
             Some(js::field(&report, "further")).filter(JsValue::is_array).map(|list| js_sys::Array::from(&list));
         [report].into_iter().chain(further.into_iter().flatten()).collect::<Vec<_>>()
     };
-    let trace = move || findings().get(finding.get()).map_or(JsValue::NULL, |finding| js::field(finding, "trace"));
+    let shown = move || findings().get(finding.get()).cloned().unwrap_or(JsValue::NULL);
+    let trace = move || js::field(&shown(), "trace");
     let has_trace = Memo::new(move |_| !trace().is_null());
     let is_stale = Memo::new(move |_| app.outcome.read().as_ref().is_some_and(|outcome| !outcome.is_current(app)));
     let is_proof = Memo::new(move |_| app.outcome.read().as_ref().is_some_and(|outcome| outcome.kind == Kind::Proof));
@@ -150,6 +151,7 @@ fn Finished(app: App) -> impl IntoView {
                     {button("", Icon::Forward, "Explore from here", explore)}
                 </div>
             </Show>
+            <ravel-explanation prop:subject=move || js::with(&of(for_elements), &[("finding", shown())]) />
             <Show when=move || !has_trace.get() && !is_proof.get()>
                 <div class="onward">
                     {button("", Icon::Forward, "Step through it by hand", move || app.pane.set(Pane::Explorer))}

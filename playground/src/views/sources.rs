@@ -75,6 +75,7 @@ pub fn Sources(app: App) -> impl IntoView {
             <ravel-editor
                 id="spec-editor"
                 prop:ravel=if has_spec { app.engines().editor.into() } else { JsValue::NULL }
+                prop:adviser=if has_spec { js::adviser() } else { JsValue::NULL }
                 prop:project=project
                 prop:file=move || shown.get()
                 prop:label=move || shown.get()

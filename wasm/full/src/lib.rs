@@ -1,6 +1,8 @@
-//! The WebAssembly module that has everything, hardware, proofs and certificates too. The package loads it when needed.
+//! The WebAssembly module that has everything, hardware, proofs and explanations too. The package loads it when needed.
 
 #![cfg(target_arch = "wasm32")]
+
+mod authoring;
 
 use ravel_api::report::{Report, Verdict, VerifyRequest};
 use ravel_api::{Certified, Certify, Check, Induct, Prove};

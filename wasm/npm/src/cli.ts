@@ -255,7 +255,14 @@ async function tlc(words: string[], freshSeed: number): Promise<Exit> {
 async function docs(words: string[]): Promise<Exit> {
   const loaded = (await import(new URL("./node-docs.js", import.meta.url).href)) as typeof import("./docs/command.js");
   const text = (report: Report, color: boolean) =>
-    render(report, { format: "text", drawing: null, dump: null, seed: null, colors: { stdout: color, stderr: color } });
+    render(report, {
+      format: "text",
+      drawing: null,
+      dump: null,
+      seed: null,
+      progress: "text",
+      colors: { stdout: color, stderr: color },
+    });
   return loaded.docs(words, { ...command, color: wantsColor(stdout), text: (...given) => text(...given).stdout });
 }
 

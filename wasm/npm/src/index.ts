@@ -92,6 +92,19 @@ export function parse(options: api.Options): Promise<api.Analysis> {
   return shared.parse(options);
 }
 
+/** Says why a counterexample is one: that of a report, of one of its `further` findings, or an ITF trace. */
+export function explain(
+  counterexample: api.Report | api.Finding | api.Trace,
+  options: api.Options,
+): Promise<api.Explanation> {
+  return shared.explain(counterexample, options);
+}
+
+/** Warnings about what is legal, but probably not meant. There are none if the spec has errors. */
+export function lint(options: api.Options): Promise<api.Diagnostic[]> {
+  return shared.lint(options);
+}
+
 /** Translates a module's PlusCal algorithm. It writes no file. */
 export function translate(options: api.Options): Promise<api.Translated> {
   return shared.translate(options);

@@ -215,6 +215,6 @@ function isCursor(value: unknown): boolean {
 }
 
 /** A Map or an array would read as empty, or as having numbers for names. */
-function isObject(value: unknown): value is Record<string, unknown> {
+export function isObject(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === "[object Object]";
 }

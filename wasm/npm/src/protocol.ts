@@ -5,8 +5,11 @@ import type {
   Analysis,
   CheckRequest,
   Cursor,
+  Diagnostic,
   Evaluation,
   ExaminationReport,
+  Explanation,
+  Fix,
   Graph,
   InductionReport,
   Meaning,
@@ -36,6 +39,12 @@ export type Query =
   | { kind: "position"; path: Move[] }
   | { kind: "evaluate"; expressions: string[]; states: State[] };
 
+/** The twin of `Authoring` in `wasm/full/src/authoring.rs`. */
+export type Authoring =
+  { kind: "explain"; json: string } | { kind: "lint" } | { kind: "fixes" } | { kind: "typeAt"; cursor: Cursor };
+
+export const AUTHORING = ["explain", "lint", "fixes", "typeAt"];
+
 /** What only the full module can do. */
 export type Proof =
   | { kind: "certify" }
@@ -57,7 +66,14 @@ export interface ProtocolTask {
 }
 
 export type Task =
-  { kind: "check" } | { kind: "graph" } | { kind: "pcal"; flags: string[] } | Proof | NetTask | ProtocolTask | Query;
+  | { kind: "check" }
+  | { kind: "graph" }
+  | { kind: "pcal"; flags: string[] }
+  | Proof
+  | NetTask
+  | ProtocolTask
+  | Query
+  | Authoring;
 
 /** The twin of `WithFile` in `wasm/full/src/lib.rs`, with the bytes that come beside it. */
 export interface WithFile {
@@ -85,6 +101,10 @@ interface Products {
   completions: Symbol[];
   position: Position;
   evaluate: Evaluation[][];
+  explain: Explanation;
+  lint: Diagnostic[];
+  fixes: Fix[];
+  typeAt: string | null;
 }
 
 /** What a task ends in. Each can end in a report, which says what went wrong. */

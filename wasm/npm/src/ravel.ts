@@ -5,11 +5,15 @@ import type {
   Certified,
   CheckOptions,
   CursorOptions,
+  Diagnostic,
   Evaluation,
   EvaluateAllOptions,
   EvaluateOptions,
   ExaminationReport,
   ExamineOptions,
+  Explanation,
+  Finding,
+  Fix,
   Graph,
   GraphOptions,
   InductionReport,
@@ -29,6 +33,7 @@ import type {
   SimulateOptions,
   SpecSymbol,
   State,
+  Trace,
   Translated,
   TypeReport,
   Verification,
@@ -39,6 +44,7 @@ import type { CheckRequest } from "../generated/types.js";
 import { examine } from "./examine.js";
 import {
   isList,
+  isObject,
   isString,
   request,
   validate,
@@ -56,6 +62,7 @@ import {
   noAnswer,
   unknown,
   withoutClaim,
+  withoutExplanation,
   withoutInduction,
   withoutTypes,
   withoutVerdict,
@@ -165,6 +172,35 @@ export class Ravel {
     const outcome = await this.#ask({ kind: "analyse" }, options);
     if (!isReport(outcome)) return outcome;
     return { module: null, diagnostics: [noAnswer(outcome.reason)], symbols: [], translation: null, proposal: null };
+  }
+
+  /** Says why a counterexample is one: that of a report, of one of its `further` findings, or an ITF trace. */
+  async explain(counterexample: Report | Finding | Trace, options: Options): Promise<Explanation> {
+    if (!isObject(counterexample)) throw new TypeError("explain()'s first argument must be a report or a trace");
+    validate("explain", options);
+    const outcome = await this.#ask({ kind: "explain", json: JSON.stringify(counterexample) }, options);
+    return isReport(outcome) ? withoutExplanation(outcome) : outcome;
+  }
+
+  /** Warnings about what is legal, but probably not meant. There are none if the spec has errors. */
+  async lint(options: Options): Promise<Diagnostic[]> {
+    validate("lint", options);
+    const outcome = await this.#ask({ kind: "lint" }, options);
+    return isReport(outcome) ? [noAnswer(outcome.reason)] : outcome;
+  }
+
+  /** The edits that would mend a spec's errors and warnings. */
+  async fixes(options: Options): Promise<Fix[]> {
+    validate("fixes", options);
+    const outcome = await this.#ask({ kind: "fixes" }, options);
+    return isReport(outcome) ? [] : outcome;
+  }
+
+  /** The inferred type of the name at a cursor. */
+  async typeAt(options: CursorOptions): Promise<string | null> {
+    validate("typeAt", options, ["spec", "cursor"]);
+    const outcome = await this.#ask({ kind: "typeAt", cursor: { ...options.cursor } }, options);
+    return isReport(outcome) ? null : outcome;
   }
 
   /** Translates a module's PlusCal algorithm. It writes no file. */

@@ -3,7 +3,7 @@
 import { Engine, type Observers } from "./engine.js";
 import { platform } from "./platform/current.js";
 import type { Edition, Flavour } from "./platform/platform.js";
-import type { Job, Outcome, Task } from "./protocol.js";
+import { AUTHORING, type Job, type Outcome, type Task } from "./protocol.js";
 import { Queue } from "./queue.js";
 import { INTERRUPTED, unknown } from "./unanswered.js";
 
@@ -22,7 +22,8 @@ const PROOFS = ["certify", "prove", "circuit", "verify"];
 /** The smallest that can do the job. */
 function editionFor({ kind }: Task, spec: string): Edition {
   if (kind === "protocol") return "-agents";
-  if ([...PROOFS, "induct", "typecheck"].includes(kind) || (kind === "check" && DESIGN.test(spec))) return "-full";
+  if ([...PROOFS, "induct", "typecheck", ...AUTHORING].includes(kind) || (kind === "check" && DESIGN.test(spec)))
+    return "-full";
   return ["examine", "net", "netPosition"].includes(kind) || (kind === "check" && NET.test(spec)) ? "-petri" : "";
 }
 

@@ -3,6 +3,7 @@
 import {
   type Decision,
   type Diagnostic,
+  type Explanation,
   type Grade,
   type InductionReport,
   type ProtocolReport,
@@ -43,6 +44,12 @@ export function withoutInduction({ version, reason, scope, stats }: Report): Ind
 /** The twin of `TypeReport::unanswered` in `core/report`. */
 export function withoutTypes({ version, reason }: Report): TypeReport {
   return { version, variables: [], reason, diagnostics: [noAnswer(reason)] };
+}
+
+/** The twin of `Explanation::unanswered` in `core/report`. */
+export function withoutExplanation({ version, reason }: Report): Explanation {
+  const nothing = { causes: [], fairness: [], last_changes: [], steps: [], loop_start: null, diagnostics: [] };
+  return { version, outcome: "unknown", summary: noAnswer(reason).message, violation: null, ...nothing, cut: false };
 }
 
 /** The answer about a protocol that the engine did not verify to its end. */

@@ -4,7 +4,7 @@
 
 import * as single from "../../generated/single-full/engine.js";
 import * as threaded from "../../generated/threaded-full/engine.js";
-import type { Order } from "../protocol.js";
+import { AUTHORING, type Order } from "../protocol.js";
 import * as host from "./host.js";
 
 let engine: Omit<typeof single, "default" | "initSync"> = single;
@@ -54,6 +54,7 @@ export async function obey(order: Order): Promise<void> {
       else if (task.kind === "netPosition") engine.netPosition(request, task.firings, order.stackBytes);
       else if (task.kind === "graph") engine.graph(request, order.stackBytes);
       else if (task.kind === "pcal") engine.pcal(request, task.flags, order.stackBytes);
+      else if (AUTHORING.includes(task.kind)) engine.authoring(request, { [task.kind]: task }, order.stackBytes);
       else engine.query(request, { [task.kind]: task }, order.stackBytes);
       break;
     }

@@ -76,9 +76,9 @@ impl Reader<'_> {
         if let Some(text) = meta["variables"][name].as_str() {
             return self.values.read(text).map_err(|error| format!("cannot be read ({error})"));
         }
-        let json = state.get(name).ok_or("has no value")?;
         let column = self.vars.as_array().and_then(|vars| vars.iter().position(|it| it == name));
         let written = column.and_then(|column| self.values.read(meta["text"][column].as_str()?).ok());
+        let Some(json) = state.get(name) else { return written.ok_or_else(|| "has no value".into()) };
         match written.filter(|value| text_and_json(value).1 == *json) {
             Some(value) => Ok(value),
             None => self.value(json).ok_or_else(|| "is not a value that a state can hold".into()),

@@ -3,7 +3,7 @@
 import { forEachDiagnostic, lintGutter, nextDiagnostic, previousDiagnostic, setDiagnostics } from "@codemirror/lint";
 import type { EditorState, Extension, TransactionSpec } from "@codemirror/state";
 import { type Command, EditorView, keymap } from "@codemirror/view";
-import type { Diagnostic } from "../../../generated/types.js";
+import type { Diagnostic, Fix } from "../../../generated/types.js";
 import { prose } from "../diagnostic.js";
 import { h } from "../dom.js";
 import { fileName } from "./lines.js";
@@ -26,14 +26,34 @@ function describe({ message, hint, notes, code }: Diagnostic, file: string): HTM
   );
 }
 
-export function showDiagnostics(state: EditorState, all: readonly Diagnostic[]): TransactionSpec {
+export function showDiagnostics(
+  state: EditorState,
+  all: readonly Diagnostic[],
+  fixes: Fix[],
+  mend: (fix: Fix) => void,
+): TransactionSpec {
   const file = state.facet(fileName);
   const own = all.flatMap((diagnostic) => {
     if (diagnostic.file !== file) return [];
     const { severity, message, hint } = diagnostic;
     const spoken = `${severity}: ${message}${hint ? `. Hint: ${hint}` : ""}`;
     const renderMessage = () => describe(diagnostic, file);
-    return { ...rangeOf(state.doc, diagnostic), severity, message: spoken, renderMessage };
+    const actions = fixes
+      .filter(
+        ({ code, location: at }) =>
+          code === diagnostic.code &&
+          at.file === file &&
+          at.line === diagnostic.line &&
+          at.column === diagnostic.column,
+      )
+      .map((fix) => ({
+        name: fix.title.replaceAll("`", ""),
+        apply: () => {
+          mend(fix);
+        },
+      }));
+    const offer = actions[0] ? `. Control or Command with the full stop: ${actions[0].name}` : "";
+    return { ...rangeOf(state.doc, diagnostic), severity, message: spoken + offer, renderMessage, actions };
   });
   return setDiagnostics(state, own);
 }

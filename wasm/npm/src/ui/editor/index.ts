@@ -2,9 +2,11 @@
 
 import { Compartment, EditorState, Prec, type Text } from "@codemirror/state";
 import { EditorView, type ViewUpdate, keymap } from "@codemirror/view";
-import type { Coverage, Diagnostic, Location } from "../../../generated/types.js";
+import type { Coverage, Diagnostic, Fix, Location } from "../../../generated/types.js";
 import type { Project, Ravel } from "../../api.js";
 import { define, emit, shadow } from "../dom.js";
+import { same } from "../properties.js";
+import { type Adviser, NO_ADVICE, changesOf, edited } from "./advice.js";
 import { showCoverage } from "./coverage.js";
 import { showDiagnostics } from "./diagnostics.js";
 import css from "./editor.css";
@@ -12,13 +14,15 @@ import { OpenFile, fromHost } from "./file.js";
 import { showHighlight } from "./highlight.js";
 import { fileName } from "./lines.js";
 import { type Services, services } from "./meaning.js";
-import { cleaned, cursorAt, rangeOf } from "./places.js";
+import { cleaned, cursorAt, isCurrent, rangeOf } from "./places.js";
 import popups from "./popups.css";
 import { access, setup } from "./setup.js";
 import { startOf } from "./tokens.js";
 
 interface Properties {
   ravel: Pick<Ravel, "meaning" | "completions"> | null | undefined;
+  /** Gives lint warnings, quick fixes and types. */
+  adviser: Adviser | null | undefined;
   /** Its `files` hold strings. */
   project: Project | null | undefined;
   /** The path of the file that is shown. The default is the project's spec. */
@@ -33,7 +37,17 @@ interface Properties {
   highlight: Location | null | undefined;
 }
 
-const PROPERTIES = ["ravel", "project", "file", "readOnly", "label", "diagnostics", "coverage", "highlight"] as const;
+const PROPERTIES = [
+  "ravel",
+  "adviser",
+  "project",
+  "file",
+  "readOnly",
+  "label",
+  "diagnostics",
+  "coverage",
+  "highlight",
+] as const;
 
 const accessSlot = new Compartment();
 
@@ -49,6 +63,10 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
   #view: EditorView | undefined;
   /** The text on which the diagnostics were placed. */
   #diagnosed: Text | undefined;
+  #advice = NO_ADVICE;
+  /** The files that the advice is about. Its fixes are for those alone. */
+  #advised: Project["files"];
+  #review: AbortController | undefined;
   /** A place to reveal as soon as its file is shown. */
   #wanted: Location | undefined;
 
@@ -85,6 +103,7 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
   }
 
   disconnectedCallback(): void {
+    this.#review?.abort();
     this.#view?.destroy();
     this.#view = this.#shown = undefined;
   }
@@ -143,9 +162,9 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
     if (differs("access", rights) || switched) view.dispatch({ effects: accessSlot.reconfigure(access(...rights)) });
     // Equal diagnostics are news after an edit, which may have removed their marks.
     if (isNew("diagnostics") || anew || (changed.has("diagnostics") && this.#diagnosed !== view.state.doc)) {
-      view.dispatch(showDiagnostics(view.state, this.diagnostics ?? []));
-      this.#diagnosed = view.state.doc;
+      this.#diagnose(view);
     }
+    if (anew || changed.has("project") || changed.has("adviser")) void this.#advise(view);
     if (isNew("coverage") || anew) view.dispatch({ effects: showCoverage.of(this.coverage ?? null) });
     const moved = isNew("highlight");
     if (moved || anew)
@@ -154,6 +173,53 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
     const wanted = this.#wanted;
     if (switched) this.#wanted = undefined;
     if (switched && wanted?.file === this.#path) this.reveal(wanted);
+  }
+
+  #diagnose(view: EditorView): void {
+    const { state } = view;
+    const given = this.diagnostics ?? [];
+    // Until new advice comes, a warning stays for as long as its line does.
+    const stays = (it: Diagnostic) =>
+      it.file !== undefined &&
+      isCurrent(state.doc, it) &&
+      !given.some(({ code, file, line }) => code === it.code && file === it.file && line === it.line);
+    const all = [...given, ...this.#advice.warnings.filter(stays)];
+    view.dispatch(
+      showDiagnostics(state, all, this.#isAdvised(state) ? this.#advice.fixes : [], (fix) => {
+        this.#mend(view, fix);
+      }),
+    );
+    this.#diagnosed = state.doc;
+  }
+
+  /** The project with the text that is shown, which the host's copy may lag behind. */
+  #current({ doc }: EditorState, path = this.#path): Project {
+    return { spec: path, ...this.project, files: { ...this.project?.files, [path]: doc.toString() } };
+  }
+
+  #isAdvised(state: EditorState): boolean {
+    return same(this.#advised, this.#current(state).files);
+  }
+
+  async #advise(view: EditorView): Promise<void> {
+    this.#review?.abort();
+    const [{ signal }, project] = [(this.#review = new AbortController()), this.#current(view.state)];
+    const advice = (!this.readOnly && (await this.adviser?.review(project, signal))) || NO_ADVICE;
+    if (signal.aborted) return;
+    // Showing the diagnostics again would close their tooltip.
+    const isNews = !same(advice, this.#advice) || (advice.fixes.length > 0 && !same(project.files, this.#advised));
+    [this.#advice, this.#advised] = [advice, project.files];
+    if (isNews) this.#diagnose(view);
+  }
+
+  #mend(view: EditorView, { edits }: Fix): void {
+    if (!this.#isAdvised(view.state)) return;
+    for (const file of new Set(edits.map((it) => it.location.file))) {
+      const own = edits.filter((it) => it.location.file === file);
+      if (file === this.#path) view.dispatch({ changes: changesOf(view.state.doc, own), userEvent: "fix" });
+      else emit(this, "ravel-edit", { file, text: edited(this.#textOf(file) ?? "", own) });
+    }
+    view.focus();
   }
 
   /** Puts the file into the view, and says whether it was not there before. */
@@ -196,15 +262,13 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
   }
 
   #services(path: string): Services {
-    // The host's copy of the text may lag behind.
-    const question = ({ doc }: EditorState, position: number) => ({
-      spec: path,
-      ...this.project,
-      files: { ...this.project?.files, [path]: doc.toString() },
-      cursor: cursorAt(doc, path, position),
+    const question = (state: EditorState, position: number) => ({
+      ...this.#current(state, path),
+      cursor: cursorAt(state.doc, path, position),
     });
     return {
       meaning: async (state, position) => (await this.ravel?.meaning(question(state, position))) ?? null,
+      typeAt: (state, position) => this.adviser?.typeAt(question(state, position)),
       completions: async (state, position) => (await this.ravel?.completions(question(state, position))) ?? [],
       open: (location, library) => {
         if (location.file === path) this.reveal(location);

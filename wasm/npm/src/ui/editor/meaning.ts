@@ -12,6 +12,7 @@ import { coloured } from "./syntax.js";
 /** What the extensions ask of the element. The answers are empty when there is no engine. */
 export interface Services {
   meaning(state: EditorState, position: number): Promise<Meaning | null>;
+  typeAt(state: EditorState, position: number): Promise<string | null> | undefined;
   completions(state: EditorState, position: number): Promise<SpecSymbol[]>;
   open(location: Location, library: string | null): void;
 }
@@ -60,6 +61,18 @@ async function explain(view: EditorView, position: number, side: number): Promis
   }
   if (!symbol || view.state.doc !== state.doc) return null;
   const dom = card(symbol, meaning?.definition ?? null, state.facet(fileName));
+  // Inference takes longer, and the card does not wait for it.
+  if (symbol.location) {
+    void state
+      .facet(services)
+      ?.typeAt(state, name.from)
+      ?.then((type) => {
+        if (type)
+          dom.firstChild?.after(
+            h("p", { class: "type" }, h("span", { class: "muted" }, "Type: "), h("code", {}, type)),
+          );
+      });
+  }
   return { pos: name.from, end: name.to, above: true, create: () => ({ dom }) };
 }
 

@@ -13,6 +13,7 @@ import {
   lineNumbers,
   tooltips,
 } from "@codemirror/view";
+import { fixAtCursor } from "./advice.js";
 import { listsKeepShape } from "./bullets.js";
 import { completion } from "./completion.js";
 import { coverage } from "./coverage.js";
@@ -36,6 +37,7 @@ export const setup: Extension = [
   syntax,
   highlight,
   meanings,
+  fixAtCursor,
   completion,
   indentation,
   listsKeepShape,
