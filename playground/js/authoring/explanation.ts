@@ -31,7 +31,7 @@ class RavelExplanation extends HTMLElement {
     if (finding === this.#subject?.finding && same(project, this.#subject.project)) return;
     this.#subject = { ...(project && { project }), finding };
     this.#work?.abort();
-    if (project && (finding?.trace ?? finding?.violation?.kind === "assumption") && finding) {
+    if (project && finding && (finding.trace ?? finding.violation?.kind === "assumption")) {
       void this.#explain(finding, project);
     } else {
       this.#root.replaceChildren();
@@ -96,11 +96,11 @@ class RavelExplanation extends HTMLElement {
   #when(states: Stretch | null): (string | HTMLElement)[] {
     if (!states) return [];
     const { first, last } = states;
-    if (first === last) return [" in ", this.#state(first, "state ")];
-    return [" in states ", this.#state(first), " to ", this.#state(last)];
+    if (first === last) return [" in ", this.#state(first)];
+    return [" from ", this.#state(first), " to ", this.#state(last)];
   }
 
-  #state(number: number, before = ""): HTMLElement {
+  #state(number: number): HTMLElement {
     const click = () => {
       const player = this.parentElement?.querySelector("ravel-trace");
       if (!player) return;
@@ -109,7 +109,7 @@ class RavelExplanation extends HTMLElement {
       player.scrollIntoView({ block: "nearest" });
     };
     const label = `Show state ${String(number)}`;
-    return h("button", { type: "button", class: "state", "aria-label": label, click }, before + String(number));
+    return h("button", { type: "button", class: "state", "aria-label": label, click }, `state ${String(number)}`);
   }
 
   #place(location: Location): HTMLElement {

@@ -90,6 +90,10 @@ export class RavelEditor extends (HTMLElement as new () => HTMLElement & Propert
 
   constructor() {
     super();
+    // The gutter's tooltip listens on the window, where it cannot tell that the pointer is on its own buttons.
+    this.#root.addEventListener("mousemove", (event) => {
+      if ((event.target as Element).closest(".cm-tooltip-lint")) event.stopPropagation();
+    });
     // A property that was set before the element was defined hides its accessor.
     for (const name of PROPERTIES.filter((name) => Object.hasOwn(this, name))) {
       const value = this[name];
