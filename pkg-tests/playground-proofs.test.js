@@ -191,7 +191,9 @@ test("a failing cell shows its counterexample, and an edit makes the table stale
   await write(lesson("solution/Key.tla"));
   await says("ravel-induction .standing", "Edited since");
   await page.locator("ravel-induction .outcome.stale").waitFor();
-  await eventually(async () => assert.equal(await page.locator("#spec-editor :is(.lit, .cm-lintRange)").count(), 0));
+  // Lint marks the name `Inv`, since the configuration does not check it.
+  const marks = page.locator("#spec-editor :is(.lit, .cm-lintRange)").filter({ hasNotText: /^Inv$/ });
+  await eventually(async () => assert.equal(await marks.count(), 0));
   await page.keyboard.press("ControlOrMeta+Enter");
   await says("ravel-induction .outcome:not(.stale) .headline", "Inductive: it proves Alone");
   await tab("Graph");
