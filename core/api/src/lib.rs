@@ -54,13 +54,13 @@ pub use tla::rust;
 #[cfg(feature = "certificates")]
 pub use tla::{Induct, type_at, typecheck};
 #[cfg(feature = "tla")]
+pub use tla::{LINTS, lint, lint_among};
+#[cfg(feature = "tla")]
 pub use tla::{Project, built_in_module, diagnose, fixes, fixes_for, outline};
 #[cfg(feature = "tla")]
 pub use tla::{analyse, completions, evaluate, graph, meaning, pcal, position};
 #[cfg(feature = "tla")]
 pub use tla::{explain, unreadable_trace};
-#[cfg(feature = "tla")]
-pub use tla::{LINTS, lint, lint_among};
 pub use watched::{Watched, Watcher};
 
 /// What a shell lends to a search that outgrows memory, outlasts a crash or spans machines.

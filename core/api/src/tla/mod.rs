@@ -45,7 +45,9 @@ use ravel_tla_resolve::{Input, Model};
 
 #[cfg(feature = "certificates")]
 pub use self::analysis::type_at;
-pub use self::analysis::{Project, analyse, built_in_module, completions, diagnose, fixes, fixes_for, meaning, outline};
+pub use self::analysis::{
+    Project, analyse, built_in_module, completions, diagnose, fixes, fixes_for, meaning, outline,
+};
 use self::answer::Answer;
 use self::confirm::Judge;
 pub use self::explanation::{explain, unreadable_trace};
