@@ -55,8 +55,12 @@ test("lint, fixes and typeAt", async (t) => {
 });
 
 test("the playground explains a trace, and its places and states lead there", async (t) => {
-  const { page, says, step, status, write, audit } = await visit(t, link(counter));
+  const { page, says, step, status, write, audit, server } = await visit(t, link(counter));
   const explanation = page.locator("ravel-explanation");
+  await explanation.getByText("Explain why").waitFor();
+  await page.waitForLoadState("networkidle");
+  assert.ok(!server.requests.some(({ path }) => path.includes("-full")));
+  await explanation.getByText("Explain why").click();
   await says("ravel-explanation", /Invariant Small is false in state 3.*n < 3 is false.*n = 3.*from 2 to 3 by Up/s);
   await explanation.getByRole("button", { name: "Show state 3" }).first().click();
   await step(2);
@@ -72,14 +76,15 @@ test("a spec's text stays text in an explanation", async (t) => {
   const markup = "<img src=x onerror=alert(1)>";
   const body = `VARIABLE s\nInit == s = "${markup}"\nNext == s' = s\nPlain == s = ""`;
   const { page, says } = await visit(t, link(work("Markup", body, "INIT Init NEXT Next INVARIANT Plain")));
+  await page.getByText("Explain why").click();
   await says("ravel-explanation .value", markup);
   assert.equal(await page.locator("ravel-explanation img").count(), 0);
 });
 
 test("the editor has lint warnings and types", async (t) => {
   const { page, says, write } = await visit(t, link(careless));
-  await says("#spec-editor .cm-lintRange-warning", "Spare");
   await page.locator("#spec-editor .cm-line", { hasText: "VARIABLE" }).click();
+  await says("#spec-editor .cm-lintRange-warning", "Spare");
   await page.keyboard.press("End");
   await page.keyboard.press("ControlOrMeta+i");
   await says("#spec-editor .card .type", "Int");

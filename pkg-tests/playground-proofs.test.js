@@ -66,7 +66,7 @@ for (const isolated of [true, false]) {
     const given = { ...key, files: { ...key.files, "Key.tla": taken } };
     const { page, status, press, says, tab, download, server } = await visit(t, link(given), { isolated });
     await status("Holds");
-    assert.ok(!server.requests.some(({ path }) => path.includes("/proof-")));
+    assert.ok(!server.requests.some(({ path }) => path.includes("-full")));
     await press("Prove");
     await says("ravel-proof pre .t-operator", /./);
     assert.equal((await download("Download the certificate")).name, "Key.cert");

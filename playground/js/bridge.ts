@@ -19,8 +19,23 @@ const ready = new Promise((resolve) => {
 /** It also registers the element that explains a trace. Without it the page works, only with less to say. */
 const authoring = () => ready.then(() => import("./authoring/index.js")).catch(() => undefined);
 
+/** Advice needs a large module, so it waits until the user turns to an editor, or to a mark in one. */
+const editing = new Promise<void>((resolve) => {
+  for (const [type, part] of Object.entries({
+    focusin: "ravel-editor",
+    pointerover: ".cm-lint-marker, .cm-lintRange",
+  })) {
+    addEventListener(type, (event) => {
+      if (event.composedPath().some((target) => target instanceof Element && target.matches(part))) resolve();
+    });
+  }
+});
+
 export const adviser = (): Adviser => ({
-  review: async (project, signal) => (await authoring())?.review(project, signal) ?? null,
+  review: async (project, signal) => {
+    const [loaded] = await Promise.all([authoring(), editing]);
+    return loaded?.review(project, signal) ?? null;
+  },
   typeAt: async (options) => (await authoring())?.typeAt(options) ?? null,
 });
 

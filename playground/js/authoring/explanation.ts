@@ -14,8 +14,10 @@ interface Subject {
   finding: Report | Finding | null;
 }
 
-/** Whether the user has folded it away. That outlasts the result. */
-let folded = false;
+/** Whether the user has asked for it, which loads a large module. That outlasts the result. */
+let wanted = false;
+
+const WORKING = "Working it out…";
 
 class RavelExplanation extends HTMLElement {
   readonly #root = shadow(this, css);
@@ -30,12 +32,16 @@ class RavelExplanation extends HTMLElement {
   set subject({ project, finding }: Subject) {
     if (finding === this.#subject?.finding && same(project, this.#subject.project)) return;
     this.#subject = { ...(project && { project }), finding };
+    this.#refresh();
+  }
+
+  #refresh(): void {
+    const { project, finding } = this.#subject ?? {};
     this.#work?.abort();
-    if (project && finding && (finding.trace ?? finding.violation?.kind === "assumption")) {
-      void this.#explain(finding, project);
-    } else {
+    if (!project || !finding || !(finding.trace ?? finding.violation?.kind === "assumption"))
       this.#root.replaceChildren();
-    }
+    else if (wanted) void this.#explain(finding, project);
+    else this.#show(h("p", { class: "muted" }, WORKING));
   }
 
   disconnectedCallback(): void {
@@ -47,15 +53,19 @@ class RavelExplanation extends HTMLElement {
     // The last explanation keeps its room meanwhile, so that the trace does not jump at each keystroke.
     const old = this.#root.querySelector<HTMLElement>(".body");
     if (old) old.inert = true;
-    else this.#show(h("p", { class: "muted" }, "Working it out…"));
+    else this.#show(h("p", { class: "muted" }, WORKING));
     const explanation = await ravel.explain(finding, { ...project, ...LIMITS, timeout: 5, signal });
     if (!signal.aborted) this.#show(...this.#sections(explanation));
   }
 
   #show(...content: HTMLElement[]): void {
-    const toggle = () => (folded = !details.open);
+    const toggle = () => {
+      const opens = details.open && !wanted;
+      wanted = details.open;
+      if (opens) this.#refresh();
+    };
     const body = h("div", { class: "body" }, ...content);
-    const details = h("details", { open: !folded, toggle }, h("summary", {}, "Explanation"), body);
+    const details = h("details", { open: wanted, toggle }, h("summary", {}, "Explain why"), body);
     this.#root.replaceChildren(details);
   }
 
