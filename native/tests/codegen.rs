@@ -136,16 +136,55 @@ fn the_harness_passes_a_right_implementation_and_fails_a_wrong_one() {
 #[test]
 fn an_evaluation_error_is_a_panic() {
     let folder = Folder::new();
-    let cases = [("x * 4000000000", "integer overflow"), ("1 % (1 - x)", "has no value"), ("<<2>>[x]", "not in 1..1")];
-    for (at, (value, _)) in cases.iter().enumerate() {
-        folder.spec(&format!("x' = {value} /\\ y' = y"));
-        folder.ravel(2, "check T.tla");
+    let cases = [
+        ("x' = x * 4000000000", "integer overflow"),
+        ("x' = 1 % (1 - x)", "has no value"),
+        ("x' = <<2>>[x]", "not in 1..1"),
+        // The types decide these tests, and these ways lead nowhere.
+        ("x' = x /\\ Head(Tail(<<x>>)) \\in Int", ""),
+        ("x' = x /\\ {1 \\div (1 - x)} \\subseteq Int", "divide by zero"),
+        ("(x' = x \\/ (Assert(x > 1, \"too small\") /\\ FALSE /\\ x' = x))", "too small"),
+        ("(x' = x \\/ (x' = 1 \\div (1 - x) /\\ FALSE))", "divide by zero"),
+    ];
+    let (mut modules, mut arms) = (String::new(), String::new());
+    for (at, (action, _)) in cases.iter().enumerate() {
+        folder.spec(&format!("{action} /\\ y' = y"));
+        folder.ravel(if action.contains("Assert") { 1 } else { 2 }, "check T.tla");
         folder.ravel(0, &format!("codegen T.tla --out m{at}"));
+        modules += &format!("pub mod m{at};");
+        arms += &format!("\"{at}\" => drop(m{at}::harness::explore()),");
     }
-    let calls = "[|| drop(m0::harness::explore()), || drop(m1::harness::explore()), || drop(m2::harness::explore())]";
-    let main = format!("fn main() {{ for call in {calls} {{ let _ = std::panic::catch_unwind(call); }} }}");
-    folder.write("fails.rs", &format!("pub mod m0; pub mod m1; pub mod m2; {main}"));
-    assert_has(&folder.compile("fails", 2024)(""), &cases.map(|case| case.1));
+    folder.write(
+        "fails.rs",
+        &format!("{modules} fn main() {{ match &*std::env::args().nth(1).unwrap() {{ {arms} _ => {{}} }} }}"),
+    );
+    let explore = folder.compile("fails", 2024);
+    cases.iter().enumerate().for_each(|(at, case)| assert_has(&explore(&at.to_string()), &["panicked", case.1]));
+}
+
+#[test]
+fn a_lasso_is_replayed_once_round_also_under_a_view() {
+    let folder = Folder::new();
+    let body = "VARIABLES x, y\nNext == x' = (x + 1) % 3 /\\ y' = y + 1\nSpec == x = 0 /\\ y = 0 /\\ [][Next]_<<x, y>> /\\ WF_x(Next)";
+    folder.write(
+        "T.tla",
+        &format!("---- MODULE T ----\nEXTENDS Integers\n{body}\nSettles == <>[](x = 2)\nShown == x\n===="),
+    );
+    folder.write("T.cfg", "SPECIFICATION Spec PROPERTY Settles VIEW Shown");
+    folder.ravel(1, "check T.tla --dump-trace lasso.json");
+    folder.ravel(0, "codegen T.tla");
+    let main = "pub mod t; struct Own(t::State);
+        impl t::harness::Implementation for Own {
+            fn start(initial: &t::State) -> Own { Own(initial.clone()) }
+            fn apply(&mut self, _: &t::Action, _: &t::State) -> Result<(), String> {
+                self.0 = t::State { x: (self.0.x + 1) % 3, y: self.0.y + 1 };
+                Ok(())
+            }
+            fn state(&self) -> t::State { self.0.clone() }
+        }
+        fn main() { print!(\"{:?}\", t::harness::replay_path::<Own>(\"lasso.json\")) }";
+    folder.write("lasso.rs", main);
+    assert_eq!(folder.compile("lasso", 2024)(""), "Ok(3)");
 }
 
 #[test]

@@ -15,17 +15,34 @@ use crate::ty::Ty;
 
 impl Translator<'_> {
     pub fn relation(&mut self, op: Builtin, args: &[ExprId], context: &Context) -> Fallible<Code> {
+        let risks = self.risks;
         if op == Builtin::SubsetEq {
             let (left, element) = self.set(args[0], context)?;
+            let is_risky = self.risks > risks;
             if let Some(right) = self.like(args[1], &left.ty, context)? {
                 return Ok(Code::test(format!("{}.is_subset({})", self.receiver(&left), self.borrowed(&right))));
             }
             let each = self.each_of("element", &left, element);
-            return self.all_in(&each, args[1], context);
+            let test = self.all_in(&each, args[1], context)?;
+            return Ok(if is_risky { self.evaluating(&left, test) } else { test });
         }
         let element = self.value(args[0], context)?;
-        let test = self.member(element, args[1], context)?;
+        let risky = (self.risks > risks).then(|| element.clone());
+        let mut test = self.member(element, args[1], context)?;
+        if let Some(element) = risky {
+            test = self.evaluating(&element, test);
+        }
         Ok(if op == Builtin::In { test } else { self.not(&test) })
+    }
+
+    /// Where the types alone decide a test, an operand that may fail is still evaluated.
+    fn evaluating(&mut self, operand: &Code, test: Code) -> Code {
+        let mut result = &test;
+        while let Form::Let(_, body) = &result.form {
+            result = body;
+        }
+        let Form::Bool(truth) = result.form else { return test };
+        Code::test(format!("tla::after({}, {truth})", self.borrowed(operand)))
     }
 
     pub fn member(&mut self, element: Code, set: ExprId, context: &Context) -> Fallible<Code> {

@@ -31,5 +31,5 @@ pub fn trace(object: &str) -> String {
 /// Whether the file is as it was written.
 pub fn is_intact(bytes: &[u8]) -> bool {
     let lines = str::from_utf8(bytes).ok().and_then(|text| text.split_once('\n'));
-    lines.is_some_and(|(first, rest)| first.contains(&mark(rest)))
+    lines.is_some_and(|(first, rest)| first.trim_end().trim_end_matches("\"},").ends_with(&mark(rest)))
 }

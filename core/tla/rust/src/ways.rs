@@ -106,7 +106,7 @@ fn go_on(way: Way, guard: Option<Code>) -> Outcome {
 
 impl Translator<'_> {
     pub fn ways(&mut self, mut way: Way, sink: &mut Sink) -> Fallible<String> {
-        let mut guards = Vec::new();
+        let (mut guards, risks) = (Vec::new(), self.risks);
         let body = loop {
             let Some(goal) = way.goals.pop() else { break self.finish(&way, sink)? };
             match self.at(goal.expr, |this| this.pursue(&goal, way, sink))? {
@@ -126,10 +126,14 @@ impl Translator<'_> {
             }
         };
         sink.is_forked |= !guards.is_empty();
-        if guards.is_empty() || body.is_empty() {
+        if guards.is_empty() || body.is_empty() && self.risks == risks {
             return Ok(body);
         }
         let guard = self.junction(true, guards);
+        if body.is_empty() {
+            // The way leads nowhere, but it may fail first.
+            return Ok(format!("let _ = {};", self.owned(&guard)));
+        }
         Ok(format!("if {} {{ {body} }}", self.owned(&guard)))
     }
 
@@ -171,7 +175,10 @@ impl Translator<'_> {
             (Some((op @ (Equal | In | SubsetEq), args)), _)
                 if let Some(var) = self.open_variable(args[0], scope, &way) =>
             {
-                self.assignment(op, var, args[1], &context, way, sink)?
+                let (risks, is_step) = (self.risks, op == Equal && !way.is_initial());
+                let code = self.assignment(op, var, args[1], &context, way, sink)?;
+                let is_dropped = is_step && self.risks > risks && !mentions(&code, "next");
+                if is_dropped { self.probe(args[1], &context)? + &code } else { code }
             }
             (Some((op @ (Or | Square), parts)), _) => self.joined(way, sink, &mut |this, way, sink| {
                 sink.is_forked = true;
@@ -211,6 +218,13 @@ impl Translator<'_> {
             _ => return self.guard(expr, &context, way),
         };
         Ok(Outcome::Code(declare(&lets, code)))
+    }
+
+    /// A statement that evaluates a value which nothing reads, if that may fail.
+    fn probe(&mut self, expr: ExprId, context: &Context) -> Fallible<String> {
+        let risks = self.risks;
+        let value = self.value(expr, context)?;
+        Ok(if self.risks > risks { format!("let _ = {};", self.borrowed(&value)) } else { String::new() })
     }
 
     fn guard(&mut self, expr: ExprId, context: &Context, way: Way) -> Fallible<Outcome> {

@@ -108,17 +108,16 @@ pub fn replay<I: Implementation>(trace: &str) -> Result<usize, Failure> {
         guarded(|| compare(I::start(initial), initial)).map_err(|it| failure(0, None, it))?;
     let mut steps = 0;
     for (step, pair) in (1..).zip(entries.windows(2)) {
-        let target = &pair[1].state;
-        let Some(action) = action_between(&pair[0].state, &pair[1]) else {
-            if pair[0].state == *target {
+        let Some((action, target)) = step_between(&pair[0].state, &pair[1]) else {
+            if pair[0].state == pair[1].state {
                 continue;
             }
             let why = format!("step {step} is no step of the spec");
             return Err(failure(step, None, Cause::BadTrace(why)));
         };
         let outcome = guarded(|| {
-            subject.apply(&action, target).map_err(Cause::Refused)?;
-            compare(subject, target)
+            subject.apply(&action, &target).map_err(Cause::Refused)?;
+            compare(subject, &target)
         });
         subject = outcome.map_err(|cause| failure(step, Some(&action), cause))?;
         steps += 1;
@@ -151,15 +150,17 @@ pub fn replay_path<I: Implementation>(path: impl AsRef<Path>) -> Result<usize, F
     files.iter().map(one).sum()
 }
 
-/// The first action that fits all that the trace says of the step.
-fn action_between(from: &State, to: &Entry) -> Option<Action> {
+/// The first step that fits all that the trace says of it.
+fn step_between(from: &State, to: &Entry) -> Option<(Action, State)> {
+    let view = to.state.identity().filter(|_| to.closes);
     let fits = |(action, state): &(Action, State)| {
         let own = action.arguments();
         let given = to.arguments.as_ref().filter(|it| it.len() == own.len());
         let is_named = to.action.as_ref().is_none_or(|name| name == action.name());
-        *state == to.state && is_named && given.is_none_or(|it| *it == own)
+        let arrives = *state == to.state || view.is_some() && state.identity() == view;
+        arrives && is_named && given.is_none_or(|it| *it == own)
     };
-    from.next().into_iter().find(fits).map(|step| step.0)
+    from.next().into_iter().find(fits)
 }
 
 fn compare<I: Implementation>(subject: I, expected: &State) -> Result<I, Cause> {

@@ -12,6 +12,8 @@ pub struct Entry {
     pub state: State,
     pub action: Option<String>,
     pub arguments: Option<Vec<Value>>,
+    /// Whether the step leads back into a lasso, which under a `VIEW` may be to a state that only looks the same.
+    pub closes: bool,
 }
 
 /// A lasso ends with the step back to the start of its loop.
@@ -33,7 +35,10 @@ pub fn read(text: &str) -> Result<Vec<Entry>, String> {
     if let Some(Json::Number(start)) = trace.get("loop") {
         let start = usize::try_from(*start).ok().and_then(|it| entries.get(it));
         let state = start.ok_or("its loop starts at no state")?.state.clone();
-        entries.push(entry(state, trace.get("closing")));
+        entries.push(Entry {
+            closes: true,
+            ..entry(state, trace.get("closing"))
+        });
     }
     Ok(entries)
 }
@@ -46,6 +51,7 @@ fn entry(state: State, meta: Option<&Json>) -> Entry {
         state,
         action,
         arguments,
+        closes: false,
     }
 }
 

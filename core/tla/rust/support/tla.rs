@@ -265,3 +265,8 @@ pub fn concat<T: Clone>(first: &[T], second: &[T]) -> Vec<T> {
 pub fn sub_seq<T: Clone>(sequence: &[T], from: i64, to: i64) -> Vec<T> {
     (from..=to).map(|it| at(sequence, it).clone()).collect()
 }
+
+/// The result of a test that the types decide, once its operand has been evaluated.
+pub fn after<T: ?Sized>(_operand: &T, result: bool) -> bool {
+    result
+}
