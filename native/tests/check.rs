@@ -186,7 +186,7 @@ fn a_small_address_space_ends_in_unknown_with_counts() {
     for limit in ["", "--memory 1T"] {
         let inner = ravel(&format!("check specs/Endless.tla --workers 2 --no-disk --output json {limit}"));
         let mut shell = Command::new("sh");
-        shell.args(["-c", r#"ulimit -v 95000 && exec "$@""#, "sh"]).arg(inner.get_program()).args(inner.get_args());
+        shell.args(["-c", r#"ulimit -v 140000 && exec "$@""#, "sh"]).arg(inner.get_program()).args(inner.get_args());
         let report = report_in(&shell.current_dir(inner.get_current_dir().unwrap()).output().unwrap());
         assert_unknown(&report, "memory");
         assert!(report["stats"]["distinct"].as_u64() > Some(0), "{report}");
