@@ -56,6 +56,8 @@ pub use tla::{Induct, type_at, typecheck};
 #[cfg(feature = "tla")]
 pub use tla::{LINTS, lint, lint_among};
 #[cfg(feature = "tla")]
+pub use tla::{Premise, Premises, premises};
+#[cfg(feature = "tla")]
 pub use tla::{Project, built_in_module, diagnose, fixes, fixes_for, outline};
 #[cfg(feature = "tla")]
 pub use tla::{analyse, completions, evaluate, graph, meaning, pcal, position};

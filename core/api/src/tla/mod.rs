@@ -17,6 +17,7 @@ mod induct;
 mod lint;
 mod pcal;
 mod plan;
+mod premises;
 #[cfg(feature = "certificates")]
 mod proving;
 mod reduction;
@@ -56,6 +57,7 @@ pub use self::graph::graph;
 pub use self::induct::Induct;
 pub use self::lint::{LINTS, lint, lint_among};
 pub use self::pcal::pcal;
+pub use self::premises::{Premise, Premises, premises};
 pub use self::stepping::{evaluate, position};
 #[cfg(feature = "disk")]
 pub use self::storage::Storage;

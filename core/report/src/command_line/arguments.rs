@@ -134,6 +134,9 @@ pub(super) enum Command {
     /// Design, verify and run a coordination protocol for several agents
     Protocol(Native),
 
+    /// Keep evidence and what it rests on, and withdraw all that rests on a bad input
+    Ledger(Native),
+
     /// Have a language model mend a spec until it holds, without weakening its properties
     Repair(Native),
 
@@ -221,6 +224,13 @@ pub(super) struct TraceFlags {
     /// The form of that file: the Informal Trace Format, TLC's JSON, or a design's waveform or witness
     #[arg(long, value_name = "FORMAT", default_value = "itf", requires = "dump_trace", help_heading = "Output")]
     pub trace_format: TraceFormat,
+}
+
+#[derive(Args)]
+pub(super) struct LedgerFlag {
+    /// Record the verdict in this evidence ledger, citing the files and assumptions that it rests on
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    pub ledger: Option<String>,
 }
 
 #[derive(Args, Debug)]

@@ -23,6 +23,9 @@ pub(super) struct Certify {
 
     #[command(flatten)]
     check: arguments::Check,
+
+    #[command(flatten)]
+    ledger: arguments::LedgerFlag,
 }
 
 #[derive(Args)]
@@ -54,7 +57,8 @@ pub(super) struct CertCheck {
 
 impl Certify {
     pub fn invocation(self, colors: Colors) -> Invocation {
-        Invocation::Certify { output: self.check.output(colors), request: self.check.request(), path: self.out }
+        let output = Output { ledger: self.ledger.ledger, ..self.check.output(colors) };
+        Invocation::Certify { output, request: self.check.request(), path: self.out }
     }
 }
 

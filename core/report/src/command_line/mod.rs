@@ -148,6 +148,7 @@ pub fn parse_in(
         | Command::Lsp(_)
         | Command::Guard(_)
         | Command::Protocol(_)
+        | Command::Ledger(_)
         | Command::Repair(_)
         | Command::Mcp(_)
         | Command::Doctor(_) => {

@@ -77,6 +77,9 @@ pub struct Output {
     /// The form in which a trace or a graph is drawn on standard output.
     pub drawing: Option<GraphFormat>,
     pub dump: Option<Dump>,
+    /// The evidence ledger that the verdict is recorded in. Only the native binary keeps one.
+    #[serde(skip)]
+    pub ledger: Option<String>,
     /// The seed of a simulation.
     pub seed: Option<u64>,
     pub progress: Format,
@@ -94,7 +97,7 @@ pub struct Exit {
 
 impl Output {
     pub const fn new(format: Option<Format>, colors: Colors) -> Self {
-        Self { format, ci: None, drawing: None, dump: None, seed: None, progress: Format::Text, colors }
+        Self { format, ci: None, drawing: None, dump: None, ledger: None, seed: None, progress: Format::Text, colors }
     }
 
     /// Tells a form for continuous integration what is being checked.
@@ -152,6 +155,14 @@ impl Output {
         match self.progress {
             Format::Text => format!("\n{}\n", text::escape_lines(words)),
             Format::Json => text::escape_json(&json!({ "version": VERSION, "watch": words }).to_string()) + "\n",
+        }
+    }
+
+    /// A line about the ledger, for standard error.
+    pub fn recorded(&self, words: &str) -> String {
+        match self.progress {
+            Format::Text => text::escape_lines(words) + "\n",
+            Format::Json => text::escape_json(&json!({ "version": VERSION, "ledger": words }).to_string()) + "\n",
         }
     }
 

@@ -3,7 +3,7 @@
 use clap::{Args, ValueHint};
 use serde::Serialize;
 
-use super::arguments::{LARGEST, Resources, Source, TraceFlags};
+use super::arguments::{LARGEST, LedgerFlag, Resources, Source, TraceFlags};
 use super::{Colors, Exit, Format, Invocation, Output, ReportFormat};
 use crate::text::{self, Terminal};
 use crate::{CheckRequest, DesignFormat, InductionReport, Report, SatSolver, TypeReport, is_net};
@@ -70,6 +70,9 @@ pub(super) struct Prove {
 
     #[command(flatten)]
     trace: TraceFlags,
+
+    #[command(flatten)]
+    ledger: LedgerFlag,
 }
 
 #[derive(Args)]
@@ -110,7 +113,7 @@ pub(super) struct Typecheck {
 
 impl Prove {
     pub fn invocation(self, colors: Colors) -> Invocation {
-        let output = self.trace.output(self.output, colors);
+        let output = Output { ledger: self.ledger.ledger, ..self.trace.output(self.output, colors) };
         let request = CheckRequest {
             depth: self.depth,
             solver: self.solver,

@@ -2,7 +2,7 @@
 
 use clap::{Args, ValueHint};
 
-use super::arguments::{Check, seconds, size};
+use super::arguments::{Check, LedgerFlag, seconds, size};
 use super::{Colors, Invocation, Output};
 use crate::{CheckRequest, DesignFormat, Report, StorageOptions, is_net};
 
@@ -10,6 +10,9 @@ use crate::{CheckRequest, DesignFormat, Report, StorageOptions, is_net};
 pub(super) struct Search {
     #[command(flatten)]
     check: Check,
+
+    #[command(flatten)]
+    ledger: LedgerFlag,
 
     /// Check again whenever a file of the check is saved, until Ctrl-C
     #[arg(long, help_heading = None, conflicts_with_all = ["workdir", "resume", "checkpoint", "max_disk", "hosts"])]
@@ -56,13 +59,20 @@ impl Search {
         let StorageFlags { workdir, resume, checkpoint, max_disk, no_disk, hosts, process } = self.storage;
         let cluster = hosts.zip(process);
         let storage = StorageOptions { workdir, parent: None, resume, checkpoint, max_disk, no_disk, cluster };
-        let (output, request) = (self.check.output(colors), self.check.request());
+        let output = Output { ledger: self.ledger.ledger, ..self.check.output(colors) };
+        let request = self.check.request();
         match storage.demand() {
             Some(flag) if is_net(&request.spec) || DesignFormat::of(&request.spec).is_some() => {
                 refuse(&format!("`{flag}` applies only to TLA+ specs"), &output)
             }
             _ if self.watch && output.ci.is_some() => {
                 refuse("`--watch` gives many reports, and a SARIF or JUnit file holds one", &output)
+            }
+            _ if self.watch && output.ledger.is_some() => {
+                refuse("`--ledger` records one verdict, and `--watch` gives one for every save", &output)
+            }
+            _ if storage.cluster.is_some() && output.ledger.is_some() => {
+                refuse("`--ledger` cannot tell which files the other processes of `--hosts` read", &output)
             }
             _ if self.watch => Invocation::Watch { request, output },
             _ => Invocation::Check { request, output, storage },
@@ -75,12 +85,19 @@ impl Invocation {
         Invocation::Check { request, output, storage: StorageOptions { no_disk: true, ..StorageOptions::default() } }
     }
 
-    /// For a shell whose searches stay in memory, and which watches no file.
+    /// For a shell whose searches stay in memory, and which watches no file and keeps no ledger.
     #[must_use]
     pub fn without_disk(self) -> Invocation {
         match &self {
             Invocation::Check { storage, output, .. } if let Some(flag) = storage.demand() => {
                 refuse(&format!("`{flag}` needs the native ravel binary"), output)
+            }
+            Invocation::Check { output, .. }
+            | Invocation::Certify { output, .. }
+            | Invocation::Prove { output, .. }
+                if output.ledger.is_some() =>
+            {
+                refuse("`--ledger` needs the native ravel binary", output)
             }
             Invocation::Watch { output, .. } => refuse("`--watch` needs the native ravel binary", output),
             _ => self,

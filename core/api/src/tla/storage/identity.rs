@@ -52,8 +52,8 @@ impl Watcher for Notes {
 pub struct Identity {
     /// The sources and the options, in the order in which a difference is best explained.
     fixed: Vec<(String, String)>,
-    /// The environment variables whose names are strings or fields of the spec.
-    variables: BTreeMap<String, String>,
+    /// The strings and fields of the spec, by which it can ask for an environment variable.
+    strings: Vec<String>,
     notes: Notes,
     /// The spec's folder, which may be elsewhere on another day or machine.
     folder: String,
@@ -97,14 +97,15 @@ impl Identity {
         let spec = &model.spec;
         fixed.push(("the order of the spec's names".into(), digest([&spec.strings, &spec.model_values].map(digest))));
 
-        let environment: BTreeMap<_, _> = host.environment().unwrap_or_default().into_iter().collect();
-        let variables = spec.strings.iter().filter_map(|name| Some((name.clone(), digest([environment.get(name)?]))));
         let folder = request.spec[..request.spec.len() - name(&request.spec).len()].into();
-        Identity { fixed, variables: variables.collect(), notes: notes.clone(), folder, host }
+        Identity { fixed, strings: spec.strings.clone(), notes: notes.clone(), folder, host }
     }
 
+    /// Only for a spec that has read the environment, since the host may take note of who asks.
     fn variables(&self) -> impl Iterator<Item = (String, String)> {
-        self.variables.iter().map(|(name, value)| (format!("{VARIABLE}{name}"), value.clone()))
+        let environment: BTreeMap<_, _> = self.host.environment().unwrap_or_default().into_iter().collect();
+        let named = environment.into_iter().filter(|(name, _)| self.strings.contains(name));
+        named.map(|(name, value)| (format!("{VARIABLE}{name}"), digest([value])))
     }
 }
 
