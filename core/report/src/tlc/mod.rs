@@ -22,6 +22,7 @@ pub use trace_files::{TraceFormat, trace_file, trace_json};
 #[cfg(feature = "text")]
 pub use {
     arguments::{HELP, Machine, Run, parse},
+    clock::date,
     exit::{USAGE, exit_code},
     output::{Output, Written, usage},
 };
