@@ -12,6 +12,10 @@ pub enum Command {
     #[command(subcommand)]
     Protocol(Protocol),
 
+    /// Keep a ledger of evidence, and trace and retract what rests on a bad input
+    #[command(subcommand)]
+    Ledger(Ledger),
+
     /// Have a language model mend a spec until it holds, without weakening its properties
     Repair(ravel_design::Repair),
 
@@ -43,9 +47,24 @@ pub enum Protocol {
     Bench(ravel_design::Bench),
 }
 
+#[derive(Subcommand)]
+pub enum Ledger {
+    #[command(flatten)]
+    Store(ravel_ledger_store::Command),
+
+    #[command(flatten)]
+    Scenario(ravel_scenario::Command),
+
+    /// Withdraw the recorded verdicts whose inputs have changed, and run those again
+    Refresh(crate::evidence::Refresh),
+}
+
 pub fn run(command: Command, colors: Colors) -> Exit {
     match command {
         Command::Guard(guard) => guard.run(colors),
+        Command::Ledger(Ledger::Store(command)) => command.run(colors),
+        Command::Ledger(Ledger::Refresh(refresh)) => refresh.run(colors),
+        Command::Ledger(Ledger::Scenario(command)) => command.run(colors),
         Command::Repair(repair) => repair.run(colors),
         Command::Doctor(doctor) => doctor.run(colors),
         Command::Protocol(Protocol::Design(design)) => design.run(colors),

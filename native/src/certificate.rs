@@ -9,13 +9,16 @@ use ravel_report::command_line::{Exit, Output};
 use ravel_report::{CheckRequest, Progress, Report, Standing, Verification, VerifyRequest};
 
 use crate::check;
+use crate::evidence::{Command, Recording};
 use crate::presenter::{self, Presenter};
 
 pub fn certify(request: CheckRequest, path: String, output: Output) -> ! {
     spare_inputs(&path, &request, &output);
+    let recording = Recording::start(Command::Certify, &request, Some(&path), &output);
     check::supervise(request, output.clone(), move |request, host, ending| {
-        let mut certify = Certify::new(request, host);
-        ending.exit(&save(check::complete(&mut certify, Certify::run, Certify::progress, ending), &path, &output))
+        let mut certify = Certify::new(request, recording.watch(host));
+        let certified = check::complete(&mut certify, Certify::run, Certify::progress, ending);
+        ending.exit(&save(certified, &path, &output, &recording))
     })
 }
 
@@ -23,13 +26,14 @@ pub fn prove(request: CheckRequest, path: Option<String>, output: Output) -> ! {
     if let Some(path) = &path {
         spare_inputs(path, &request, &output);
     }
+    let recording = Recording::start(Command::Prove, &request, path.as_deref(), &output);
     check::supervise(request, output.clone(), move |request, host, ending| {
-        let mut prove = Prove::new(request, host);
+        let mut prove = Prove::new(request, recording.watch(host));
         let certified = check::complete(&mut prove, Prove::run, Prove::progress, ending);
-        match path {
-            Some(path) => ending.exit(&save(certified, &path, &output)),
-            None => ending.finish(&certified.report),
-        }
+        ending.exit(&match path {
+            Some(path) => save(certified, &path, &output, &recording),
+            None => recording.conclude(&certified.report, None, &output, output.conclude(&certified.report)),
+        })
     })
 }
 
@@ -48,11 +52,13 @@ fn is_input(path: &str, request: &CheckRequest) -> bool {
         || request.config.iter().chain([&request.spec]).any(is_target)
 }
 
-fn save(Certified { report, file }: Certified, path: &str, output: &Output) -> Exit {
-    let saved = file.map(|bytes| {
-        ravel_machine::replace(path.as_ref(), &bytes).map(|()| bytes.len()).map_err(|error| error.kind().to_string())
+fn save(Certified { report, file }: Certified, path: &str, output: &Output, recording: &Recording) -> Exit {
+    let saved = file.as_ref().map(|bytes| {
+        ravel_machine::replace(path.as_ref(), bytes).map(|()| bytes.len()).map_err(|error| error.kind().to_string())
     });
-    let Exit { stderr, .. } = presenter::dump(output, &report, Exit::default());
+    let written = file.as_deref().filter(|_| matches!(saved, Some(Ok(_))));
+    let dumped = presenter::dump(output, &report, Exit::default());
+    let Exit { stderr, .. } = recording.conclude(&report, written, output, dumped);
     Exit { stderr, ..output.certified(report, path, saved, console::stdout_columns()) }
 }
 

@@ -11,6 +11,7 @@ use ravel_report::{CheckRequest, Progress, Report, StorageOptions};
 
 use crate::departure::Departure;
 use crate::ending::Ending;
+use crate::evidence::{Command, Recording};
 use crate::heavy::Heavy;
 use crate::presenter::Presenter;
 
@@ -23,10 +24,11 @@ const QUIET_SECONDS: f64 = 0.3;
 const GRACE_SECONDS: f64 = 2.0;
 
 pub fn run(mut request: CheckRequest, storage: StorageOptions, output: Output) -> ! {
+    let recording = Recording::start(Command::Check, &request, None, &output);
     let heavy = Heavy::new(&mut request, storage);
-    supervise_heavy(request, Some(heavy), output, move |request, host, ending| {
-        let (_check, report) = heavy.check(request, &host, host.clone(), ending, |_| {});
-        ending.finish(&report)
+    supervise_heavy(request, Some(heavy), output.clone(), move |request, host, ending| {
+        let (_check, report) = heavy.check(request, &host, recording.watch(host.clone()), ending, |_| {});
+        ending.exit(&recording.conclude(&report, None, &output, output.conclude(&report)))
     })
 }
 

@@ -11,6 +11,8 @@ mod competition;
 mod contest;
 mod departure;
 mod ending;
+#[cfg_attr(not(feature = "agents"), path = "evidence/absent.rs")]
+mod evidence;
 mod graph;
 #[cfg(target_os = "linux")]
 mod heap;

@@ -12,12 +12,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::ValueHint;
+use ravel_api::Host;
 use ravel_api::agents::Guard;
+use ravel_evidence::{Answer, Job, Recorder, Witness};
 use ravel_machine::{ProcessHost, Share, console};
 use ravel_report::command_line::{Colors, Exit, Format, Output, seconds};
 use ravel_report::text::{self, Terminal};
 use ravel_report::{GuardRequest, Report, Stats, Verdict};
 use serde::Serialize;
+
+pub use self::grading::runs_in;
 
 const AFTER_HELP: &str = r#"Modes:
   ravel guard Policy.tla --trace runs/        grade finished runs
@@ -67,6 +71,10 @@ pub struct GuardCommand {
     #[arg(long, requires = "trace", help_heading = "Grading")]
     all: bool,
 
+    /// Record the verdict in this evidence ledger, citing the policy and the runs
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Grading")]
+    ledger: Option<String>,
+
     /// Write the calls to this file, as a trace; an earlier run there is kept
     #[arg(long, value_name = "FILE", requires = "command", value_hint = ValueHint::FilePath, help_heading = "Proxy")]
     log: Option<PathBuf>,
@@ -109,18 +117,30 @@ impl GuardCommand {
         let mut request = GuardRequest::default();
         (request.policy, request.config, request.constants) = (self.policy, self.config, self.constant);
         (request.library, request.ignore, request.timeout) = (self.library, self.ignore, self.timeout);
-        let mut guard = Guard::new(&request, Arc::new(ProcessHost::new(stack_bytes, console::print)))?;
+        let host = Arc::new(ProcessHost::new(stack_bytes, console::print));
         let is_json = output.format == Some(Format::Json);
         let terminal = Terminal { color: output.colors.stdout, columns: console::stdout_columns() };
         let warnings = |guard: &Guard, terminal| -> String {
             guard.outline().warnings.iter().map(|warning| text::diagnostic(warning, terminal) + "\n\n").collect()
         };
 
+        let recorder = self.ledger.map(|ledger| recorder(&ledger, &request, &self.trace, self.all)).transpose()?;
         if !self.trace.is_empty() {
-            let grading = grading::grade(&mut guard, &self.trace, self.all);
-            let stdout = if is_json { json_line(&grading) } else { grading.text(terminal) };
-            return Ok(Exit { stdout, stderr: String::new(), code: grading.verdict.exit_code() });
-        } else if self.describe {
+            let graded = grading::grade(&request, &self.trace, self.all, host, recorder.as_ref().map(|it| &it.witness));
+            let exit = match &graded {
+                Ok(grading) => {
+                    let stdout = if is_json { json_line(grading) } else { grading.text(terminal) };
+                    Exit { stdout, stderr: String::new(), code: grading.verdict.exit_code() }
+                }
+                Err(report) => output.report(report, terminal.columns),
+            };
+            return Ok(match recorder {
+                Some(recorder) => recorder.conclude(&answer(&graded), output, exit),
+                None => exit,
+            });
+        }
+        let mut guard = Guard::new(&request, host)?;
+        if self.describe {
             let stdout = match is_json {
                 true => json_line(&outline::json(&mut guard)),
                 false => warnings(&guard, terminal) + &outline::text(&mut guard, terminal),
@@ -136,6 +156,30 @@ impl GuardCommand {
         let settings = proxy::Settings { wait, finish_cancelled: self.finish_cancelled };
         Ok(Exit { code: proxy::run(guard, &self.command, settings, self.log.as_deref())?, ..Exit::default() })
     }
+}
+
+/// A verdict is evidence only if what it is about can be read again.
+fn recorder(ledger: &str, request: &GuardRequest, trace: &[String], all: bool) -> Result<Recorder, Box<Report>> {
+    let (message, hint) = match trace {
+        [] => ("`--ledger` needs `--trace`", "only finished runs have a verdict; a proxy keeps its run with --log"),
+        _ if trace.iter().any(|path| path == "-") => {
+            ("`--ledger` cannot cite the standard input of `--trace -`", "save the runs to a file, and name that")
+        }
+        _ => return Recorder::open(ledger, Job::grading(request, trace, all), &[]),
+    };
+    Err(Report::error("usage", message, Some(hint.into())).into())
+}
+
+fn answer(graded: &Result<grading::Grading, Box<Report>>) -> Answer {
+    match graded {
+        Ok(grading) => Answer::new(grading.verdict, &grading.words()),
+        Err(report) => Answer::of(report),
+    }
+}
+
+/// Grades recorded runs again, for a ledger. The calling thread needs a large stack.
+pub fn regrade(request: &GuardRequest, trace: &[String], all: bool, host: Arc<dyn Host>, witness: &Witness) -> Answer {
+    answer(&grading::grade(request, trace, all, host, Some(witness)))
 }
 
 fn json_line(value: &impl Serialize) -> String {

@@ -6,6 +6,8 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use ravel_api::agents::TRACE_BYTES;
+use ravel_api::{ReadError, Watcher};
+use ravel_evidence::Witness;
 use ravel_report::Report;
 
 const EXTENSIONS: [&str; 3] = ["json", "jsonl", "ndjson"];
@@ -25,7 +27,7 @@ enum Source {
 }
 
 impl Log {
-    pub fn read(&self) -> Result<Vec<u8>, Box<Report>> {
+    pub fn read(&self, witness: Option<&Witness>) -> Result<Vec<u8>, Box<Report>> {
         let (name, most, mut bytes) = (&self.name, TRACE_BYTES as u64 + 1, Vec::new());
         let read = match &self.source {
             Source::Input => io::stdin().take(most).read_to_end(&mut bytes),
@@ -38,13 +40,17 @@ impl Log {
                 );
             }
         };
-        match read.map_err(|error| error.kind()) {
-            Ok(_) => Ok(bytes),
-            Err(ErrorKind::NotFound) => {
-                Err(Report::error("file-not-found", format!("there is no file {name}"), None).into())
+        let outcome = read.map(|_| bytes).map_err(|error| match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => ReadError::NotFound,
+            kind => ReadError::Other(kind.to_string()),
+        });
+        witness.inspect(|witness| witness.read(name, &outcome));
+        outcome.map_err(|error| match error {
+            ReadError::NotFound => Report::error("file-not-found", format!("there is no file {name}"), None).into(),
+            ReadError::Other(why) => {
+                Report::error("unreadable-file", format!("cannot read {name}: {why}"), None).into()
             }
-            Err(kind) => Err(Report::error("unreadable-file", format!("cannot read {name}: {kind}"), None).into()),
-        }
+        })
     }
 }
 

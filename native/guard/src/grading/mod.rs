@@ -5,9 +5,12 @@ mod show;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
+use ravel_api::Host;
 use ravel_api::agents::Guard;
-use ravel_report::{Diagnostic, Grade, Report, VERSION, Verdict};
+use ravel_evidence::Witness;
+use ravel_report::{Diagnostic, Grade, GuardRequest, Report, VERSION, Verdict};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -58,10 +61,27 @@ impl Totals {
     }
 }
 
-pub fn grade(guard: &mut Guard, paths: &[String], all: bool) -> Grading {
+/// The files that these values of `--trace` stand for.
+pub fn runs_in(paths: &[String]) -> Vec<String> {
+    files::list(paths).into_iter().map(|file| file.name).collect()
+}
+
+/// Fails if the policy does not load. The `witness` learns of all that is read.
+pub fn grade(
+    request: &GuardRequest,
+    paths: &[String],
+    all: bool,
+    host: Arc<dyn Host>,
+    witness: Option<&Witness>,
+) -> Result<Grading, Box<Report>> {
+    let mut guard = Guard::new(request, witness.map(|witness| witness.watch(host.clone())).unwrap_or(host))?;
+    let (files, has_folder) = (files::list(paths), paths.iter().any(|path| Path::new(path).is_dir()));
+    if let Some(witness) = witness.filter(|_| has_folder) {
+        witness.listed(files.iter().map(|file| file.name.clone()).collect());
+    }
     let (mut runs, mut groups, mut total) = (Vec::new(), Vec::<Group>::new(), Totals::default());
-    for file in files::list(paths) {
-        let grades = match file.read() {
+    for file in files {
+        let grades = match file.read(witness) {
             Ok(bytes) => guard.grade(&file.name, &bytes, all),
             Err(report) => vec![ungraded(&file.name, *report)],
         };
@@ -83,9 +103,9 @@ pub fn grade(guard: &mut Guard, paths: &[String], all: bool) -> Grading {
     // A violation stands whatever else went wrong, and nothing holds of a run that was not graded.
     let order = [Verdict::Violated, Verdict::Error, Verdict::Unknown];
     let verdict = order.into_iter().find(|&it| runs.iter().any(|run| run.verdict == it)).unwrap_or(Verdict::Holds);
-    let is_single = runs.len() == 1 && !paths.iter().any(|path| Path::new(path).is_dir());
+    let is_single = runs.len() == 1 && !has_folder;
     let (policy, diagnostics) = (guard.outline().name.clone(), guard.outline().warnings.clone());
-    Grading { version: VERSION, verdict, policy, runs, groups, total, diagnostics, is_single }
+    Ok(Grading { version: VERSION, verdict, policy, runs, groups, total, diagnostics, is_single })
 }
 
 fn ungraded(run: &str, report: Report) -> Grade {

@@ -16,7 +16,11 @@ impl Grading {
         let mut paragraphs: Vec<_> = diagnostics.map(|it| text::diagnostic(it, terminal)).collect();
         match &self.runs[..] {
             [run] if self.is_single => paragraphs.extend(self.one_run(run, terminal)),
-            _ => paragraphs.extend([self.run_table(terminal), self.total_table(terminal), self.summary(terminal)]),
+            _ => paragraphs.extend([
+                self.run_table(terminal),
+                self.total_table(terminal),
+                self.headline(&self.words(), terminal),
+            ]),
         }
         paragraphs.join("\n\n") + "\n"
     }
@@ -96,9 +100,10 @@ impl Grading {
         columns.chunks(across).map(band).collect::<Vec<_>>().join("\n\n")
     }
 
-    fn summary(&self, terminal: Terminal) -> String {
+    /// The verdict on all runs together.
+    pub fn words(&self) -> String {
         let (Totals { violating, ungraded, .. }, runs) = (&self.total, counted(self.total.runs, "run"));
-        let summary = match (*violating, *ungraded) {
+        match (*violating, *ungraded) {
             (0, 0) => format!("{runs} kept to {}", self.policy),
             (0, _) => format!("{} of {runs} could not be graded", grouped(*ungraded)),
             (_, 0) => format!("{} of {runs} broke {}", grouped(*violating), self.policy),
@@ -108,8 +113,7 @@ impl Grading {
                 self.policy,
                 grouped(*ungraded)
             ),
-        };
-        self.headline(&summary, terminal)
+        }
     }
 }
 
