@@ -33,27 +33,29 @@ impl From<Error> for Failure {
     }
 }
 
+/// A client that follows no redirect, and keeps no connection.
+pub fn agent(is_loopback: bool, timeout: Duration) -> Agent {
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but is much quicker to build than aws-lc")]
+    let ring = Arc::new(rustls::crypto::ring::default_provider());
+    let mut config = Agent::config_builder()
+        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
+        .http_status_as_error(false)
+        // A redirect would take the prompt, and Anthropic's header with the key, to a server that nobody named.
+        .max_redirects(0)
+        // Requests are minutes apart, and a connection that the server has dropped would cost a retry.
+        .max_idle_connections(0)
+        .timeout_connect(Some(CONNECT))
+        .timeout_global(Some(timeout))
+        .user_agent(concat!("ravel/", env!("CARGO_PKG_VERSION")));
+    if is_loopback {
+        config = config.proxy(None);
+    }
+    config.build().new_agent()
+}
+
 impl Server {
     pub fn new(api: Api, endpoint: Endpoint, timeout: Duration) -> Self {
-        #[expect(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, but is much quicker to build than aws-lc"
-        )]
-        let ring = Arc::new(rustls::crypto::ring::default_provider());
-        let mut config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
-            .http_status_as_error(false)
-            // A redirect would take the prompt, and Anthropic's header with the key, to a server that nobody named.
-            .max_redirects(0)
-            // Requests are minutes apart, and a connection that the server has dropped would cost a retry.
-            .max_idle_connections(0)
-            .timeout_connect(Some(CONNECT))
-            .timeout_global(Some(timeout))
-            .user_agent(concat!("ravel/", env!("CARGO_PKG_VERSION")));
-        if endpoint.is_loopback {
-            config = config.proxy(None);
-        }
-        Self { api, endpoint, agent: config.build().new_agent() }
+        Self { api, agent: agent(endpoint.is_loopback, timeout), endpoint }
     }
 
     /// One POST of `body`, or one GET.

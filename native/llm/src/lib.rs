@@ -7,8 +7,10 @@ mod error;
 mod flags;
 mod http;
 mod keys;
+mod page;
 mod program;
 mod provider;
+pub mod reply;
 mod retry;
 mod wire;
 
@@ -21,6 +23,8 @@ pub use flags::ModelFlags;
 use http::{Failure, Server};
 pub use keys::KEY_VARIABLES;
 use keys::Keys;
+pub use page::{Page, fetch_page};
+pub use program::Finished;
 use program::Program;
 
 /// The most that a server or a command may send.
@@ -125,6 +129,15 @@ impl Model {
         Self { wait: Box::new(wait), ..self }
     }
 
+    /// Where a `command:` runs. Other models ignore it.
+    #[must_use]
+    pub fn running_in(mut self, folder: &std::path::Path) -> Self {
+        if let Adapter::Program(program) = &mut self.adapter {
+            program.folder = Some(folder.into());
+        }
+        self
+    }
+
     /// A name to show and to store.
     pub fn label(&self) -> &str {
         &self.label
@@ -204,6 +217,13 @@ pub fn version(program: &std::path::Path, timeout: Duration) -> Result<String, E
     command.arg("--version");
     let output = program::run(command, String::new(), timeout, &keys)?;
     Ok(keys.quote(output.trim().lines().next().unwrap_or("")))
+}
+
+/// Runs a tool with no input, under a model's limits on time and output. Its status is a result, whatever it is.
+pub fn run_tool(command: Command, timeout: Duration) -> Result<Finished, Error> {
+    let keys = Keys::read(&variable);
+    let Finished { status, stdout, stderr } = program::finish(command, String::new(), timeout, &keys)?;
+    Ok(Finished { status, stdout: keys.hide(&stdout), stderr: keys.hide(&stderr) })
 }
 
 fn variable(name: &str) -> Option<String> {

@@ -1,6 +1,7 @@
 //! A model behind a command: the prompt goes to its standard input, and the reply comes from its standard output.
 
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -22,6 +23,16 @@ pub struct Program {
     pub words: Vec<String>,
     /// For a coding agent, the keys that are its own. It sees no others, and runs in an empty folder.
     own_keys: Option<&'static [&'static str]>,
+    /// Where any other command runs.
+    pub folder: Option<PathBuf>,
+}
+
+/// A command that ended in time.
+pub struct Finished {
+    pub status: ExitStatus,
+    pub stdout: String,
+    /// Empty if it succeeded.
+    pub stderr: String,
 }
 
 impl Program {
@@ -40,13 +51,13 @@ impl Program {
 
     fn preset(words: &[&str], model: Option<&str>, own_keys: &'static [&'static str]) -> Self {
         let words = words.iter().map(|&word| word.into()).chain(model.map(|model| format!("--model={model}")));
-        Self { words: words.collect(), own_keys: Some(own_keys) }
+        Self { words: words.collect(), own_keys: Some(own_keys), folder: None }
     }
 
     /// Quotes group words as in a shell, but nothing is expanded.
     pub fn line(line: &str) -> Result<Self, Error> {
         match shell_words::split(line) {
-            Ok(words) if !words.is_empty() => Ok(Self { words, own_keys: None }),
+            Ok(words) if !words.is_empty() => Ok(Self { words, own_keys: None, folder: None }),
             Ok(_) => Err(Error::setup("`command:` needs a command line after it")),
             Err(_) => Err(Error::setup("the command line after `command:` lacks a closing quote")),
         }
@@ -55,6 +66,9 @@ impl Program {
     pub fn ask(&self, system: &str, messages: &[Message], timeout: Duration, keys: &Keys) -> Result<String, Error> {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
         let folder = self.own_keys.map(|_| tempfile::tempdir()).transpose();
         let folder = folder.map_err(|error| Error::setup(format!("cannot make a folder: {}", error.kind())))?;
         if let Some((own_keys, folder)) = self.own_keys.zip(folder.as_ref()) {
@@ -78,7 +92,19 @@ fn prompt(system: &str, messages: &[Message]) -> String {
 }
 
 /// The standard output of a command that succeeds in time.
-pub fn run(mut command: Command, input: String, timeout: Duration, keys: &Keys) -> Result<String, Error> {
+pub fn run(command: Command, input: String, timeout: Duration, keys: &Keys) -> Result<String, Error> {
+    let name = keys.quote(&command.get_program().to_string_lossy());
+    let Finished { status, stdout, stderr } = finish(command, input, timeout, keys)?;
+    if status.success() {
+        return Ok(stdout);
+    }
+    let lines: Vec<_> = if stderr.trim().is_empty() { &stdout } else { &stderr }.trim().lines().collect();
+    let words = keys.quote(&lines[lines.len().saturating_sub(LAST_LINES)..].join("\n"));
+    let colon = if words.is_empty() { "" } else { ": " };
+    Err(Error::new(ErrorKind::Unavailable, format!("`{name}` failed ({status}){colon}{words}")))
+}
+
+pub fn finish(mut command: Command, input: String, timeout: Duration, keys: &Keys) -> Result<Finished, Error> {
     let name = keys.quote(&command.get_program().to_string_lossy());
     let failed = |why: String| Error::new(ErrorKind::Unavailable, format!("`{name}` {why}"));
     let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
@@ -97,15 +123,9 @@ pub fn run(mut command: Command, input: String, timeout: Duration, keys: &Keys) 
     if stdout.len() > REPLY_BYTES {
         return Err(Error::new(ErrorKind::Rejected, format!("`{name}` wrote more than {} MiB", REPLY_BYTES >> 20)));
     }
-    let stdout = String::from_utf8_lossy(&stdout);
-    if !status.success() {
-        let stderr = String::from_utf8_lossy(&stderr.recv_timeout(GRACE).unwrap_or_default()).into_owned();
-        let lines: Vec<_> =
-            if stderr.trim().is_empty() { stdout.as_ref() } else { stderr.as_str() }.trim().lines().collect();
-        let words = keys.quote(&lines[lines.len().saturating_sub(LAST_LINES)..].join("\n"));
-        return Err(failed(format!("failed ({status}){}{words}", if words.is_empty() { "" } else { ": " })));
-    }
-    Ok(stdout.into_owned())
+    let stderr = if status.success() { Vec::new() } else { stderr.recv_timeout(GRACE).unwrap_or_default() };
+    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    Ok(Finished { status, stdout, stderr })
 }
 
 /// Reads one byte beyond the limit, and then closes the pipe.

@@ -91,10 +91,13 @@ fn read_url(url: &str) -> Result<(bool, bool), Error> {
     }
     let uri: Uri = url.parse().map_err(|_| bad())?;
     let host = uri.host().filter(|host| !host.is_empty()).ok_or_else(bad)?;
-    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    let is_loopback = host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback());
     match uri.scheme_str() {
-        Some(scheme @ ("http" | "https")) => Ok((scheme == "https", is_loopback)),
+        Some(scheme @ ("http" | "https")) => Ok((scheme == "https", is_loopback(host))),
         _ => Err(bad()),
     }
+}
+
+pub fn is_loopback(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
 }
