@@ -209,12 +209,12 @@ fn quoted(text: &str) -> String {
 
 /// On one line, with nothing that Markdown would take for a link, an image, HTML or a block.
 fn inline(text: &str) -> String {
-    let (mut escaped, mut is_at_start) = (String::new(), true);
+    let (mut escaped, mut is_number) = (String::new(), true);
     for c in escape_lines(&text.split_whitespace().collect::<Vec<_>>().join(" ")).chars() {
-        if "\\`*_[]<>&|~#$".contains(c) || is_at_start && "-+=.)".contains(c) {
+        if "\\`*_[]<>&|~#$".contains(c) || escaped.is_empty() && "-+=".contains(c) || is_number && ".)".contains(c) {
             escaped.push('\\');
         }
-        is_at_start &= c.is_ascii_digit();
+        is_number &= c.is_ascii_digit();
         escaped.push(c);
     }
     escaped
