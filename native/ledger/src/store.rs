@@ -54,6 +54,10 @@ impl Store {
     /// Reads, changes and writes under one lock. A missing file is an empty ledger. If `change` fails or changes
     /// nothing, nothing is written. Other writers wait meanwhile, and so would a transaction inside this one.
     pub fn transact<T>(&self, change: impl FnOnce(&mut Ledger) -> Result<T, Error>) -> Result<T, Failure> {
+        self.update(change).map(|(result, _)| result)
+    }
+
+    fn update<T>(&self, change: impl FnOnce(&mut Ledger) -> Result<T, Error>) -> Result<(T, Ledger), Failure> {
         let unwritable = |error| unwritable(&self.path, &error);
         let target = self.target().map_err(unwritable)?;
         let _lock = Lock::take(&target).map_err(unwritable)?;
@@ -62,13 +66,16 @@ impl Store {
         if ledger.is_changed() {
             write(&target, &ledger).map_err(unwritable)?;
         }
-        Ok(result)
+        Ok((result, ledger))
     }
 
-    /// As [`transact`](Self::transact), for a change that makes no sense without a file.
+    /// As [`transact`](Self::transact), for a command's last act, which makes no sense without a file.
     pub(crate) fn amend<T>(&self, change: impl FnOnce(&mut Ledger) -> Result<T, Error>) -> Result<T, Failure> {
         fs::metadata(&self.path).map_err(|error| unreadable(&self.path, &error))?;
-        self.transact(change)
+        let (result, ledger) = self.update(change)?;
+        // The process is about to end, which frees millions of lines much sooner.
+        std::mem::forget(ledger);
+        Ok(result)
     }
 
     /// Adds all the entries or none, and gives their ids.

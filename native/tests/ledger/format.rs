@@ -93,6 +93,9 @@ fn a_new_id_is_neither_taken_nor_cited() {
     };
     assert_eq!(add(""), "e1");
     assert_eq!(add(&text_of(&[vec![1]])), "e3");
+    let alike = ["e01", "e+1", "e9", "e1"].map(|id| line(0, "active", &[]).replace("e1", id)).concat();
+    assert_eq!(add(&alike), "e10");
+    assert!(["e01", "e+1", "e9", "e1"].iter().all(|&id| parse(&alike).get(id).unwrap().id() == id));
     let huge = |number: u128| line(0, "active", &[]).replace("e1", &format!("e{number}"));
     assert_eq!(add(&(huge(u64::MAX.into()) + &huge(1 << 64))), "e18446744073709551617");
 }

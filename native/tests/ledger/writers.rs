@@ -21,7 +21,7 @@ fn writers_at_once_lose_nothing() {
     let folder = folder.path();
     fs::write(folder.join("l"), line(0, "active", &[])).unwrap();
     let write = |writer: usize| -> Vec<_> {
-        let add = |round| {
+        let add = |round: usize| {
             let text = format!("{writer}-{round}");
             let (code, id, stderr) = ravel(folder, &format!("add --store l --text {text}"));
             assert_eq!(code, 0, "{stderr}");

@@ -250,7 +250,7 @@ impl Entry {
     /// The stored line with this object in the place of its own.
     pub(crate) fn line_with(&self, object: &Object) -> String {
         let (start, end) = (self.line.len() - self.line.trim_start().len(), self.line.trim_end().len());
-        [&self.line[..start], &object.text(), &self.line[end..]].concat()
+        object.text_between(&self.line[..start], &self.line[end..])
     }
 }
 

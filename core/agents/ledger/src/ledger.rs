@@ -4,12 +4,13 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use serde::de::IgnoredAny;
 
 use crate::entry::{Entry, NewEntry};
 use crate::error::Error;
 use crate::history::{Event, HISTORY};
+use crate::index::Index;
 use crate::marks::MARK;
 
 const BOM: &str = "\u{feff}";
@@ -26,7 +27,7 @@ pub struct Ledger {
     pub(crate) rows: Vec<Entry>,
     pub(crate) citers: Vec<Vec<usize>>,
     pub(crate) history: Vec<Event>,
-    index: HashMap<String, usize>,
+    index: Index,
     /// Ids that are cited and absent. A new entry must not get one, or it would seem to be what was meant.
     missing: HashSet<String>,
     highest: u128,
@@ -34,6 +35,8 @@ pub struct Ledger {
     /// The blank lines after the last row.
     blank: String,
     torn: Option<Torn>,
+    /// Whether the file had a withdrawn entry. If not, none is the work of another tool.
+    pub(crate) came_with_withdrawn: bool,
     pub(crate) is_changed: bool,
 }
 
@@ -62,13 +65,15 @@ impl Ledger {
 
     fn push(&mut self, line: &str) -> Result<(), String> {
         let mut entry = Entry::parse([&core::mem::take(&mut self.blank), line].concat())?;
-        if let Some(first) = self.index.insert(entry.id().into(), self.rows.len()) {
+        if let Some(first) = self.index.get(entry.id()) {
             let before: usize = self.rows[..=first].iter().map(|row| row.line.matches('\n').count()).sum();
             return Err(format!("the id `{}` is already that of line {before}", entry.id()));
         }
         let number = entry.id().strip_prefix('e').and_then(|digits| digits.parse::<u64>().ok());
         self.highest = self.highest.max(number.unwrap_or(0).into());
         entry.is_history = self.read_event(&entry)?;
+        self.index.insert(entry.id(), self.rows.len());
+        self.came_with_withdrawn |= !entry.is_active();
         self.rows.push(entry);
         self.citers.push(Vec::new());
         Ok(())
@@ -77,7 +82,7 @@ impl Ledger {
     fn link(&mut self, row: usize) {
         for id in &self.rows[row].citations {
             match self.index.get(id) {
-                Some(&cited) => self.citers[cited].push(row),
+                Some(cited) => self.citers[cited].push(row),
                 None => drop(self.missing.insert(id.clone())),
             }
         }
@@ -87,7 +92,7 @@ impl Ledger {
     pub(crate) fn set_citations(&mut self, row: usize, list: &str) -> Option<String> {
         let citations = serde_json::from_str(list).ok()?;
         for id in &self.rows[row].citations {
-            if let Some(&cited) = self.index.get(id) {
+            if let Some(cited) = self.index.get(id) {
                 self.citers[cited].retain(|&citer| citer != row);
             }
         }
@@ -130,7 +135,7 @@ impl Ledger {
 
     /// The row of an entry or of an event.
     pub(crate) fn row(&self, id: &str) -> Option<usize> {
-        self.index.get(id).copied()
+        self.index.get(id)
     }
 
     pub(crate) fn position(&self, id: &str) -> Option<usize> {
@@ -168,7 +173,7 @@ impl Ledger {
     }
 
     pub(crate) fn free_id(&self, letter: char, first: u128) -> String {
-        let is_free = |id: &String| !self.index.contains_key(id) && !self.missing.contains(id);
+        let is_free = |id: &String| self.index.get(id).is_none() && !self.missing.contains(id);
         (first..).map(|number| format!("{letter}{number}")).find(is_free).unwrap_or_default()
     }
 

@@ -13,6 +13,7 @@ mod entry;
 mod error;
 mod graph;
 mod history;
+mod index;
 mod ledger;
 mod marks;
 mod object;

@@ -78,9 +78,14 @@ impl<'a> Object<'a> {
     }
 
     pub fn text(&self) -> String {
+        self.text_between("", "")
+    }
+
+    pub fn text_between(&self, before: &str, after: &str) -> String {
         let size = |it: &Member| it.lead.map_or(it.key.len() + 3, str::len) + it.value.len() + it.trail.len() + 1;
-        let mut text = String::with_capacity(self.members.iter().map(size).sum::<usize>() + self.end.len() + 2);
-        text.push('{');
+        let around = before.len() + self.end.len() + after.len() + 2;
+        let mut text = String::with_capacity(self.members.iter().map(size).sum::<usize>() + around);
+        text.extend([before, "{"]);
         for (at, member) in self.members.iter().enumerate() {
             text.extend((at > 0).then_some(','));
             match member.lead {
@@ -89,7 +94,7 @@ impl<'a> Object<'a> {
             }
             text.extend([&*member.value, member.trail]);
         }
-        text.extend([self.end, "}"]);
+        text.extend([self.end, "}", after]);
         text
     }
 }

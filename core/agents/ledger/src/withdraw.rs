@@ -95,7 +95,7 @@ impl Ledger {
         let replacement = event.with.as_deref().and_then(|id| self.position(id));
         let closure = self.closure(root, replacement);
 
-        let cited = closure.iter().chain([&root]).flat_map(|&row| self.cited(row));
+        let cited = closure.iter().chain([&root]).filter(|_| self.came_with_withdrawn).flat_map(|&row| self.cited(row));
         let mut survived: Vec<_> = cited.filter(|&row| !self.rows[row].is_active()).collect();
         survived.sort_unstable();
         survived.dedup();
