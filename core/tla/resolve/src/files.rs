@@ -257,7 +257,7 @@ impl<'a> Reader<'a> {
         module
     }
 
-    fn add_built_in(&mut self, module: &'static library::Module) -> Option<usize> {
+    pub fn add_built_in(&mut self, module: &'static library::Module) -> Option<usize> {
         let file = self.sources.add_built_in(&format!("{}.tla", module.name), module.text);
         let (tree, _) = self.parse(file, module.name)?;
         Some(self.add(tree, Some(module)))

@@ -18,6 +18,8 @@ pub mod limits;
 mod load;
 mod model;
 mod native;
+#[cfg(feature = "proofs")]
+pub mod proofs;
 mod proposal;
 mod purity;
 mod queries;

@@ -21,6 +21,12 @@ pub struct Module {
 }
 
 impl Module {
+    /// A module that no spec can name.
+    #[cfg(feature = "proofs")]
+    pub const fn unlisted(name: &'static str, text: &'static str) -> Self {
+        Self { name, text, native: false, only: "", words: "" }
+    }
+
     /// Whether this module's `operator` takes the place of the one in a project's copy.
     pub fn overrides(&self, operator: &str) -> bool {
         self.only.is_empty() || self.only.split(' ').any(|name| name == operator)

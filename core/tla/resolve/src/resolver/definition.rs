@@ -33,7 +33,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Gives `def` its body, and the labels of the innermost owner.
-    fn complete(&mut self, def: DefId, body: ExprId) {
+    pub(super) fn complete(&mut self, def: DefId, body: ExprId) {
         let labels = self.frame.owners.pop().unwrap_or_default().labels;
         self.spec.def_mut(def).body = body;
         let facts = self.facts.entry(def).or_default();
@@ -207,12 +207,16 @@ impl<'a> Resolver<'a> {
     pub(super) fn assume_prove(&mut self, statement: &'a ast::AssumeProve, span: Span) -> ExprId {
         let outside = self.frame.declared.len();
         let was_under_new = self.frame.owners.last().is_some_and(|owner| owner.under_new);
-        let mut clauses = Vec::new();
+        let (mut clauses, mut hypotheses) = (Vec::new(), Vec::new());
         for hypothesis in &statement.assumptions {
             match hypothesis {
-                Hypothesis::Fact(fact) => clauses.push(self.clause(fact)),
+                Hypothesis::Fact(fact) => {
+                    let fact = self.checked_expr(fact);
+                    clauses.push(self.selectable(fact));
+                    hypotheses.push((None, Some(fact)));
+                }
                 Hypothesis::New { kind, declaration, set } => {
-                    set.as_ref().and_then(|set| self.clause(set));
+                    let set = set.as_ref().map(|set| self.checked_expr(set));
                     let level = match kind {
                         NewKind::Constant => Level::Constant,
                         NewKind::Variable | NewKind::State => Level::State,
@@ -223,22 +227,31 @@ impl<'a> Resolver<'a> {
                     self.obligations.local_levels.insert(local, level);
                     self.set_under_new(true);
                     clauses.push(None);
+                    hypotheses.push((Some(local), set));
                 }
             }
         }
-        clauses.push(self.clause(&statement.goal));
+        let goal = self.checked_expr(&statement.goal);
+        clauses.push(self.selectable(goal));
         self.set_under_new(was_under_new);
         self.note_scope(outside, span, true);
         self.end_scope(outside);
         let node = self.node(ExprKind::Opaque, span);
         self.shapes.insert(node, Shape::Clauses(clauses));
+        #[cfg(feature = "proofs")]
+        self.note_sequent(node, statement, hypotheses, goal);
         node
     }
 
+    /// An expression that is the body of no definition, and whose levels must be checked all the same.
+    pub(super) fn checked_expr(&mut self, expr: &'a ast::Expr) -> ExprId {
+        let expr = self.expr(expr);
+        self.obligations.formulas.push(expr);
+        expr
+    }
+
     /// Gives the clause if a subexpression name may select it.
-    fn clause(&mut self, clause: &'a ast::Expr) -> Option<ExprId> {
-        let clause = self.expr(clause);
-        self.obligations.formulas.push(clause);
+    fn selectable(&self, clause: ExprId) -> Option<ExprId> {
         self.frame.owners.last().is_some_and(|owner| !owner.under_new).then_some(clause)
     }
 

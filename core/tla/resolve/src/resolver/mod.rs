@@ -1,12 +1,16 @@
 //! Turns modules into one tree. A module is resolved afresh for each instance, with its parameters bound to that
 //! instance's substitutions.
 
+#[cfg(feature = "proofs")]
+mod citation;
 mod definition;
 mod expr;
 mod index;
 mod instance;
 mod module;
 mod path;
+#[cfg(feature = "proofs")]
+mod proof;
 mod query;
 mod scope;
 mod select;
@@ -130,6 +134,9 @@ pub struct Resolver<'a> {
     pub tables: BTreeMap<&'a str, Rc<Table<'a>>>,
     /// Present when the work is for an editor, which wants to know what each name means.
     pub notes: Option<Notes<'a>>,
+    /// Present when the work is for a proof checker.
+    #[cfg(feature = "proofs")]
+    pub proofs: Option<crate::proofs::Proofs>,
     diagnostics: &'a mut Vec<Diagnostic>,
     failed: bool,
     /// The names that the configuration gives a value or a replacement, without any `I!`.
@@ -174,6 +181,8 @@ impl<'a> Resolver<'a> {
             contexts: vec![root],
             tables: BTreeMap::new(),
             notes: None,
+            #[cfg(feature = "proofs")]
+            proofs: None,
             diagnostics,
             failed: false,
             replaced,

@@ -10,7 +10,7 @@ use ravel_tla_syntax::ast::{self, Name, UnitKind};
 use super::scope::{Source, Visibility};
 use super::{Entry, Frame, ROOT, Resolver, Symbol, Table, error};
 use crate::levels::{Demand, Reason};
-use crate::{DefKind, Level, Named, VarId, Variable};
+use crate::{DefKind, ExprId, Level, Named, VarId, Variable};
 
 /// What resolving a module takes of the machine stack, counted in levels of an expression.
 const MODULE_STEPS: usize = 8;
@@ -109,21 +109,26 @@ impl<'a> Resolver<'a> {
 
     fn unit(&mut self, unit: &'a ast::Unit) {
         let place = self.contexts[self.frame.context].place.clone();
+        let mut stated = None;
         match &unit.kind {
             UnitKind::Constants(constants) => constants.iter().for_each(|it| self.parameter(&it.name, Some(it.arity))),
             UnitKind::Variables(variables) => variables.iter().for_each(|name| self.parameter(name, None)),
             UnitKind::Recursive(declarations) => self.declare_recursive(declarations, &place),
             UnitKind::Definition(definition) => self.definition(definition, &place),
             UnitKind::Instance { local, instance } => self.unnamed_instance(instance, *local, &place),
-            UnitKind::Assumption { axiom, name, body } => self.assumption(name.as_ref(), body, *axiom),
+            UnitKind::Assumption { axiom, name, body } => stated = Some(self.assumption(name.as_ref(), body, *axiom)),
             UnitKind::Theorem { name, body, .. } => {
-                let statement = self.statement(name.as_ref(), body, &place);
-                self.obligations.formulas.extend(name.is_none().then_some(statement));
+                stated = Some(self.statement(name.as_ref(), body, &place));
+                self.obligations.formulas.extend(stated.filter(|_| name.is_none()));
             }
             UnitKind::Use(_) | UnitKind::Hide(_) => {}
             UnitKind::Module(tree) => self.nested(tree),
         }
+        self.note_unit(unit, stated, &place);
     }
+
+    #[cfg(not(feature = "proofs"))]
+    fn note_unit(&mut self, _: &ast::Unit, _: Option<ExprId>, _: &super::Place) {}
 
     /// A variable, or a constant of the given arity. Two modules that declare one name mean the same parameter.
     #[inline(never)]
@@ -160,7 +165,7 @@ impl<'a> Resolver<'a> {
     }
 
     #[inline(never)]
-    fn assumption(&mut self, name: Option<&'a Name>, body: &'a ast::Expr, axiom: bool) {
+    fn assumption(&mut self, name: Option<&'a Name>, body: &'a ast::Expr, axiom: bool) -> ExprId {
         let context = &self.contexts[self.frame.context];
         // A module without variables may be instantiated with a variable for a constant.
         let has_constant_parameters =
@@ -175,6 +180,7 @@ impl<'a> Resolver<'a> {
             let name = name.map_or_else(String::new, |name| name.text.clone());
             self.frame.table.assumptions.push(Named { name, span: body.span, expr });
         }
+        expr
     }
 
     #[inline(never)]

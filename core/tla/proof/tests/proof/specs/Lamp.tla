@@ -1,0 +1,7 @@
+---- MODULE Lamp ----
+VARIABLES on, spare
+Flip == on' = ~on /\ spare' = spare
+CanDiffer == ENABLED (on' # spare')
+Can(A) == ENABLED A
+Split == on' # spare'
+====

@@ -1,0 +1,75 @@
+//! Theorems with their proofs, resolved. A check skips all this; only a proof checker asks for it.
+
+mod tree;
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::vec::Vec;
+
+use ravel_base::{Diagnostic, Host, Sources};
+
+use crate::files::Reader;
+use crate::resolver::{Resolver, Symbol};
+use crate::{DefId, Input, Levels, levels, library};
+
+pub use tree::*;
+
+/// What the library's operators mean where their own text is an algorithm.
+static MEANINGS: library::Module = library::Module::unlisted("_Meanings", include_str!("../../library/_Meanings.tla"));
+
+/// Reads a module with all its proofs, and no configuration. Gives `None` after any error.
+pub fn load(
+    host: &dyn Host,
+    sources: &mut Sources,
+    input: &Input,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Development> {
+    let mut found = Vec::new();
+    let development = build(host, sources, input, &mut found);
+    diagnostics.append(&mut found);
+    development
+}
+
+fn build(
+    host: &dyn Host,
+    sources: &mut Sources,
+    input: &Input,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Development> {
+    let stem = input.spec.strip_suffix(".tla").unwrap_or(input.spec);
+    let mut reader = Reader::new(host, sources, input.translate, diagnostics);
+    reader.root(&format!("{stem}.tla"), input.library)?;
+    let meanings = reader.add_built_in(&MEANINGS)?;
+    let modules = reader.finish()?;
+
+    let mut resolver = Resolver::new(sources, &modules, BTreeSet::new(), diagnostics);
+    resolver.proofs = Some(Proofs::default());
+    resolver.top_level(0);
+    let meanings = resolver.top_level(meanings);
+    resolver.ok()?;
+    let new_levels = resolver.obligations.local_levels.clone();
+    for error in levels::check(&resolver.spec, core::mem::take(&mut resolver.obligations)) {
+        resolver.report(error);
+    }
+    resolver.ok()?;
+
+    let (mut spec, proofs) = (resolver.spec, resolver.proofs?);
+    resolver.atoms.rank(&mut spec, &modules, sources);
+    let mut levels = Levels::new(&spec, new_levels.clone());
+    levels.annotate(&mut spec);
+    let is_public = |def: &DefId| proofs.native.contains(&spec[*def].body) && !proofs.private.contains(def);
+    let meaning = |def: DefId| match meanings.names.get(spec[def].name.rsplit('!').next()?)?.symbol {
+        Symbol::Def(meaning) if meaning != def && spec[meaning].params.len() == spec[def].params.len() => {
+            Some((def, meaning))
+        }
+        _ => None,
+    };
+    Some(Development {
+        root: modules.list[0].tree.name.clone(),
+        meanings: spec.def_ids().filter(is_public).filter_map(meaning).collect(),
+        def_levels: spec.defs.iter().map(|def| levels.of(&spec, def.body)).collect(),
+        new_levels,
+        proofs,
+        spec,
+    })
+}
