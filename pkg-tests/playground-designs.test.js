@@ -54,7 +54,7 @@ for (const isolated of [true, false]) {
       await says("ravel-verdict", "Holds: not_a_digit");
 
       await drop({ "Stray.cfg": "INIT Init" });
-      await says(".notice", "Stray.cfg is not a spec, a design, a net or a certificate");
+      await says(".notice", "Stray.cfg is not a spec, a design, a net, a ledger or a certificate");
       await page.goBack();
       await says("#config-editor", "INVARIANT Small");
       await button("Simulate").waitFor();

@@ -244,7 +244,9 @@ for (const isolated of [true, false]) {
 test("every example of the gallery gives its verdict, and draws its picture", async (t) => {
   const { page, status, press, says } = await visit(t, link(counter));
   assert.ok(gallery.length >= 12 && gallery.filter((example) => example.animated).length >= 5);
-  for (const { title, files, verdict, animated } of gallery.filter((example) => !example.prove)) {
+  // Proofs and ledgers have tests of their own.
+  const isChecked = ({ prove, files }) => !prove && !files[0].endsWith(".jsonl");
+  for (const { title, files, verdict, animated } of gallery.filter(isChecked)) {
     await press("Examples");
     await page.locator(".card", { has: page.getByText(title, { exact: true }) }).click();
     await says('.sources [aria-selected="true"]', files[0].split("/").at(-1));

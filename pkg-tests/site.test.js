@@ -125,7 +125,7 @@ function firstLoad(t, { requests }) {
   const paths = first.map(({ path }) => path);
   assert.ok(paths.some((path) => path.endsWith("/single.wasm")));
   assert.deepEqual(
-    paths.filter((path) => /petri|ui-net|layout-worker|agents|guard/.test(path)),
+    paths.filter((path) => /petri|ui-net|layout-worker|agents|guard|ledger/.test(path)),
     [],
   );
   return paths;

@@ -29,6 +29,7 @@ const packageBeside = {
   name: "package-beside",
   setup(bundler) {
     bundler.onResolve({ filter: /^ravel-check$/ }, () => ({ path: "./ravel/browser.js", external: true }));
+    bundler.onResolve({ filter: /^ravel-check\/ledger$/ }, () => ({ path: "./ravel/ledger.js", external: true }));
     bundler.onResolve({ filter: /^ravel-check\/ui$/ }, () => ({ path: "./ravel/ui.js", external: true }));
     bundler.onResolve({ filter: /^ravel-check\/ui\/net$/ }, () => ({ path: "./ravel/ui-net.js", external: true }));
   },
@@ -49,7 +50,11 @@ const results = await Promise.all([
     loader: { ".css": "text" },
     plugins: [packageBeside],
   }),
-  build({ ...common, entryPoints: { "guard-worker": "js/agents/worker.ts" }, plugins: [packageBeside] }),
+  build({
+    ...common,
+    entryPoints: { "guard-worker": "js/agents/worker.ts", "ledger-worker": "js/ledger/worker.ts" },
+    plugins: [packageBeside],
+  }),
   build({
     ...common,
     entryPoints: [join(site, APP)],

@@ -61,10 +61,22 @@ export async function loadElements(net = false, proofs = false) {
   }
 }
 
-/** Whether there was a certificate among the files. It is compared with the other files, or else with the project's. */
-export async function openCertificates(files: File[], project: Project, workers: number): Promise<boolean> {
+const ledgers = () =>
+  import("./ledger/index.js").catch((cause: unknown) => {
+    throw new Error("The view for ledgers cannot be loaded. Check the connection and reload the page.", { cause });
+  });
+
+export async function openLedger(name: string, text: string): Promise<void> {
+  (await ledgers()).show(new File([text], name));
+}
+
+/**
+ * Whether there was a certificate or a ledger among the files, which open in a dialog. A certificate is compared with
+ * the other files, or else with the project's.
+ */
+export async function openApart(files: File[], project: Project, workers: number): Promise<boolean> {
   const marks = await Promise.all(files.map(isCertificate));
-  if (!marks.includes(true)) return false;
+  if (!marks.includes(true)) return files.some(({ name }) => /\.jsonl$/i.test(name)) && (await ledgers()).open(files);
   const others = files.filter((_, at) => !marks[at]);
   const atHand = others.length > 0 ? Object.fromEntries(others.map((file) => [file.name, file])) : project.files;
   (await loadElements()).verify(

@@ -27,6 +27,10 @@ pub fn is_xml(name: &str) -> bool {
     name.to_ascii_lowercase().ends_with(".xml")
 }
 
+pub fn is_ledger(name: &str) -> bool {
+    name.ends_with(".jsonl")
+}
+
 pub fn is_design(name: &str) -> bool {
     DesignFormat::of(name).is_some()
 }

@@ -74,8 +74,11 @@ extern "C" {
     #[wasm_bindgen(js_name = checkAgents, catch)]
     pub async fn check_agents(ravel: &Ravel, options: JsValue) -> Result<JsValue, JsValue>;
 
-    #[wasm_bindgen(js_name = openCertificates, catch)]
-    pub async fn open_certificates(files: &js_sys::Array, project: JsValue, workers: u32) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = openApart, catch)]
+    pub async fn open_apart(files: &js_sys::Array, project: JsValue, workers: u32) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = openLedger, catch)]
+    pub async fn open_ledger(name: &str, text: &str) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(js_name = toBase64)]
     pub fn to_base64(bytes: &[u8]) -> String;

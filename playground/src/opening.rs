@@ -89,9 +89,12 @@ pub fn open_address(app: App) {
     let asked = address();
     spawn_local(async move {
         let found = match find(app).await {
-            Ok(found) => found,
-            Err(text) => {
-                app.fail(text);
+            Ok(found) if !files::is_ledger(&found.work.spec) => found,
+            other => {
+                match other {
+                    Ok(found) => show_ledger(app, &found.work).await,
+                    Err(text) => app.fail(text),
+                }
                 if !app.work.read_untracked().files.is_empty() {
                     return restore_address(app);
                 }
@@ -102,6 +105,14 @@ pub fn open_address(app: App) {
             show(app, found);
         }
     });
+}
+
+/// A ledger opens in a dialog, over whatever work there is.
+async fn show_ledger(app: App, work: &Work) {
+    let text = work.files.get(&work.spec).map_or("", String::as_str);
+    if let Err(error) = js::open_ledger(&work.spec, text).await {
+        app.fail(js::reason(&error));
+    }
 }
 
 fn show(app: App, Found { work, saved_as, lesson }: Found) {
@@ -181,7 +192,7 @@ async fn example(name: Option<String>) -> Result<Work, JsValue> {
     Ok(work)
 }
 
-/// A design, a net, or a spec with its configuration and the modules that it needs from the same folder.
+/// A design, a net, a ledger, or a spec with its configuration and the modules that it needs from the same folder.
 async fn hosted(app: App, url: &str, config: Option<String>) -> Result<Work, JsValue> {
     let url = js::file_address(url, &address())?;
     let (name, bytes) = fetch(&url).await?.ok_or(NO_FILE)?;
@@ -189,8 +200,8 @@ async fn hosted(app: App, url: &str, config: Option<String>) -> Result<Work, JsV
         return Ok(design);
     }
     let (spec, text) = files::import(&name, &bytes);
-    if !files::is_module(&spec) && !is_net(&spec) {
-        return Err("its name does not end in .tla, .aag, .aig, .btor2, .btor or .pnml".into());
+    if !files::is_module(&spec) && !is_net(&spec) && !files::is_ledger(&spec) {
+        return Err("its name does not end in .tla, .aag, .aig, .btor2, .btor, .pnml or .jsonl".into());
     }
     let beside = async |name: &str| {
         let url = js::file_address(&String::from(js_sys::encode_uri_component(name)), &url).ok()?;
@@ -198,7 +209,7 @@ async fn hosted(app: App, url: &str, config: Option<String>) -> Result<Work, JsV
         require(&url).await.ok()
     };
     let mut work = Work { files: [(spec.clone(), text)].into(), spec, ..Work::default() };
-    if is_net(&work.spec) {
+    if !files::is_module(&work.spec) {
         return Ok(work);
     }
     let config = match config {
@@ -229,12 +240,12 @@ fn missing_modules(analysis: &Analysis) -> impl Iterator<Item = String> {
 }
 
 /// Files that were picked or dropped. They open as new work, unless `add` is set or they belong with the present work.
-/// A certificate leaves the work as it is.
+/// A certificate or a ledger leaves the work as it is.
 pub fn open_files(app: App, list: Option<FileList>, add: bool) {
     let Some(list) = list else { return };
     let picked: Vec<_> = (0..list.length()).filter_map(|at| list.get(at)).collect();
     spawn_local(async move {
-        match js::open_certificates(&picked.iter().collect(), untrack(|| app.project_js()), app.workers()).await {
+        match js::open_apart(&picked.iter().collect(), untrack(|| app.project_js()), app.workers()).await {
             Ok(opened) if opened.is_falsy() => {}
             Ok(_) => return,
             Err(error) => return app.fail(js::reason(&error)),
@@ -270,7 +281,7 @@ pub fn open_files(app: App, list: Option<FileList>, add: bool) {
         } else if let Some(first) = new.keys().next().cloned() {
             let is_stray = |name: &&String| app.has_design() || app.has_net() && !files::is_xml(name);
             if let Some(stray) = new.keys().find(is_stray) {
-                return app.fail(format!("{stray} is not a spec, a design, a net or a certificate."));
+                return app.fail(format!("{stray} is not a spec, a design, a net, a ledger or a certificate."));
             }
             let names = new.keys().cloned().collect::<Vec<_>>().join(", ");
             app.change_undoably(format!("Added {names}."), |work| work.files.extend(new));

@@ -1,7 +1,7 @@
 // Assembles the package from `src` and `generated`. `./dev build` runs this last.
 
 import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { notices } from "./notices.js";
@@ -21,6 +21,7 @@ const nodePlatform = {
   name: "node-platform",
   setup(bundler) {
     bundler.onResolve({ filter: /\/platform\/current\.js$/ }, () => ({ path: resolve("src/platform/node.ts") }));
+    bundler.onResolve({ filter: /\/compile-browser\.js$/ }, () => ({ path: resolve("src/ledger/compile-node.ts") }));
   },
 };
 
@@ -41,15 +42,18 @@ const bindings = (edition) => ({
   },
 });
 
-/** Makes the module that `src/guard/copy.d.ts` declares. Being bundled apart, it also shares no chunk with its user. */
-const guardCopy = {
-  name: "guard-copy",
+/** What each `copy.js` wraps, by its folder. */
+const COPIED = { guard: "src/guard/judge.ts", ledger: "generated/ledger/ledger.js" };
+
+/** Makes the modules that the files `copy.d.ts` declare. Being bundled apart, one also shares no chunk with its user. */
+const copies = {
+  name: "copies",
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/copy\.js$/ }, () => ({ path: "guard", namespace: "copy" }));
-    bundler.onLoad({ filter: /^guard$/, namespace: "copy" }, async () => {
-      const options = { entryPoints: ["src/guard/judge.ts"], format: "iife", globalName: "judge", write: false };
+    bundler.onResolve({ filter: /^\.\/copy\.js$/ }, (it) => ({ path: basename(it.resolveDir), namespace: "copy" }));
+    bundler.onLoad({ filter: /./, namespace: "copy" }, async ({ path }) => {
+      const options = { entryPoints: [COPIED[path]], format: "iife", globalName: "made", write: false };
       const [{ text }] = (await build({ ...common, ...options })).outputFiles;
-      return { contents: `export function copy() {\n${text}\nreturn judge;\n}` };
+      return { contents: `export function copy() {\n${text}\nreturn made;\n}` };
     });
   },
 };
@@ -59,7 +63,7 @@ const common = {
   bundle: true,
   format: "esm",
   target: "es2022",
-  plugins: [ownPool, guardCopy],
+  plugins: [ownPool, copies],
   metafile: true,
   logLevel: "warning",
   // wasm-bindgen's code repeats a key, and names `import.meta` in a loader that we do not use.
@@ -104,6 +108,7 @@ const results = await Promise.all([
     minify: true,
     loader: { ".css": "text" },
   }),
+  build({ ...common, entryPoints: { ledger: "src/ledger/index.ts" }, outdir: "dist", minify: true }),
   build({
     ...common,
     entryPoints: { "layout-worker": "src/ui/drawing/worker.ts" },
@@ -118,6 +123,7 @@ const results = await Promise.all([
     "js",
   ),
   build({ ...forNode, entryPoints: ["src/node.ts"], outfile: "dist/node.js" }),
+  build({ ...forNode, entryPoints: ["src/ledger/index.ts"], outfile: "dist/node-ledger.js" }),
   build({
     ...forNode,
     entryPoints: { "node-docs": "src/docs/command.ts", "node-markdown": "src/docs/markdown.ts" },
@@ -142,7 +148,7 @@ writeFileSync(
 );
 
 const pairs = EDITIONS.flatMap((edition) => [`single${edition}`, `threaded${edition}`]);
-for (const name of [...pairs, `single${AGENTS}`, "command"]) {
+for (const name of [...pairs, `single${AGENTS}`, "command", "ledger"]) {
   copyFileSync(`generated/${name}.wasm`, `dist/${name}.wasm`);
 }
 // The elements need a DOM, but a server must be able to import a page's modules.

@@ -1,8 +1,8 @@
 // The lines of the links, as SVG paths.
 
+import type { Route } from "../../../wasm/npm/src/ui/drawing/placement.js";
 import { type Box, HEAD, type Point, arrowhead, at } from "../../../wasm/npm/src/ui/drawing/shapes.js";
-import { LABEL_HEIGHT, LOOP, type Layout, labelWidth } from "./layout.js";
-import type { Link } from "./model.js";
+import { LABEL_HEIGHT, LOOP, labelWidth } from "./layout.js";
 import { labelOf } from "./text.js";
 
 export interface Curve {
@@ -22,7 +22,10 @@ interface Port extends Point {
   toward: number;
 }
 
-export function curvesOf(links: Link[], { nodes, routes }: Layout): Map<Link, Curve> {
+export function curvesOf<Link extends { from: number; to: number; actions: string[] }>(
+  links: Link[],
+  { nodes, routes }: { nodes: Box[]; routes: Map<Link, Route> },
+): Map<Link, Curve> {
   const sides = new Map<string, { box: Box; ports: Port[] }>();
   const port = (box: Box, side: 1 | -1, toward: number): Port => {
     const made = { x: box.x, y: box.y + (side * box.height) / 2, toward };

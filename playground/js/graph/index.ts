@@ -7,6 +7,7 @@ import { s } from "../../../wasm/npm/src/ui/drawing/shapes.js";
 import { inspect } from "./inspector.js";
 import { layOut } from "./layout.js";
 import { type Marks, type Model, marksOf, modelOf, shortestPath } from "./model.js";
+import { neighbour } from "./neighbour.js";
 import { Picture, type Shown } from "./picture.js";
 import css from "./style.css";
 import { count } from "./text.js";
@@ -260,15 +261,6 @@ export class RavelGraph extends HTMLElement {
     }
     return true;
   }
-}
-
-/** The next state in the same row, or the nearest one in the next row. So every state can be reached. */
-function neighbour(nodes: Shown[], { box: from }: Shown, [right, down]: [number, number]): Shown | undefined {
-  const rows = ({ box }: Shown) => Math.abs(box.y - from.y);
-  const columns = ({ box }: Shown) => Math.abs(box.x - from.x);
-  return nodes
-    .filter(({ box }) => Math.sign(box.y - from.y) === down && (down !== 0 || Math.sign(box.x - from.x) === right))
-    .sort((a, b) => rows(a) - rows(b) || columns(a) - columns(b))[0];
 }
 
 define("ravel-graph", RavelGraph);

@@ -250,7 +250,7 @@ fn DropZone(app: App) -> impl IntoView {
             on:dragleave=move |_| dragging.set(false)
             on:drop=drop
         >
-            <p>"Drop a spec, a design, a net or a certificate to open it"</p>
+            <p>"Drop a spec, a design, a net, a ledger or a certificate to open it"</p>
         </div>
     }
 }

@@ -1,7 +1,7 @@
 import type { Notice } from "../protocol.js";
 import { locate } from "./locate.js";
 import type { Platform } from "./platform.js";
-import { download, workerScript } from "./script.js";
+import { compileFrom, workerScript } from "./script.js";
 
 export const platform: Platform = {
   sharesMemory: globalThis.crossOriginIsolated,
@@ -10,13 +10,7 @@ export const platform: Platform = {
   cores: () => navigator.hardwareConcurrency || 1,
   memoryBytes: () => Infinity,
 
-  async compile(flavour) {
-    const response = await download(locate(`${flavour}.wasm`));
-    // Streaming is quicker, but not every server names the type that it insists on.
-    return response.headers.get("Content-Type") === "application/wasm"
-      ? WebAssembly.compileStreaming(response)
-      : WebAssembly.compile(await response.arrayBuffer());
-  },
+  compile: (flavour) => compileFrom(locate(`${flavour}.wasm`)),
 
   spawn(edition, listen) {
     const fail = (why: string) => {

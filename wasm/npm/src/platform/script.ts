@@ -6,6 +6,14 @@ export async function download(url: URL): Promise<Response> {
   return response;
 }
 
+export async function compileFrom(url: URL): Promise<WebAssembly.Module> {
+  const response = await download(url);
+  // Streaming is quicker, but not every server names the type that it insists on.
+  return response.headers.get("Content-Type") === "application/wasm"
+    ? WebAssembly.compileStreaming(response)
+    : WebAssembly.compile(await response.arrayBuffer());
+}
+
 const copies = new Map<string, Promise<string>>();
 
 /** A worker's script must have the page's origin. One from elsewhere is started from a copy, which does. */
