@@ -155,9 +155,11 @@ test("the native command reads what it writes, and gives the same reports", asyn
 test("the declarations describe the answers exactly, in a strict project", async () => {
   const more = ["invariant", "completion_candidate"].map((kind) => entry(kind, ["e1", "gone"], { meta: { kind } }));
   const ledger = await api.Ledger.open(CHECKOUT + lines(more));
+  const torn = await api.Ledger.open(`${CHECKOUT}{"id":"e13","ty`);
+  assert.equal(torn.tornLine, 13);
   const answers = [
     ["impact", ledger.impact("e8")],
-    ["aggregate", ledger.aggregate()],
+    ["aggregate", torn.aggregate()],
     ["view", ledger.view()],
     ["check", ledger.check({ checks: ["all"] })],
     ["retract", ledger.retract("e4", { reason: "wrong" })],

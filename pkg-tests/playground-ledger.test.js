@@ -95,6 +95,7 @@ test("a bad line is named, and a torn one is told of", async (t) => {
   await says("ravel-ledger .alert", /^Line 1: /);
   await pick({ "torn.jsonl": `${CHECKOUT}{"id":"e13","ty` });
   await says("ravel-ledger .caveat", "Line 13 is cut short");
+  await says("ravel-ledger .details", "Left open (1)");
 });
 
 test("a hosted ledger with markup, cycles and a missing citation is drawn as it is", async (t) => {

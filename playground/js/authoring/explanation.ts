@@ -65,8 +65,14 @@ class RavelExplanation extends HTMLElement {
       if (opens) this.#refresh();
     };
     const body = h("div", { class: "body" }, ...content);
-    const details = h("details", { open: wanted, toggle }, h("summary", {}, "Explain why"), body);
+    const summary = h("summary", {}, "Explain why");
+    const details = h("details", { open: wanted, toggle }, summary, body);
+    const isAwaited = this.#root.activeElement?.localName === "summary";
     this.#root.replaceChildren(details);
+    if (!isAwaited) return;
+    // The user has just opened it, and it lies under the trace, mostly out of view.
+    summary.focus({ preventScroll: true });
+    details.scrollIntoView({ block: "nearest" });
   }
 
   #sections({ outcome, summary, causes, last_changes, fairness, cut }: Explanation): HTMLElement[] {

@@ -53,6 +53,8 @@ export interface Sight {
   stage: string;
   stages: string[];
   conclusion: Conclusion;
+  /** Why verdicts may be missing. */
+  open: Some<string>;
   verdicts: Record<Class, number>;
   findings: Some<Pick<Finding, "status" | "text"> & { entry: string | undefined }>;
   /** The retractions and replacements that stand, the latest first. */

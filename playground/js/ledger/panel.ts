@@ -30,7 +30,7 @@ const undoing = (send: Send, { id, entry }: Event, text: string) =>
 const conclusion = (name: Sight["conclusion"]) =>
   h("strong", { class: CONCLUSIONS[name].tone }, CONCLUSIONS[name].word);
 
-export function overview({ findings, standing }: Sight, send: Send): HTMLElement[] {
+export function overview({ open, findings, standing }: Sight, send: Send): HTMLElement[] {
   const found = list("Findings", findings, ({ status, text, entry }) => {
     const tag = h("span", { class: `tag ${status === "blocked" ? "bad" : "warn"}` }, status.replace("_", " "));
     return [jump(send, entry, h("span", {}, short(text, 200), " ", tag))];
@@ -41,6 +41,7 @@ export function overview({ findings, standing }: Sight, send: Send): HTMLElement
       "div",
       { class: "details", tabindex: 0 },
       h("p", { class: "muted" }, "Select an entry to see what it rests on, and what would fall with it."),
+      ...list("Left open", open, (text) => [jump(send, undefined, short(text, 200))]),
       ...(found.length > 0 ? found : [h("h3", {}, "Findings"), h("p", {}, "The structural checks find nothing.")]),
       ...list("Withdrawals", standing, (event) => [
         h("div", { class: "event" }, h("p", {}, told(event)), undoing(send, event, "Restore")),

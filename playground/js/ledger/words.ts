@@ -9,7 +9,12 @@ import type { Brief, Sight } from "./messages.js";
 export const CONCLUSIONS: Record<Conclusion, { word: string; verdict: Verdict; tone: string; meaning: string }> = {
   maintained: { word: "maintained", verdict: "holds", tone: "good", meaning: "no verdict overturns the conclusion" },
   changed: { word: "changed", verdict: "violated", tone: "bad", meaning: "a verdict overturns the conclusion" },
-  indeterminate: { word: "indeterminate", verdict: "unknown", tone: "warn", meaning: "a verdict cannot be classed" },
+  indeterminate: {
+    word: "indeterminate",
+    verdict: "unknown",
+    tone: "warn",
+    meaning: "a verdict is missing or cannot be classed",
+  },
   no_evidence: { word: "no evidence", verdict: "unknown", tone: "warn", meaning: "there is no active verdict" },
 };
 
@@ -29,7 +34,7 @@ export function tally({ verdicts, stage }: Sight): string {
   const counts = (Object.entries(verdicts) as [Class, number][]).filter(([, count]) => count > 0);
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
   const parts = counts.map(([name, count]) => `${grouped(count)} ${CLASSES[name].word}`).join(", ");
-  return `${counted(total, "active verdict")} in the stage ${short(stage)}${parts && `: ${parts}`}.`;
+  return `${counted(total, "verdict")} in the stage ${short(stage)}${parts && `: ${parts}`}.`;
 }
 
 export function told({ action, entry, with: other, author, time, reason }: Event): string {

@@ -39,6 +39,7 @@ function survey(ledger: Ledger, wanted: string | undefined) {
     stage,
     stages: [...new Set([stage, ...decided])].slice(0, MOST_LISTED).sort(),
     conclusion: fold.conclusion,
+    open: some(fold.open ?? [], (text) => cut(text, 200)),
     verdicts: {
       overturn: fold.overturn.length,
       conditional: fold.conditional.length,

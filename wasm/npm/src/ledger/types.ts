@@ -116,6 +116,8 @@ export interface Aggregate extends Record<Class, string[]> {
   stage: string;
   total: number;
   conclusion: Conclusion;
+  /** Why verdicts may be missing, such as a torn line. The conclusion is then `changed` or `indeterminate`. */
+  open?: string[];
   records: { id: string; author: string; class: Class; text: string }[];
 }
 
