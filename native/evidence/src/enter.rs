@@ -74,8 +74,8 @@ impl Known {
         known
     }
 
-    /// Why nothing has to be added.
-    fn instead(&self, evidence: &Evidence, basis: &str) -> Option<Entered> {
+    /// Why nothing has to be added, and the verdict that answers the question already.
+    fn instead(&self, evidence: &Evidence, basis: &str) -> Option<(Entered, Option<&str>)> {
         let (verdict, is_final) = (evidence.answer.verdict, |it| matches!(it, Verdict::Holds | Verdict::Violated));
         for (entry, ruling) in &self.earlier {
             let Some(ruling) = ruling else { continue };
@@ -83,9 +83,10 @@ impl Known {
             // A run that ends early reads less, so the bases need not be equal.
             let covers = evidence.inputs.iter().all(|it| self.inputs.get(it).is_some_and(|id| cited.contains(id)));
             if covers && ruling.basis == basis && ruling.outcome == verdict {
-                return Some(Entered::Known(entry.id().into()));
+                return Some((Entered::Known(entry.id().into()), Some(entry.id())));
             } else if covers && is_final(ruling.outcome) && !is_final(verdict) {
-                return Some(Entered::Refused(format!("{} has a verdict for the same inputs", entry.id())));
+                let refusal = format!("{} has a verdict for the same inputs", entry.id());
+                return Some((Entered::Refused(refusal), Some(entry.id())));
             }
         }
         let refusal = match verdict {
@@ -95,7 +96,7 @@ impl Known {
             Verdict::Error => "an error is no verdict, and there is no earlier one for it to replace",
             _ => return None,
         };
-        Some(Entered::Refused(refusal.into()))
+        Some((Entered::Refused(refusal.into()), None))
     }
 }
 
@@ -103,13 +104,15 @@ pub fn enter(ledger: &mut Ledger, evidence: Evidence) -> Result<Entered, Error> 
     let basis = digest(&evidence.inputs);
     let mut known = Known::of(ledger, &evidence, &basis);
     if let Some(veto) = known.veto {
-        // Running it once more would change nothing.
-        for (entry, _) in known.earlier.iter().filter(|it| it.1.is_none()) {
-            ledger.retract(entry.id(), &stamp(AUTHOR, Some(&veto)))?;
-        }
+        // A pending entry stays: the question has no answer, and an undo or another edit may yet give it one.
         return Ok(Entered::Refused(veto));
     }
-    if let Some(entered) = known.instead(&evidence, &basis) {
+    if let Some((entered, answer)) = known.instead(&evidence, &basis) {
+        // An undo may have brought back a pending entry, or an older verdict.
+        let is_settled = |it: &&(Entry, Option<Ruling>)| it.1.is_none() || matches!(entered, Entered::Known(_));
+        if let Some(id) = answer {
+            replace(ledger, known.earlier.iter().filter(is_settled).map(|it| &it.0), id)?;
+        }
         return Ok(entered);
     }
 
@@ -131,10 +134,16 @@ pub fn enter(ledger: &mut Ledger, evidence: Evidence) -> Result<Entered, Error> 
     let ruling = Ruling { job: job.clone(), outcome: answer.verdict, basis, certificate: answer.certificate.clone() };
     let entry = decision(job, &answer.summary, answer.class()).with("time", now()).citing(citations);
     let id = ledger.add(Record::Verdict(ruling.into()).attach(entry))?;
+    let withdrawn = replace(ledger, known.earlier.iter().map(|it| &it.0), &id)?;
+    Ok(Entered::Added { id, withdrawn })
+}
+
+/// Makes `id` the one answer to its question, and gives what that withdraws.
+fn replace<'a>(ledger: &mut Ledger, earlier: impl Iterator<Item = &'a Entry>, id: &str) -> Result<Vec<String>, Error> {
     let mut withdrawn = Vec::new();
-    for (old, _) in &known.earlier {
-        let withdrawal = ledger.supersede(old.id(), &id, &stamp(AUTHOR, Some("it was run again")))?;
+    for old in earlier.filter(|old| old.id() != id) {
+        let withdrawal = ledger.supersede(old.id(), id, &stamp(AUTHOR, Some("it was run again")))?;
         withdrawn.extend([withdrawal.entry].into_iter().chain(withdrawal.closure));
     }
-    Ok(Entered::Added { id, withdrawn })
+    Ok(withdrawn)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ravel_ledger::{Class, Entry, Error, Ledger};
+use ravel_ledger::{Class, Entry, Error, Ledger, Status};
 use ravel_ledger_store::stamp;
 use serde::Serialize;
 
@@ -110,6 +110,7 @@ fn orphans(ledger: &Ledger) -> Vec<(Entry, Job)> {
     };
     let orphan = |(entry, record): (&Entry, Record)| match record {
         Record::Verdict(ruling) if is_orphan(entry) => Some((entry.clone(), ruling.job)),
+        Record::Pending(job) if entry.status() == Status::Retracted && is_orphan(entry) => Some((entry.clone(), *job)),
         _ => None,
     };
     latest.into_values().filter_map(orphan).collect()

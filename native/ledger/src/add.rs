@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ravel_ledger::{DEFAULT_STAGE, Error, Kind, Meta, NewEntry};
+use ravel_ledger::{Class, DEFAULT_STAGE, Error, Kind, Meta, NewEntry, classify};
+use ravel_machine::console;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::store::{Failure, Store, located, unreadable};
+use crate::store::{Failure, Store, located, refused, unreadable};
 
 #[derive(clap::Args)]
 pub struct Add {
@@ -80,19 +81,37 @@ impl Add {
         if let Some(path) = &self.from {
             return add_lines(store, path, &self.author);
         }
-        let kind = self.kind.unwrap_or(if self.verdict.is_some() { Kind::Decision } else { Kind::Claim });
-        let mut entry = NewEntry::new(kind, self.author, self.text.unwrap_or_default()).citing(self.cite);
-        if let Some(verdict) = self.verdict {
-            entry = entry.with("verdict", verdict).with("stage", DEFAULT_STAGE);
-        }
+        let mut entry = NewEntry::new(Kind::Claim, self.author, self.text.unwrap_or_default()).citing(self.cite);
         entry.meta.extend(self.meta);
+        entry.meta.extend(self.verdict.map(|verdict| ("verdict".into(), verdict.into())));
         entry.meta.extend(self.stage.map(|stage| ("stage".into(), stage.into())));
         entry.meta.extend((!self.refutes.is_empty()).then(|| ("refutes".into(), self.refutes.clone().into())));
+        let entry = typed(entry, self.kind).map_err(refused)?;
         store.transact(|ledger| match self.refutes.iter().find(|id| ledger.get(id).is_none()) {
             Some(id) => Err(Error::refusal(format!("the ledger has no entry `{id}` to refute"))),
             None => Ok(vec![ledger.add(entry)?]),
         })
     }
+}
+
+/// Gives an entry its type, and sees that no verdict is added where `aggregate` would silently pass over it.
+fn typed(mut entry: NewEntry, kind: Option<Kind>) -> Result<NewEntry, Error> {
+    let has_verdict = entry.meta.get("verdict").is_some_and(|verdict| !verdict.is_null());
+    entry.kind = kind.unwrap_or(if has_verdict { Kind::Decision } else { Kind::Claim });
+    if has_verdict && entry.kind != Kind::Decision {
+        let message = format!("a verdict counts only in an entry of type decision, and not {}", entry.kind.name());
+        return Err(Error::refusal(message).hint("leave out the type"));
+    }
+    if entry.meta.get("stage").is_some_and(|stage| has_verdict && !stage.is_string()) {
+        return Err(Error::refusal("the stage of a verdict must be a string").hint("give it as --stage"));
+    } else if has_verdict {
+        entry.meta.entry("stage").or_insert(DEFAULT_STAGE.into());
+    }
+    let counts = entry.kind == Kind::Decision && entry.meta.get("stage").is_some_and(Value::is_string);
+    if !counts && (entry.kind == Kind::Verdict || classify(&entry.text, &entry.meta) != Class::Unclassified) {
+        console::print("warning: `aggregate` counts only a decision that has a stage; --verdict makes one");
+    }
+    Ok(entry)
 }
 
 fn add_lines(store: &Store, path: &Path, author: &str) -> Result<Vec<String>, Failure> {
@@ -106,12 +125,11 @@ fn add_lines(store: &Store, path: &Path, author: &str) -> Result<Vec<String>, Fa
 
     let mut entries = Vec::new();
     for (number, line) in (1..).zip(bytes.split(|&byte| byte == b'\n')).filter(|it| !it.1.trim_ascii().is_empty()) {
-        let Line { kind, author: own, text, citations, meta } = serde_json::from_slice(line).map_err(|error| {
-            let message = error.to_string().replace(" at line 1 column ", ", at byte ");
-            located(Error { line: Some(number), ..Error::refusal(message) }, path, bytes)
-        })?;
-        let (kind, author) = (kind.unwrap_or(Kind::Claim), own.unwrap_or_else(|| author.into()));
-        entries.push((number, NewEntry { kind, author, text, citations, meta }));
+        let place = |error| located(Error { line: Some(number), ..error }, path, bytes);
+        let Line { kind, author: own, text, citations, meta } = serde_json::from_slice(line)
+            .map_err(|error| place(Error::refusal(error.to_string().replace(" at line 1 column ", ", at byte "))))?;
+        let entry = NewEntry { kind: Kind::Claim, author: own.unwrap_or_else(|| author.into()), text, citations, meta };
+        entries.push((number, typed(entry, kind).map_err(place)?));
     }
     store.transact(|ledger| {
         let add = |(number, entry)| {

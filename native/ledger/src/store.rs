@@ -64,6 +64,9 @@ impl Store {
         let mut ledger = self.read_from(&target, true)?;
         let result = change(&mut ledger).map_err(refused)?;
         if ledger.is_changed() {
+            if let Some(stand_in) = ledger.torn().map(|torn| torn.stand_in("store")) {
+                ledger.add(stand_in).map_err(refused)?;
+            }
             write(&target, &ledger).map_err(unwritable)?;
         }
         Ok((result, ledger))

@@ -108,6 +108,7 @@ pub fn aggregate(it: &Aggregate) -> String {
     let why = match it.conclusion {
         Conclusion::NoEvidence => format!("the stage {} has no active decision", it.stage),
         Conclusion::Changed => format!("overturned by {}", list(it.overturn.iter())),
+        Conclusion::Indeterminate if it.unclassified.is_empty() => "decisions may be missing".into(),
         Conclusion::Indeterminate => format!("no verdict can be read in {}", list(it.unclassified.iter())),
         Conclusion::Maintained if it.conditional.is_empty() => "no decision overturns it".into(),
         Conclusion::Maintained => format!("under the conditions in {}", list(it.conditional.iter())),
@@ -116,7 +117,8 @@ pub fn aggregate(it: &Aggregate) -> String {
         .records
         .iter()
         .map(|it| format!("  {:<6} {:<12} {}: {}", it.id, it.class.name(), it.author, excerpt(&it.text)));
-    [format!("{}: {why}", it.conclusion.name())].into_iter().chain(rulings).map(line).collect()
+    let open = it.open.iter().map(|why| format!("  open: {why}"));
+    [format!("{}: {why}", it.conclusion.name())].into_iter().chain(open).chain(rulings).map(line).collect()
 }
 
 pub fn view(view: &View) -> String {

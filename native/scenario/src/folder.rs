@@ -116,11 +116,20 @@ fn unreadable(shown: &str, error: &io::Error) -> Box<ravel_report::Report> {
     }
 }
 
+/// The whole path, through any links in the part of it that exists.
+pub fn resolved(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let (real, rest) = path.ancestors().find_map(|it| it.canonicalize().ok().zip(path.strip_prefix(it).ok()))?;
+    Some(rest.components().fold(real, |mut whole, part| {
+        match part {
+            Component::ParentDir => _ = whole.pop(),
+            part => whole.push(part),
+        }
+        whole
+    }))
+}
+
 /// Whether two names lead to one file, which need not exist.
 pub fn is_same(one: &Path, other: &Path) -> bool {
-    let whole = |path: &Path| {
-        let path = std::path::absolute(path).ok()?;
-        path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
-    };
-    one == other || whole(one).is_some_and(|one| Some(one) == whole(other))
+    one == other || resolved(one).is_some_and(|one| Some(one) == resolved(other))
 }

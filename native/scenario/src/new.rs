@@ -46,6 +46,9 @@ enum Profile {
     /// `ravel check` as a stage, whose result the agents read
     #[value(alias = "model_check")]
     ModelCheck,
+    /// tracefield's, which is known only to be refused by name
+    #[value(hide = true)]
+    Chat,
 }
 
 macro_rules! files {
@@ -68,12 +71,17 @@ impl Profile {
             }
             Self::ModelCheck => files!("model-check":
                 "task.md", "agents.json", "flow.toml", "inputs/Booking.tla", "inputs/Booking.cfg"),
+            Self::Chat => &[],
         }
     }
 }
 
 impl New {
     pub(crate) fn run(&self) -> Fallible<Exit> {
+        if matches!(self.profile, Profile::Chat) {
+            let message = "the profile `chat` is unsupported, since a run takes no part in a conversation";
+            return Err(failure::error("usage", message, "`consult` is the nearest"));
+        }
         let path = match &self.dir {
             Some(dir) => dir.clone(),
             None if Path::new(&self.name).file_name() == Some(self.name.as_ref()) => {

@@ -9,7 +9,7 @@ use ravel_report::text::escape_lines;
 use serde_json::json;
 
 use crate::failure::{self, Fallible};
-use crate::folder;
+use crate::folder::{self, Folder};
 use crate::run::{Outcome, Record, is_marker};
 use crate::scenario::{Part, Scenario, TASK, field};
 
@@ -32,8 +32,7 @@ impl<'a> Reports<'a> {
         let (folder, mut files, mut taken) = (&scenario.folder, Vec::new(), Vec::<PathBuf>::new());
         for (id, artifact) in &scenario.flow.artifacts {
             let name = artifact.path.get_ref();
-            let is_read =
-                |path: &Path| ["inputs", "private", "skills"].iter().any(|it| path.starts_with(folder.root.join(it)));
+            let is_read = |path: &Path| is_read(folder, path);
             let fault = match folder.inside(name).zip(folder.inside(&manifest_of(name))) {
                 None => "leads out of the scenario's folder",
                 Some((path, manifest)) if is_read(&path) || is_read(&manifest) => {
@@ -67,6 +66,21 @@ impl<'a> Reports<'a> {
             }
         }
         Ok(Self { scenario, files })
+    }
+
+    /// Like a report, the result of `--out` replaces only its own kind.
+    pub fn vet_result(&self, out: &Path, store: &Path) -> Fallible<()> {
+        let folder = &self.scenario.folder;
+        let names = self.files.iter().flat_map(|it| [it.0.to_owned(), manifest_of(it.0)]);
+        let mut reports = names.filter_map(|name| folder.inside(&name));
+        let fault = match folder::resolved(out) {
+            _ if folder::is_same(out, store) => "would overwrite the ledger",
+            _ if reports.any(|report| folder::is_same(out, &report)) => "would overwrite a report",
+            Some(path) if is_read(folder, &path) => "is in a folder that the scenario reads",
+            Some(path) if path.exists() && !is_result(&path) => "would overwrite a file that is no earlier result",
+            _ => return Ok(()),
+        };
+        Err(failure::error("usage", format!("--out {} {fault}", out.display()), "give --out a name of its own"))
     }
 
     /// Gives their paths.
@@ -111,6 +125,17 @@ impl<'a> Reports<'a> {
     }
 }
 
+fn is_read(folder: &Folder, path: &Path) -> bool {
+    ["inputs", "private", "skills"].iter().any(|it| path.starts_with(folder.root.join(it)))
+}
+
+/// An empty file, as `mktemp` makes, has nothing to lose.
+fn is_result(path: &Path) -> bool {
+    let has_fields = |it: serde_json::Value| ["store", "complete", "stages"].iter().all(|key| it.get(key).is_some());
+    let is_result = |bytes: Vec<u8>| bytes.is_empty() || serde_json::from_slice(&bytes).is_ok_and(has_fields);
+    path.is_file() && std::fs::read(path).is_ok_and(is_result)
+}
+
 fn manifest_of(name: &str) -> String {
     format!("{name}.manifest.json")
 }
@@ -138,7 +163,7 @@ fn conclusion(record: &Record, outcome: &Outcome) -> Vec<String> {
         parts.push(format!("Conclusion: **{}**.", conclusion.name()));
         let records = record.ledger.aggregate(stage).records;
         let rulings: Vec<_> = records.iter().map(|it| format!("{} {}", inline(&it.id), it.class.name())).collect();
-        parts.extend((!rulings.is_empty()).then(|| format!("Standing verdicts: {}.", rulings.join(", "))));
+        parts.extend((!rulings.is_empty()).then(|| format!("Verdicts: {}.", rulings.join(", "))));
     }
     parts.extend((!outcome.complete).then(|| "**The run is unfinished**: a limit left some actors out.".into()));
     let is_mock = |entry: &Node| entry.status == Status::Active && field(entry, "model") == Some(crate::organs::MOCK);

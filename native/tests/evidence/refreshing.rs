@@ -100,6 +100,23 @@ fn a_rerun_that_comes_to_rest_on_a_retracted_entry_is_not_recorded() {
     project.ledger(&format!("retract --entry {}", project.id("CONSTANT N = 2"))).ends(0);
     project.write("Counter.cfg", "INIT Init NEXT Next INVARIANT Small CONSTANT N = 2");
     project.ledger("refresh").ends(3).says("not recorded: it rests on");
+    assert_eq!(project.conclusion(), "indeterminate");
+
+    // The question is not lost: an edit answers it.
+    project.write("Counter.cfg", "INIT Init NEXT Next INVARIANT Small CONSTANT N = 9");
+    assert_eq!(column(&project.refresh(1)["runs"], "verdict"), ["violated"]);
+    assert_eq!(project.conclusion(), "changed");
+}
+
+#[test]
+fn a_pending_entry_that_an_undo_brings_back_is_settled_by_the_next_refresh() {
+    let project = recorded();
+    project.write("Base.tla", "EXTENDS Naturals\nStep(n) == 1 + n");
+    project.refresh(0);
+    project.ledger("undo").ends(0);
+    assert_eq!(project.conclusion(), "indeterminate");
+    assert_eq!(column(&project.refresh(0)["runs"], "verdict"), ["holds"]);
+    assert_eq!(project.conclusion(), "maintained");
     assert_eq!(column(&project.refresh(0)["runs"], "job"), [""; 0]);
 }
 

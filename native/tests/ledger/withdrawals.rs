@@ -103,6 +103,22 @@ fn a_replacement_comes_to_cite_the_grounds_of_what_it_replaces() {
 }
 
 #[test]
+fn a_replacement_falls_when_what_it_once_rested_on_is_retracted() {
+    // e5 replaces e2, on which it rests through e4 and e3. e7 rests on e2 too, and has nothing to do with e5.
+    let text = text_of(&[vec![], vec![0], vec![1], vec![2], vec![3], vec![4], vec![1]]);
+    for (entry, falls) in [("e2", true), ("e3", true), ("e4", true), ("e7", false)] {
+        let mut ledger = parse(&text);
+        ledger.supersede("e2", "e5", &stamp()).unwrap();
+        let mut ledger = parse(&ledger.to_jsonl());
+        let expected: &[&str] = if falls { &["e5", "e6"] } else { &[] };
+        assert_eq!(ledger.impact(entry, "").unwrap().closure, expected);
+        assert_eq!(ledger.retract(entry, &stamp()).unwrap().closure, expected);
+        ledger.undo(None, &stamp()).unwrap();
+        assert_eq!(active(&ledger), ["e1", "e5", "e6"]);
+    }
+}
+
+#[test]
 fn what_another_tool_retracts_meanwhile_still_counts() {
     let mut ledger = parse(&text_of(&[vec![], vec![], vec![0, 1], vec![2]]));
     ledger.retract("e1", &stamp()).unwrap();

@@ -2,6 +2,7 @@
 
 #![cfg(all(unix, feature = "agents"))]
 
+mod concluding;
 mod flows;
 mod mistakes;
 mod resuming;

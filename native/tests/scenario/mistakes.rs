@@ -89,3 +89,23 @@ fn a_mistake_in_the_agents_is_named() {
         assert!(refusal(&stage)["message"].as_str().unwrap().contains(words), "{agents}");
     }
 }
+
+#[test]
+fn a_result_replaces_only_a_result() {
+    let stage = Stage::new(PANEL);
+    for out in ["task.md", "new/../task.md", "flow.toml", "model.sh", "ledger.jsonl", "report.md", "inputs/a/b.json"] {
+        let ran = stage.try_run(&format!("--out s/{out}"));
+        assert_eq!((ran.code, stage.asked()), (Some(2), 0), "{out}");
+    }
+    for _ in 0..2 {
+        let ran = stage.try_run("--out s/out/result.json");
+        assert_eq!((ran.code, ran.stdout), (Some(0), stage.read("out/result.json")));
+    }
+}
+
+#[test]
+fn the_chat_profile_is_refused_by_name() {
+    let stage = Stage::empty();
+    let ran = stage.ledger("new x --dir s --profile chat");
+    assert!(ran.code == Some(2) && ran.stderr.contains("`chat` is unsupported") && !stage.path("").exists());
+}

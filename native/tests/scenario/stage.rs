@@ -105,13 +105,22 @@ impl Stage {
     #[track_caller]
     pub fn run(&self) -> Value {
         let ran = self.try_run("");
-        assert_eq!(ran.code, Some(0), "{}{}", ran.stdout, ran.stderr);
+        let conclusion = &ran.json()["conclusion"];
+        assert_eq!(ran.code, Some((conclusion == "changed").into()), "{}{}", ran.stdout, ran.stderr);
+        if self.read("flow.toml").contains("[stages.adjudication]") {
+            assert_eq!(*conclusion, self.conclusion());
+        }
         let ledger = self.read("ledger.jsonl");
         assert_eq!(self.try_run("").json()["conclusion"], ran.json()["conclusion"]);
         assert_eq!(self.read("ledger.jsonl"), ledger);
         let check = self.ledger("check --store s/ledger.jsonl --check dangling_incidence");
         assert_eq!(check.code, Some(0), "{}", check.stdout);
         ran.json()
+    }
+
+    /// What `aggregate` makes of the ledger alone.
+    pub fn conclusion(&self) -> String {
+        self.ledger("aggregate --store s/ledger.jsonl --json").json()["conclusion"].as_str().unwrap().into()
     }
 
     pub fn retract(&self, id: &str) {

@@ -5,6 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -15,6 +16,9 @@ use crate::object::{Object, json};
 
 pub const HISTORY: &str = "ravel_history";
 const VERSION: u32 = 1;
+
+/// Starts the author of a withdrawal that an entry of a flow brings about. That entry's id follows.
+pub const FLOW: &str = "flow:";
 
 /// Who makes a change, when and why.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +71,11 @@ pub(crate) struct Before {
 }
 
 impl Event {
+    /// The entry that overturned or superseded this one, if a flow made the withdrawal and it stands.
+    pub fn cause(&self) -> Option<&str> {
+        self.author.strip_prefix(FLOW).filter(|_| self.standing)
+    }
+
     /// What was done, in a few words.
     pub fn summary(&self) -> String {
         summary(self.action, &self.entry, self.with.as_deref().or(self.undoes.as_deref()))
@@ -82,6 +91,16 @@ fn summary(action: Action, entry: &str, other: Option<&str>) -> String {
     }
 }
 
+/// What an `audit` line has under one of the ledger's own keys.
+pub(crate) fn versioned<T: DeserializeOwned>(entry: &Entry, key: &str, known: u32) -> Result<Option<T>, String> {
+    let record = (entry.kind() == Kind::Audit).then(|| entry.with_meta(|meta| meta.get(key).map(String::from)));
+    let Some(record) = record.flatten() else { return Ok(None) };
+    if let Some(version) = Object::parse(&record).get("version").filter(|version| version.parse() != Ok(known)) {
+        return Err(format!("`{key}` has version {version}, and this Ravel reads only version {known}"));
+    }
+    serde_json::from_str(&record).map(Some).map_err(|error| format!("in `{key}`: {error}"))
+}
+
 impl Ledger {
     /// Oldest first.
     pub fn history(&self) -> &[Event] {
@@ -95,13 +114,7 @@ impl Ledger {
 
     /// Takes in the event that the next row records, and says whether there is one.
     pub(crate) fn read_event(&mut self, entry: &Entry) -> Result<bool, String> {
-        let record = (entry.kind() == Kind::Audit).then(|| entry.with_meta(|meta| meta.get(HISTORY).map(String::from)));
-        let Some(record) = record.flatten() else { return Ok(false) };
-        let object = Object::parse(&record);
-        if let Some(version) = object.get("version").filter(|version| version.parse() != Ok(VERSION)) {
-            return Err(format!("the history has version {version}, and this Ravel reads only version {VERSION}"));
-        }
-        let event: Event = serde_json::from_str(&record).map_err(|error| format!("in `{HISTORY}`: {error}"))?;
+        let Some(event) = versioned::<Event>(entry, HISTORY, VERSION)? else { return Ok(false) };
         let undone = event.undoes.as_deref().and_then(|id| self.event(id));
         undone.into_iter().for_each(|undone| self.history[undone].standing = false);
         let (id, standing) = (entry.id().into(), event.action != Action::Undo);

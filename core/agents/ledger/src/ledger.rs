@@ -7,13 +7,17 @@ use alloc::vec::Vec;
 use hashbrown::HashSet;
 use serde::de::IgnoredAny;
 
-use crate::entry::{Entry, NewEntry};
+use crate::entry::{Entry, Kind, NewEntry};
 use crate::error::Error;
 use crate::history::{Event, HISTORY};
 use crate::index::Index;
 use crate::marks::MARK;
+use crate::runs::{RUN, Run};
 
 const BOM: &str = "\u{feff}";
+
+/// The `meta.kind` of an entry that stands in for a torn line.
+pub(crate) const TORN: &str = "torn_line";
 
 /// A last line that stops in the middle of its object, as when its writer was killed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,11 +26,22 @@ pub struct Torn {
     pub bytes: Vec<u8>,
 }
 
+impl Torn {
+    /// The line may have overturned the conclusion, which this entry keeps open until it is retracted.
+    pub fn stand_in(&self, author: &str) -> NewEntry {
+        let text = format!("Line {} was cut short, and has been set aside.", self.line);
+        NewEntry::new(Kind::Audit, author, text).with("kind", TORN)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
     pub(crate) rows: Vec<Entry>,
     pub(crate) citers: Vec<Vec<usize>>,
     pub(crate) history: Vec<Event>,
+    /// The latest state of each flow, with the number of events before it.
+    pub(crate) runs: Vec<(Run, usize)>,
+    pub(crate) run_lines: u128,
     index: Index,
     /// Ids that are cited and absent. A new entry must not get one, or it would seem to be what was meant.
     missing: HashSet<String>,
@@ -71,7 +86,7 @@ impl Ledger {
         }
         let number = entry.id().strip_prefix('e').and_then(|digits| digits.parse::<u64>().ok());
         self.highest = self.highest.max(number.unwrap_or(0).into());
-        entry.is_history = self.read_event(&entry)?;
+        entry.is_history = self.read_event(&entry)? || self.read_run(&entry)?;
         self.index.insert(entry.id(), self.rows.len());
         self.came_with_withdrawn |= !entry.is_active();
         self.rows.push(entry);
@@ -166,7 +181,7 @@ impl Ledger {
             }
         }
         // Only the ledger itself writes these.
-        entry.meta.retain(|key, _| key != MARK && key != HISTORY);
+        entry.meta.retain(|key, _| key != MARK && key != HISTORY && key != RUN);
         let id = self.free_id('e', self.highest + 1);
         self.append(&id, &entry)?;
         Ok(id)

@@ -77,15 +77,12 @@ impl Ledger {
         let root = self.find(id)?;
         let (closure, mut grounds) = (self.closure(root, None), reach(root, |row| self.cited(row)));
         grounds.sort_unstable();
-        let aggregate = self.aggregate(stage);
-        let stays = |id: &str| self.position(id).is_some_and(|row| row != root && closure.binary_search(&row).is_err());
-        let left = aggregate.records.iter().filter(|ruling| stays(&ruling.id)).map(|ruling| ruling.class);
         Ok(Impact {
             entry: (&self.rows[root]).into(),
             rests_on: self.ids(&grounds),
             closure: self.ids(&closure),
-            conclusion: aggregate.conclusion,
-            conclusion_without: Conclusion::of(left),
+            conclusion: self.aggregate(stage).conclusion,
+            conclusion_without: self.aggregate_without(stage, Some(root)).conclusion,
         })
     }
 }

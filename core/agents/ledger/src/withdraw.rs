@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
 
 use crate::entry::Status;
@@ -82,10 +82,39 @@ impl Ledger {
 
     /// The rows that would fall with `root`, in order and without it.
     pub(crate) fn closure(&self, root: usize, spared: Option<usize>) -> Vec<usize> {
+        self.closure_after(self.history.len(), root, spared)
+    }
+
+    /// As it was after that many events.
+    fn closure_after(&self, events: usize, root: usize, spared: Option<usize>) -> Vec<usize> {
         let falls = |&row: &usize| self.rows[row].is_active() && !self.rows[row].is_history && Some(row) != spared;
-        let mut closure = reach(root, |row| self.citers[row].iter().copied().filter(falls));
+        let heirs = self.heirs(events, root);
+        let next = |row: usize| self.citers[row].iter().chain(if row == root { &heirs[..] } else { &[] });
+        let mut closure = reach(root, |row| next(row).copied().filter(falls));
         closure.sort_unstable();
         closure
+    }
+
+    /// The replacements that rested on a withdrawn row before they came to cite past it. To be out of date is not to
+    /// be false, so they stood then, and fall if it is withdrawn in its own right.
+    fn heirs(&self, events: usize, root: usize) -> Vec<usize> {
+        let events = if self.rows[root].is_active() { &[] } else { &self.history[..events] };
+        let mut former = HashMap::<usize, Vec<usize>>::new();
+        for event in events.iter().filter(|event| event.standing) {
+            let Some((list, with)) = event.before.citations.as_ref().zip(event.with.as_ref()) else { continue };
+            for id in serde_json::from_str::<Vec<String>>(list).unwrap_or_default() {
+                if let Some((cited, heir)) = self.position(&id).zip(self.position(with)) {
+                    former.entry(cited).or_default().push(heir);
+                }
+            }
+        }
+        if former.is_empty() {
+            return Vec::new();
+        }
+        let heirs = |row: usize| former.get(&row).into_iter().flatten().copied();
+        let is_withdrawn = |&row: &usize| !self.rows[row].is_active();
+        let between = reach(root, |row| self.citers[row].iter().copied().chain(heirs(row)).filter(is_withdrawn));
+        between.into_iter().chain([root]).flat_map(heirs).collect()
     }
 
     /// Does what an event says, and gives its closure.
@@ -93,7 +122,7 @@ impl Ledger {
         let event = self.history[at].clone();
         let Some(root) = self.position(&event.entry) else { return Vec::new() };
         let replacement = event.with.as_deref().and_then(|id| self.position(id));
-        let closure = self.closure(root, replacement);
+        let closure = self.closure_after(at, root, replacement);
 
         let cited = closure.iter().chain([&root]).filter(|_| self.came_with_withdrawn).flat_map(|&row| self.cited(row));
         let mut survived: Vec<_> = cited.filter(|&row| !self.rows[row].is_active()).collect();

@@ -229,6 +229,13 @@ impl Flow {
         stages.into_iter().map(|(id, stage)| Step { id: id.get_ref(), stage, cycle }).collect()
     }
 
+    /// The stage whose decisions are the conclusion.
+    pub fn judging_stage(&self) -> Option<&str> {
+        let steps = self.steps(1);
+        let named = steps.iter().find(|step| step.id == ravel_ledger::DEFAULT_STAGE);
+        named.or(steps.iter().rfind(|step| step.stage.retract_overturned)).map(|step| step.id)
+    }
+
     pub fn cycles(&self) -> usize {
         self.long_run.cycles.filter(|_| self.long_run.enabled).map_or(1, |cycles| cycles.0)
     }

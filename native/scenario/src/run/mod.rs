@@ -6,6 +6,7 @@
 
 mod answer;
 mod casting;
+mod docket;
 mod effects;
 mod outcome;
 mod prompt;
@@ -21,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 pub use outcome::Outcome;
-use ravel_ledger::DEFAULT_STAGE;
+use ravel_ledger::Conclusion;
 use ravel_ledger_store::{Form, Store, json_line};
 use ravel_llm::ModelFlags;
 use ravel_report::command_line::Exit;
@@ -79,10 +80,8 @@ impl Run {
         let reports = Reports::plan(&scenario, &path)?;
         let organs = Organs::open(&scenario, &self.model)?;
         let _only_run = claim(&path)?;
-        if self.out.as_ref().is_some_and(|out| folder::is_same(out, &path)) {
-            return Err(failure::error("usage", "--out would overwrite the ledger", "give --out a name of its own"));
-        }
-        let mut record = Record::open(Store::new(&path))?;
+        self.out.iter().try_for_each(|out| reports.vet_result(out, &path))?;
+        let mut record = Record::open(Store::new(&path), &scenario.flow)?;
         vet_stages(&scenario, &record)?;
         let mut outcome = self.walk(&scenario, &organs, &mut record)?;
         outcome.store = path.display().to_string();
@@ -90,7 +89,11 @@ impl Run {
         if let Some(out) = &self.out {
             folder::write(out, &json_line(&outcome))?;
         }
-        let code = if outcome.complete { 0 } else { Verdict::Unknown.exit_code() };
+        let code = match outcome.conclusion {
+            Some(changed @ Conclusion::Changed) => changed.exit_code(),
+            _ if outcome.complete => 0,
+            _ => Verdict::Unknown.exit_code(),
+        };
         Ok(crate::exit(&self.form, &outcome, &outcome.text(), code))
     }
 
@@ -103,14 +106,12 @@ impl Run {
                 continue;
             }
             let (stages, notes, complete) = (walk.results, walk.notes, walk.is_complete);
-            let steps = flow.steps(1);
-            let judging = steps.iter().find(|step| step.id == DEFAULT_STAGE);
-            let judging = judging.or(steps.iter().rfind(|step| step.stage.retract_overturned)).map(|step| step.id);
+            let judging = flow.judging_stage();
             return Ok(Outcome {
                 version: VERSION,
                 store: String::new(),
                 complete,
-                conclusion: judging.map(|stage| record.conclusion(stage, complete)),
+                conclusion: judging.map(|stage| record.ledger.aggregate(stage).conclusion),
                 judging_stage: judging.map(String::from),
                 stages,
                 notes,

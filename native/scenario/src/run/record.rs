@@ -7,17 +7,15 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use ravel_ledger::{Action, Conclusion, Event, Ledger, Node, Stamp, Status};
+use ravel_ledger::{Event, FLOW, Ledger, Node, Run, Stamp, Status};
 use ravel_ledger_store::{Store, stamp};
 
 use crate::failure::Fallible;
+use crate::flow::Flow;
 use crate::scenario::field;
 
 /// Who withdraws what is out of date.
 const RUNNER: &str = "runner";
-
-/// Who withdraws what an actor's entry overturns or supersedes. That entry's id follows.
-const FLOW: &str = "flow:";
 
 /// The `meta.kind` of an entry which only says that a turn was taken.
 pub const MARKER: &str = "no_answer";
@@ -32,6 +30,8 @@ pub struct Record {
     events: HashMap<String, usize>,
     /// The entries whose withdrawals the walk has come to.
     reached: HashSet<String>,
+    /// What the ledger says from the first change until `finish`, and so also if the run fails or is killed.
+    under_way: Run,
 }
 
 pub fn is_marker(entry: &Node) -> bool {
@@ -46,14 +46,13 @@ pub fn by_flow(cause: &str, reason: &str) -> Stamp {
     stamp(&format!("{FLOW}{cause}"), Some(reason))
 }
 
-fn cause(event: &Event) -> Option<&str> {
-    event.author.strip_prefix(FLOW).filter(|_| event.standing && !matches!(event.action, Action::Undo))
-}
-
 impl Record {
-    pub fn open(store: Store) -> Fallible<Self> {
+    pub fn open(store: Store, flow: &Flow) -> Fallible<Self> {
+        let stages = flow.steps(1).iter().map(|step| step.id.into()).collect();
+        let open = vec![format!("the run of the flow {} has not finished", flow.profile())];
+        let under_way = Run { flow: flow.profile().into(), stages, open };
         let (entries, places, events, reached) = Default::default();
-        let mut record = Self { store, ledger: Ledger::default(), entries, places, events, reached };
+        let mut record = Self { store, ledger: Ledger::default(), entries, places, events, reached, under_way };
         record.start()?;
         Ok(record)
     }
@@ -84,7 +83,7 @@ impl Record {
     }
 
     fn is_ahead(&self, event: &Event) -> bool {
-        cause(event).is_some_and(|cause| !self.reached.contains(cause))
+        event.cause().is_some_and(|cause| !self.reached.contains(cause))
     }
 
     pub fn stands(&self, entry: &Node) -> bool {
@@ -96,7 +95,7 @@ impl Record {
         let is_active = |id: &String| self.get(id).is_some_and(|cited| cited.status == Status::Active);
         entry.status != Status::Active
             && match self.withdrawal(entry) {
-                Some(event) => event.entry == entry.id && event.author != RUNNER && cause(event).is_none(),
+                Some(event) => event.entry == entry.id && event.author != RUNNER && event.cause().is_none(),
                 // tracefield keeps no history.
                 None => entry.citations.iter().all(is_active),
             }
@@ -119,6 +118,21 @@ impl Record {
         }
     }
 
+    /// Before actors are asked: the conclusion is open until they have answered, and they see nothing from ahead.
+    pub fn prepare(&mut self) -> Fallible<()> {
+        if self.ledger.needs_note(&self.under_way) { self.change(|_| Ok(())) } else { self.rewind() }
+    }
+
+    /// `open` is what the conclusion lacks at the end of the walk.
+    pub fn finish(&mut self, open: Vec<String>) -> Fallible<()> {
+        let run = Run { open, ..self.under_way.clone() };
+        if self.ledger.needs_note(&run) {
+            self.store.transact(|ledger| ledger.note_run(&run))?;
+            self.reload()?;
+        }
+        Ok(())
+    }
+
     /// One atomic write, after which the ledger is read again.
     pub fn change(&mut self, change: impl FnOnce(&mut Ledger) -> Result<(), ravel_ledger::Error>) -> Fallible<()> {
         self.write(change)?;
@@ -132,22 +146,14 @@ impl Record {
             for event in ahead.map(|event| event.id.clone()).collect::<Vec<_>>() {
                 ledger.undo(Some(&event), &by_runner("an earlier stage is being reconsidered"))?;
             }
-            change(ledger)
+            let result = change(ledger)?;
+            ledger.note_run(&self.under_way)?;
+            Ok(result)
         })
     }
 
     /// What stages have withdrawn, each with the entry that had them do so.
     pub fn effects(&self) -> impl Iterator<Item = (&Event, &str)> {
-        self.ledger.history().iter().filter_map(|event| Some((event, cause(event)?)))
-    }
-
-    /// An overturning verdict rests on the claim that it overturns, and goes with it. It still counts here.
-    pub fn conclusion(&self, stage: &str, is_complete: bool) -> Conclusion {
-        let has_overturned = self.effects().any(|(event, _)| matches!(event.action, Action::Retract));
-        match self.ledger.aggregate(stage).conclusion {
-            _ if has_overturned => Conclusion::Changed,
-            Conclusion::Maintained if !is_complete => Conclusion::Indeterminate,
-            conclusion => conclusion,
-        }
+        self.ledger.history().iter().filter_map(|event| Some((event, event.cause()?)))
     }
 }

@@ -8,6 +8,7 @@ use ravel_machine::console;
 use toml::Spanned;
 
 use super::casting::Casting;
+use super::docket::Docket;
 use super::outcome::StepResult;
 use super::record::{Entry, MARKER, Record, by_runner, is_marker};
 use super::recorded::{Answers, is_own};
@@ -28,6 +29,7 @@ pub struct Walk<'a, 'r> {
     passed: HashSet<String>,
     /// How many of them count against the budget.
     spent: usize,
+    docket: Docket,
     pub results: Vec<StepResult>,
     pub notes: Vec<String>,
     pub is_complete: bool,
@@ -39,7 +41,18 @@ type Progress = Fallible<ControlFlow<()>>;
 impl<'a, 'r> Walk<'a, 'r> {
     pub fn new(scenario: &'a Scenario, organs: &'a Organs, record: &'r mut Record, budget: Option<usize>) -> Self {
         let (passed, results, notes) = (HashSet::new(), Vec::new(), scenario.notes.clone());
-        Self { scenario, organs, record, budget, passed, spent: 0, results, notes, is_complete: true }
+        Self {
+            scenario,
+            organs,
+            record,
+            budget,
+            passed,
+            spent: 0,
+            docket: Docket::default(),
+            results,
+            notes,
+            is_complete: true,
+        }
     }
 
     pub fn run(&mut self) -> Progress {
@@ -72,6 +85,12 @@ impl<'a, 'r> Walk<'a, 'r> {
         self.record.rewind()?;
         let left = self.record.entries().filter(|entry| is_own(flow, entry) && !self.passed.contains(&entry.id));
         self.withdraw(left.cloned().collect(), "the flow no longer has its step")?;
+        let open = match self.is_complete {
+            true => self.docket.open(self.record),
+            false => vec![format!("a limit ended the run of the flow {} early", flow.profile())],
+        };
+        self.notes.extend(open.iter().filter(|_| self.is_complete).cloned());
+        self.record.finish(open)?;
         Ok(Continue(()))
     }
 
@@ -88,36 +107,41 @@ impl<'a, 'r> Walk<'a, 'r> {
     }
 
     fn step(&mut self, step: Step<'a>, seeds: &Seeds) -> Progress {
-        let mut turns = self.cast(step, seeds);
+        let turns = self.cast(step, seeds);
         self.settle(step, &turns)?;
         let answers = Answers::of(step, self.record);
         let mut result = StepResult { stage: step.id.into(), cycle: step.cycle, ..StepResult::default() };
-        let (all, mut count) = (turns.len(), 0);
-        turns.retain_mut(|turn| {
-            let (standing, others): (Vec<_>, Vec<_>) = answers.to(turn).partition(|it| self.record.stands(it));
+        let (mut due, mut answered, mut count) = (Vec::new(), Vec::new(), 0);
+        for mut turn in turns {
+            let (standing, others): (Vec<_>, Vec<_>) = answers.to(&turn).partition(|it| self.record.stands(it));
             count += standing.iter().filter(|entry| !is_marker(entry)).count();
             turn.struck =
                 others.into_iter().filter(|it| self.record.is_struck(it) && !is_marker(it)).cloned().collect();
-            standing.is_empty()
-        });
-        result.reused = all - turns.len();
-        for batch in turns.chunks(self.scenario.flow.actor_scaling.max_parallel_actors.map_or(1, |most| most.0)) {
+            if standing.is_empty() { &mut due } else { &mut answered }.push(turn);
+        }
+        result.reused = answered.len();
+        for batch in due.chunks(self.scenario.flow.actor_scaling.max_parallel_actors.map_or(1, |most| most.0)) {
             let budgets = [("the flow", self.budget, self.spent + count), (step.id, step.stage.budget, count)];
             if let Some((whose, Some(budget), _)) = budgets.into_iter().find(|it| it.1.is_some_and(|most| it.2 >= most))
             {
                 self.leave_out(format!("the budget of {whose}, {budget} entries, is spent"));
-                result.skipped = turns.len() - result.asked;
+                result.skipped = due.len() - result.asked;
                 break;
             }
-            self.record.rewind()?;
+            self.record.prepare()?;
             let Some(written) = self.take(batch)? else { return Ok(Break(())) };
             (count, result.asked) = (count + written, result.asked + batch.len());
         }
         if result.asked > 0 {
             self.record.reload()?;
         }
-        let mut written: Vec<_> =
-            Answers::of(step, self.record).all.into_iter().filter(|it| self.record.stands(it)).collect();
+        let answers = Answers::of(step, self.record);
+        let concludes = self.scenario.flow.judging_stage() == Some(step.id);
+        if concludes || step.stage.retract_overturned {
+            let standing = |turn| (turn, answers.to(turn).filter(|it| self.record.stands(it)).collect());
+            self.docket.hear(answered.iter().chain(&due).map(standing), concludes);
+        }
+        let mut written: Vec<_> = answers.all.into_iter().filter(|it| self.record.stands(it)).collect();
         self.passed.extend(written.iter().map(|entry| entry.id.clone()));
         written.retain(|entry| !is_marker(entry));
         self.spent += written.len();
