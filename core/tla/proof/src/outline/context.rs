@@ -6,7 +6,7 @@ use ravel_tla_resolve::proofs::{Fact, Facts, StatementKind};
 use ravel_tla_resolve::{DefId, ExprId, LocalId};
 
 use super::{Obligation, Outliner, Premise};
-use crate::logic::{Op, Opened, Term};
+use crate::logic::{Moods, Op, Opened, Term};
 
 /// How far definitions are opened to see that an assumption holds at all times.
 const TIMELESS_DEPTH: u32 = 64;
@@ -59,7 +59,7 @@ impl Outliner<'_, '_> {
         let (op, args) = self.logic.terms.parts(formula);
         match (op, &args[..]) {
             _ if self.logic.terms.is_rigid(formula) => true,
-            _ if depth == 0 || !self.logic.terms.has(formula, crate::logic::Moods::LATER) => false,
+            _ if depth == 0 || !self.logic.terms.has(formula, Moods::LATER) => false,
             (Op::Always, _) => true,
             (Op::Implies, &[guard, body]) => self.logic.terms.is_rigid(guard) && self.stays_true(body, depth - 1),
             (Op::And | Op::Or | Op::Forall | Op::Exists | Op::Lambda | Op::Eventually, _) => {
@@ -81,7 +81,8 @@ impl Outliner<'_, '_> {
         let formula = self.logic.translate(stated);
         let premise = Premise { formula: self.logic.terms.replace(formula, &pairs), always: true };
         let known = Known { premise, visible: true, assumed: false, step: None, source: Some(index) };
-        pairs.iter().all(|&(_, arg)| self.logic.terms.is_rigid(arg)).then_some(known)
+        let is_constant = |arg| self.logic.terms.is_rigid(arg) && !self.logic.terms.has(arg, Moods::SHIFTS);
+        pairs.iter().all(|&(_, arg)| is_constant(arg)).then_some(known)
     }
 
     /// Makes facts and definitions visible. Gives the obligations for those facts that are not known yet.

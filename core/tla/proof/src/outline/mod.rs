@@ -14,7 +14,7 @@ use ravel_base::Span;
 use ravel_tla_resolve::DefId;
 use ravel_tla_resolve::proofs::{Development, StatementKind};
 
-use crate::logic::{Logic, Opened, Term};
+use crate::logic::{Logic, Op, Opened, Term};
 use context::{Context, Known};
 
 /// A place in a proof where something has to be shown.
@@ -125,8 +125,7 @@ impl Outliner<'_, '_> {
     /// What a statement may use without citing it: assumptions without a name, and its module's USEs so far.
     fn module_context(&mut self, index: usize) -> Context {
         let statements = &self.development.proofs.statements;
-        let (own, mut context) =
-            (&statements[index], Context::new(self.logic.terms.leaf(crate::logic::Op::Bool(true))));
+        let (own, mut context) = (&statements[index], Context::new(self.logic.terms.leaf(Op::Bool(true))));
         for (other, statement) in statements[..index].iter().enumerate() {
             let is_near = statement.context == own.context && statement.module == own.module;
             match &statement.kind {

@@ -9,7 +9,7 @@ use ravel_tla_resolve::proofs::{Hypothesis, Proof, Step, StepKind};
 use ravel_tla_resolve::{DefId, ExprId, ExprKind, Pattern};
 
 use super::{Context, LeafKind, Outliner};
-use crate::logic::Op;
+use crate::logic::{Op, Term};
 
 impl Outliner<'_, '_> {
     /// Makes a statement the goal, and takes on its assumptions. `step` is the name that cites those.
@@ -112,7 +112,7 @@ impl Outliner<'_, '_> {
         self.assume(context, body, step);
     }
 
-    pub fn element(&mut self, pattern: &Pattern) -> crate::logic::Term {
+    pub fn element(&mut self, pattern: &Pattern) -> Term {
         let symbols: Vec<_> = pattern.locals().iter().map(|&local| self.logic.local(local)).collect();
         if let Pattern::One(_) = pattern { symbols[0] } else { self.logic.terms.make(Op::Tuple, &symbols) }
     }

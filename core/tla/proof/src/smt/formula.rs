@@ -69,6 +69,7 @@ impl Encoder<'_, '_> {
 
     pub fn formula(&mut self, term: Term, role: Role) -> Encoded {
         self.spend()?;
+        self.logic.terms.obstacle(term).map_or(Ok(()), Err)?;
         let (op, args) = self.logic.terms.parts(term);
         Ok(match (op, &args[..]) {
             (Op::Bool(truth), _) => atom(if truth { "true" } else { "false" }),

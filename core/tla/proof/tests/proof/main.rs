@@ -7,11 +7,12 @@ use ravel_base::{MemoryHost, Sources};
 use ravel_tla_proof::{Answer, Checker, Outcome, Query, Solver, Standing, StatementKind, load};
 use ravel_tla_resolve::Input;
 
-const FILES: [(&str, &str); 5] = [
+const FILES: [(&str, &str); 6] = [
     ("Valid.tla", include_str!("specs/Valid.tla")),
     ("Untyped.tla", include_str!("specs/Untyped.tla")),
     ("Fallacies.tla", include_str!("specs/Fallacies.tla")),
     ("Lamp.tla", include_str!("specs/Lamp.tla")),
+    ("Congruence.tla", include_str!("specs/Congruence.tla")),
     ("Claims.tla", include_str!("specs/Claims.tla")),
 ];
 

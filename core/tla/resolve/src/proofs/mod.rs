@@ -6,11 +6,12 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 
+use hashbrown::HashMap;
 use ravel_base::{Diagnostic, Host, Sources};
 
 use crate::files::Reader;
 use crate::resolver::{Resolver, Symbol};
-use crate::{DefId, Input, Levels, levels, library};
+use crate::{DefId, ExprKind, Input, Level, Levels, LocalId, Spec, VarId, levels, library};
 
 pub use tree::*;
 
@@ -55,8 +56,7 @@ fn build(
 
     let (mut spec, proofs) = (resolver.spec, resolver.proofs?);
     resolver.atoms.rank(&mut spec, &modules, sources);
-    let mut levels = Levels::new(&spec, new_levels.clone());
-    levels.annotate(&mut spec);
+    Levels::new(&spec, new_levels.clone()).annotate(&mut spec);
     let is_public = |def: &DefId| proofs.native.contains(&spec[*def].body) && !proofs.private.contains(def);
     let meaning = |def: DefId| match meanings.names.get(spec[def].name.rsplit('!').next()?)?.symbol {
         Symbol::Def(meaning) if meaning != def && spec[meaning].params.len() == spec[def].params.len() => {
@@ -67,9 +67,18 @@ fn build(
     Some(Development {
         root: modules.list[0].tree.name.clone(),
         meanings: spec.def_ids().filter(is_public).filter_map(meaning).collect(),
-        def_levels: spec.defs.iter().map(|def| levels.of(&spec, def.body)).collect(),
+        def_levels: def_levels(spec.clone(), new_levels.clone()),
         new_levels,
         proofs,
         spec,
     })
+}
+
+/// A variable of an instance counts as one even if a constant is substituted for it, since an ENABLED may bind it.
+fn def_levels(mut spec: Spec, new_levels: HashMap<LocalId, Level>) -> Vec<Level> {
+    for expr in spec.exprs.iter_mut().filter(|expr| matches!(expr.kind, ExprKind::Mapped { .. })) {
+        expr.kind = ExprKind::Var(VarId(0));
+    }
+    let mut levels = Levels::new(&spec, new_levels);
+    spec.defs.iter().map(|def| levels.of(&spec, def.body)).collect()
 }

@@ -136,6 +136,10 @@ THEOREM ~Same!CanDiffer BY ExpandENABLED DEF Same!CanDiffer
 THEOREM ENABLED Same!Split BY ExpandENABLED DEF Same!Split
 THEOREM Same!CanDiffer <=> ENABLED Same!Split BY DEF Same!CanDiffer, Same!Split
 THEOREM Same!Can(Same!Split) BY ExpandENABLED DEF Same!Can, Same!Split
+Dark == INSTANCE Lamp WITH on <- 0, spare <- 0
+THEOREM Dark!CanLight => Dark!Lit BY ExpandENABLED DEF Dark!CanLight
+Using(F(_)) == INSTANCE Congruence WITH G <- F
+THEOREM v = w => v' = w' BY Using(LAMBDA a : a')!Agrees
 Nought == INSTANCE Claims WITH K <- 0
 Moving == INSTANCE Claims WITH K <- v
 Each(k) == INSTANCE Claims WITH K <- k

@@ -4,4 +4,6 @@ Flip == on' = ~on /\ spare' = spare
 CanDiffer == ENABLED (on' # spare')
 Can(A) == ENABLED A
 Split == on' # spare'
+Lit == on = 1
+CanLight == ENABLED Lit'
 ====
