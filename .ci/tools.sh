@@ -106,6 +106,18 @@ need_shellcheck() {
         die "ShellCheck is missing. Install it with your package manager, where it is called shellcheck."
 }
 
+# Proofs are checked with z3. conda-forge's is much newer than Debian's, so it comes first.
+need_z3() {
+    local folder=$cache/z3
+    if [ -x "$folder/bin/z3" ] || from_conda "$folder" z3-solver; then
+        # The package brings a Python, which is not to hide the system's.
+        mkdir -p "$folder/alone"
+        ln -sf ../bin/z3 "$folder/alone/z3"
+        PATH=$folder/alone:$PATH
+    fi
+    has z3 || from_debian z3 || die "z3 is missing. Install it with your package manager."
+}
+
 # A protocol's local tools are written in Python.
 need_python() {
     has python3 || from_debian python3 || die "Python 3 is missing. Install it with your package manager."

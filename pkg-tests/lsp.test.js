@@ -371,6 +371,42 @@ test("the lens checks the buffers, and marks the violated formula with its trace
   assert.deepEqual(action.command, await lens(editor, "Plant.tla"));
 });
 
+test("lenses check proofs, and the results stay on their lines until an edit", async (t) => {
+  const text = module(
+    "Sums",
+    String.raw`EXTENDS Naturals, TLAPS
+VARIABLE x
+LEMMA Grows == \A n \in Nat : n + 1 > n OBVIOUS
+THEOREM Stays == x = 0 => [](x = 0)
+<1>1. x = 0 => x' = 0 OMITTED
+<1> QED BY PTL
+THEOREM Unproved == TRUE`,
+  );
+  const editor = await editorOf(t, { "Sums.tla": text }, { open: ["Sums.tla"] });
+  const lenses = () => editor.request("textDocument/codeLens", editor.about("Sums.tla"));
+  const titles = async () => (await lenses()).map(({ range, command }) => `${range.start.line + 1} ${command.title}`);
+  const marks = () => editor.diagnostics("Sums.tla").filter(({ code }) => code.startsWith("step-"));
+  const prove = async (index) => {
+    const { command } = (await lenses())[index];
+    editor.heard.length = 0;
+    await editor.request("workspace/executeCommand", command);
+    return (await heard(editor, "window/showMessage")).message;
+  };
+  const fresh = ["1 Check all proofs", "4 Check the proof", "5 Check the proof"];
+  assert.deepEqual(await titles(), fresh);
+  assert.equal(await prove(1), "Sums.tla: holds: 1 theorem proved");
+  assert.deepEqual(await titles(), fresh.with(1, "4 Check again (proved)"));
+  assert.match(await prove(0), /^Sums.tla: violated: /);
+  assert.equal((await titles())[2], "5 Check again (failed)");
+  const found = marks().map(({ code, range }) => `${code} ${range.start.line + 1}`);
+  assert.deepEqual(found, ["step-omitted 6", "step-failed 7", "step-omitted 8"]);
+
+  await editor.type("Sums.tla", text.replace("n + 1", "n + 2"));
+  assert.deepEqual([marks(), await titles()], [[], fresh]);
+  const bad = { command: "ravel.checkProofs", arguments: [editor.uri("Sums.tla"), -1] };
+  await assert.rejects(editor.request("workspace/executeCommand", bad), { code: -32602 });
+});
+
 test("of a long trace the end is shown, and long values are cut", async (t) => {
   const spec = ENDLESS["Up.tla"].replace(
     "====",

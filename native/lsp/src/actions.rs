@@ -55,8 +55,13 @@ impl Server {
                 }));
             }
         }
-        if let Some(command) = is_wanted("source").then(|| self.check_command(&path)).flatten() {
-            actions.push(json!({ "title": command.title, "kind": "source", "command": command }));
+        if is_wanted("source") {
+            let line = params.range.start.line.saturating_add(1);
+            let proofs = self.proof_commands(&path).into_iter().enumerate();
+            let near = proofs.filter(|(index, (at, _))| *index == 0 || (at.line..=at.end_line).contains(&line));
+            for command in self.check_command(&path).into_iter().chain(near.map(|(_, (_, command))| command)) {
+                actions.push(json!({ "title": command.title, "kind": "source", "command": command }));
+            }
         }
         Some(actions)
     }

@@ -45,6 +45,10 @@ impl Overlay {
         self.asked.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
     }
 
+    pub fn cancel(&self) {
+        self.process.cancel();
+    }
+
     pub fn bytes_read(&self) -> usize {
         self.asked.lock().unwrap_or_else(PoisonError::into_inner).values().sum()
     }
@@ -68,7 +72,7 @@ impl Host for Overlay {
     }
 
     fn cancelled(&self) -> bool {
-        false
+        self.process.cancelled()
     }
 
     fn print(&self, _line: &str) {}

@@ -8,6 +8,8 @@ mod diagnostics;
 mod files;
 mod lines;
 mod navigation;
+#[cfg_attr(not(feature = "proofs"), path = "prover/absent.rs")]
+mod prover;
 mod server;
 mod symbols;
 mod uri;

@@ -200,7 +200,7 @@ impl Server {
                 "semanticTokensProvider": { "legend": symbols::legend(), "full": true },
                 "codeActionProvider": { "codeActionKinds": ["quickfix", "source"] },
                 "codeLensProvider": { "resolveProvider": false },
-                "executeCommandProvider": { "commands": [checks::CHECK, checks::STOP] },
+                "executeCommandProvider": { "commands": [checks::CHECK, checks::PROVE, checks::STOP] },
                 "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
             },
         })

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use ravel_api::{Budget, Check, Step};
 use ravel_machine::{Share, console};
-use ravel_report::{CheckRequest, Progress, Report, Stats};
+use ravel_report::{CheckRequest, Diagnostic, Progress, Report, Stats, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::files::Overlay;
+use crate::prover;
 
 /// How often progress is told.
 const TICK: Budget = Budget { seconds: 0.25 };
@@ -21,6 +22,8 @@ const GRACE_SECONDS: f64 = 2.0;
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub request: CheckRequest,
+    /// Check proofs, and not the model: those on this line, or all if it is 0.
+    pub proofs: Option<u32>,
     pub buffers: BTreeMap<String, String>,
 }
 
@@ -30,6 +33,25 @@ pub enum News {
     Progress(Progress),
     /// With the paths that the check has asked for.
     Done(Box<Report>, BTreeSet<String>),
+    /// The progress of proofs.
+    Proving(String),
+    Proofs(Proofs, BTreeSet<String>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Proofs {
+    pub verdict: Verdict,
+    pub summary: String,
+    pub log: String,
+    pub parts: Vec<Part>,
+}
+
+/// What was found of the theorem on a line. The line that was asked for also has all that belongs to none.
+#[derive(Serialize, Deserialize)]
+pub struct Part {
+    pub line: u32,
+    pub status: String,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl News {
@@ -49,21 +71,31 @@ fn end(news: &News) -> ! {
 pub fn run() -> ! {
     let mut line = String::new();
     let job = io::stdin().read_line(&mut line).and_then(|_| Ok(serde_json::from_str(&line)?));
-    let Ok(Job { mut request, buffers }) = job else {
+    let Ok(Job { mut request, proofs, buffers }) = job else {
         console::exit("", "error: `--worker` is for the server's own use\n", 2)
     };
-    // The server holds the pipe open for as long as it wants the answer.
-    std::thread::spawn(|| {
-        let _ = io::stdin().read(&mut [0]);
-        console::exit("", "", 3)
-    });
     std::panic::set_hook(Box::new(|panic| end(&News::unknown(&format!("Ravel has a bug, please report it: {panic}")))));
     let share = Share::take(request.workers)
         .unwrap_or_else(|error| end(&News::unknown(&format!("the system refused a thread ({error})"))));
     request.memory = share.memory;
     let patience = request.timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds + GRACE_SECONDS).ok());
     let host = Overlay::new(buffers.into_iter().map(|(path, text)| (path, text.into())).collect(), share.stack_bytes);
+    // The server holds the pipe open for as long as it wants the answer.
+    let cancellable = host.clone();
+    std::thread::spawn(move || {
+        let _ = io::stdin().read(&mut [0]);
+        if proofs.is_some() {
+            // Solvers are running, and the check has to end them.
+            cancellable.cancel();
+            std::thread::sleep(Duration::from_secs_f64(GRACE_SECONDS));
+        }
+        console::exit("", "", 3)
+    });
     share.pool.spawn(move || {
+        if let Some(line) = proofs {
+            let tell = |words: &str| console::write(&News::Proving(words.into()).line());
+            end(&News::Proofs(prover::check(&host, &request, line, &tell), host.asked()));
+        }
         let mut check = Check::new(request, host.clone());
         let mut report = loop {
             match check.run(TICK) {

@@ -28,9 +28,20 @@ pub fn stdout_columns() -> Option<u16> {
 
 /// Replaces the progress line, if standard error is a terminal that can erase one.
 pub fn show_progress(progress: &Progress, colors: Colors) {
+    replace_line(colors, |terminal| text::progress(progress, terminal));
+}
+
+/// As [`show_progress`], for a line of the command's own words.
+pub fn show_status(words: &str, colors: Colors) {
+    // A line that wraps could not be erased.
+    let room = |terminal: Terminal| terminal.columns.filter(|&it| it > 0).map_or(usize::MAX, |it| usize::from(it) - 1);
+    replace_line(colors, |terminal| words.chars().take(room(terminal)).collect());
+}
+
+fn replace_line(colors: Colors, line: impl FnOnce(Terminal) -> String) {
     if io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb") {
         let columns = terminal_size_of(io::stderr()).map(|(width, _)| width.0);
-        let line = format!("\r{}\x1b[K", text::progress(progress, Terminal { color: colors.stderr, columns }));
+        let line = format!("\r{}\x1b[K", line(Terminal { color: colors.stderr, columns }));
         let mut stderr = io::stderr().lock();
         let _ = stderr.write_all(line.as_bytes());
         PROGRESS_SHOWN.store(true, Relaxed);

@@ -1,10 +1,18 @@
 //! What a check of a module's proofs answers. Its JSON form is a public interface.
 
+mod assemble;
+mod hint;
+mod text;
+
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_report::{Diagnostic, Location, Verdict};
 use serde::{Deserialize, Serialize};
+
+pub use assemble::{Judgement, assemble};
+pub use hint::hint;
+pub use text::{steps, summary, text};
 
 /// The version of the report's JSON form. Fields may be added without raising it.
 pub const VERSION: u32 = 1;
@@ -16,6 +24,8 @@ pub struct Report {
     pub verdict: Verdict,
     /// Why the verdict is `unknown`.
     pub reason: Option<String>,
+    /// What kept some steps from being tried, whatever the verdict: no solver, the time limit or an interruption.
+    pub obstacle: Option<String>,
     /// `z3`, `cvc5`, `tlapm` or `none`.
     pub engine: String,
     /// As the engine gives it.
@@ -119,6 +129,8 @@ pub enum Method {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counterexample {
     pub values: Vec<Binding>,
+    /// Such as `conjunct 2 of Inv', at v1`, where `v1` is the value at which its `\A` fails.
+    pub false_part: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -156,6 +168,7 @@ impl Report {
             version: VERSION,
             verdict: Verdict::Error,
             reason: None,
+            obstacle: None,
             engine: "none".into(),
             engine_version: None,
             theorems: Vec::new(),
@@ -167,6 +180,17 @@ impl Report {
 
     pub fn theorem(&self, name: &str) -> Option<&Theorem> {
         self.theorems.iter().find(|theorem| theorem.statement.name.as_deref() == Some(name))
+    }
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Status::Proved => "proved",
+            Status::Undecided => "undecided",
+            Status::Omitted => "omitted",
+            Status::Failed => "failed",
+        }
     }
 }
 

@@ -1,6 +1,7 @@
-//! The code lens, and the checks that it starts.
+//! The code lenses, and the checks that they start.
 
 mod outcome;
+mod proofs;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, BufReader, Write};
@@ -22,11 +23,14 @@ use crate::worker::{Job, News};
 use crate::{files, uri};
 
 pub const CHECK: &str = "ravel.check";
+pub const PROVE: &str = "ravel.checkProofs";
 pub const STOP: &str = "ravel.stop";
 
-const PLAIN: Terminal = Terminal { color: false, columns: None };
+pub const PLAIN: Terminal = Terminal { color: false, columns: None };
 
-/// A check goes by the path of its configuration, or of the module that holds that.
+const OUTDATED: &str = ". The spec has changed since the check started";
+
+/// A check goes by the path of its configuration, or of the module that holds that. One of proofs has a [`proofs::key`].
 #[derive(Default)]
 pub struct Checks {
     /// A check takes every core, so there is one at a time.
@@ -38,7 +42,7 @@ pub struct Checks {
 
 struct Running {
     number: u32,
-    config: String,
+    key: String,
     request: CheckRequest,
     /// The worker ends when this is closed.
     _lifeline: ChildStdin,
@@ -81,7 +85,7 @@ impl Server {
     pub fn check_command(&self, path: &str) -> Option<Command> {
         let (request, config) = self.check_of(path)?;
         let (title, command) = match (&self.checks.running, self.checks.done.get(&config)) {
-            (Some(running), _) if running.config == config => ("Stop the check".into(), STOP),
+            (Some(running), _) if running.key == config => ("Stop the check".into(), STOP),
             (_, Some((summary, _))) => (format!("Check again ({summary})"), CHECK),
             _ => (format!("Check {}", files::name(&request.spec)), CHECK),
         };
@@ -91,48 +95,56 @@ impl Server {
 
     pub fn code_lenses(&self, params: About) -> Option<Vec<CodeLens>> {
         let path = self.path(&params.text_document.uri)?;
-        let range = || Converter::new(self).range(&self.header(&path));
-        Some(Vec::from_iter(self.check_command(&path).map(|it| CodeLens {
-            range: range(),
-            command: Some(it),
-            data: None,
-        })))
+        let (check, mut converter) = (self.check_command(&path), Converter::new(self));
+        let all = check.map(|command| (self.header(&path), command)).into_iter().chain(self.proof_commands(&path));
+        Some(all.map(|(at, it)| CodeLens { range: converter.range(&at), command: Some(it), data: None }).collect())
     }
 
     /// Answers at once. The result of a check comes as a message.
     pub fn execute(&mut self, params: ExecuteCommandParams) -> Result<(), Refusal> {
         let invalid = |message: String| Refusal(ErrorCode::InvalidParams, message);
+        let argument = |at| params.arguments.iter().flatten().nth(at);
+        let path = argument(0).and_then(|it| uri::path(it.as_str()?));
+        let unstarted = |error| format!("the check cannot start: {error}");
         match &*params.command {
             STOP => self.stop_check(),
             CHECK => {
-                let path = params.arguments.iter().flatten().next().and_then(|it| uri::path(it.as_str()?));
                 let path = path.filter(|it| files::is_ours(it));
                 let path = path.ok_or_else(|| invalid(format!("{CHECK} takes the URI of a .tla or .cfg file")))?;
                 let check = self.check_of(&path).or_else(|| Some((self.request(&path)?, path.clone())));
                 let (request, config) = check.ok_or_else(|| format!("no module fits {}", files::name(&path)))?;
                 self.stop_check();
-                self.start_check(request, config).map_err(|error| format!("the check cannot start: {error}"))?;
+                self.start_check(request, config, None).map_err(unstarted)?;
+            }
+            PROVE => {
+                let request = path.filter(|it| files::is_module(it)).and_then(|it| self.request(&it));
+                let line = argument(1).map_or(Some(0), |it| u32::try_from(it.as_u64()?).ok());
+                let usage = || invalid(format!("{PROVE} takes the URI of a .tla file, and perhaps a line"));
+                let (request, line) = request.zip(line).ok_or_else(usage)?;
+                self.stop_check();
+                let key = proofs::key(&request.spec, line);
+                self.start_check(request, key, Some(line)).map_err(unstarted)?;
             }
             other => return Err(invalid(format!("there is no command {other}"))),
         }
         Ok(())
     }
 
-    fn start_check(&mut self, mut request: CheckRequest, config: String) -> io::Result<()> {
+    fn start_check(&mut self, mut request: CheckRequest, key: String, proofs: Option<u32>) -> io::Result<()> {
         (request.timeout, request.workers) = (Some(self.settings.timeout), self.settings.workers);
         let buffers = self.buffers.iter().map(|(path, buffer)| (path.clone(), buffer.text.to_string())).collect();
         self.checks.started += 1;
         let number = self.checks.started;
-        let lifeline = spawn(&Job { request: request.clone(), buffers }, number, self.events.clone())?;
+        let lifeline = spawn(&Job { request: request.clone(), proofs, buffers }, number, self.events.clone())?;
         let bar = match self.client.can("/window/workDoneProgress") {
             true => {
                 Bar::Requested(self.client.ask("window/workDoneProgress/create", json!({ "token": token(number) })))
             }
             false => Bar::Absent,
         };
-        self.checks.done.remove(&config);
+        self.checks.done.remove(&key);
         self.checks.running =
-            Some(Running { number, config, request, _lifeline: lifeline, changed: BTreeSet::new(), bar });
+            Some(Running { number, key, request, _lifeline: lifeline, changed: BTreeSet::new(), bar });
         self.publish(None);
         self.client.refresh("codeLens");
         Ok(())
@@ -173,25 +185,31 @@ impl Server {
                 self.show_progress(json!({ "kind": "report", "message": line.trim_start_matches("checking: ") }));
             }
             News::Done(report, inputs) => self.conclude(&report, inputs),
+            News::Proving(line) => self.show_progress(json!({ "kind": "report", "message": line })),
+            News::Proofs(proofs, inputs) => self.conclude_proofs(proofs, inputs),
         }
     }
 
     fn conclude(&mut self, report: &Report, inputs: BTreeSet<String>) {
         let summary = outcome::summary(report, PLAIN);
         self.show_progress(json!({ "kind": "end", "message": summary }));
-        let Some(Running { config, request, changed, .. }) = self.checks.running.take() else { return };
+        let Some(Running { key, request, changed, .. }) = self.checks.running.take() else { return };
         let mut message = format!("{}: {summary}{}", files::name(&request.spec), outcome::counts(report));
         if !changed.is_disjoint(&inputs) {
-            message += ". The spec has changed since the check started";
+            message += OUTDATED;
         } else if !inputs.is_empty() {
             let mut diagnostics = self.place(&request.spec, report.diagnostics.clone());
             outcome::add_trace(report, &summary, &mut diagnostics, || self.header(&request.spec));
             let verdict = summary.split(':').next().unwrap_or("").into();
-            self.checks.done.insert(config, (verdict, Findings { request, diagnostics, inputs }));
+            self.checks.done.insert(key, (verdict, Findings { request, diagnostics, inputs }));
             self.publish(None);
         }
         self.client.log(text::report(report, PLAIN));
-        let kind = match report.verdict {
+        self.announce(report.verdict, message);
+    }
+
+    fn announce(&mut self, verdict: Verdict, message: String) {
+        let kind = match verdict {
             Verdict::Holds => MessageType::Info,
             Verdict::Unknown => MessageType::Warning,
             Verdict::Violated | Verdict::Error => MessageType::Error,
