@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use clap::Args;
 use futures::future::join_all;
+use ravel_launch::{Group, program_path};
 use ravel_report::Report;
 use ravel_report::command_line::{Colors, Exit};
 use ravel_workspace::write_file;
@@ -15,10 +16,8 @@ use tokio::process::Command;
 
 use crate::board::Board;
 use crate::desk::Ending;
-use crate::family::{Group, program_path};
 use crate::service::{EXIT_CODES, Flags, Proven, Service, Starter, span};
 use crate::summary::Summary;
-use crate::template::{Template, Values};
 use crate::{AGENT_VARIABLE, TOKEN_VARIABLE, URL_VARIABLE, file_name, opencode, unwritable};
 
 /// The first message, for a harness that takes the prompt as its system prompt.
@@ -27,16 +26,26 @@ const KICKOFF: &str = "Start now, and do your part of the protocol to its end.";
 /// How long an agent that has passed the correction limit has to read why, and to end by itself.
 const LAST_WORDS: Duration = Duration::from_secs(1);
 
+const PLACEHOLDERS: [&str; 8] = ["agent", "prompt", "prompt_file", "kickoff", "url", "dir", "workspace", "ravel"];
+
+type Template = ravel_launch::Template<{ PLACEHOLDERS.len() }>;
+
+fn template(text: &str) -> Result<Template, String> {
+    Template::parse(text, PLACEHOLDERS, &|name| {
+        (name == "token").then(|| format!("anyone can read a command line, so the token is only in ${TOKEN_VARIABLE}"))
+    })
+}
+
 #[derive(Args)]
 #[command(after_help = EXIT_CODES)]
 pub struct Run {
     /// What starts an agent, in place of opencode. No shell reads it. In each word, {agent}, {prompt}, {prompt_file},
     /// {kickoff}, {url}, {dir}, {workspace} and {ravel} are filled in
-    #[arg(long, value_name = "TEMPLATE", value_parser = Template::parse, conflicts_with_all = ["opencode", "model"])]
+    #[arg(long, value_name = "TEMPLATE", value_parser = template, conflicts_with_all = ["opencode", "model"])]
     command: Option<Template>,
 
     /// What starts opencode
-    #[arg(long, value_name = "COMMAND", default_value = "opencode", value_parser = Template::parse)]
+    #[arg(long, value_name = "COMMAND", default_value = "opencode", value_parser = template)]
     opencode: Template,
 
     /// The model for opencode [default: its own]
@@ -85,16 +94,16 @@ impl Run {
         let log = || File::options().create(true).append(true).open(&path).map_err(|error| unwritable(&path, &error));
 
         let (url, ravel) = (format!("{}/mcp", service.url), std::env::current_exe().unwrap_or_else(|_| "ravel".into()));
-        let words = self.command.as_ref().unwrap_or(&self.opencode).fill(&Values {
-            agent,
-            prompt,
-            prompt_file: prompt_file.as_os_str(),
-            kickoff: KICKOFF,
-            url: &url,
-            dir: dir.as_os_str(),
-            workspace: service.root.as_os_str(),
-            ravel: ravel.as_os_str(),
-        });
+        let words = self.command.as_ref().unwrap_or(&self.opencode).fill([
+            agent.as_ref(),
+            prompt.as_ref(),
+            prompt_file.as_os_str(),
+            KICKOFF.as_ref(),
+            url.as_ref(),
+            dir.as_os_str(),
+            service.root.as_os_str(),
+            ravel.as_os_str(),
+        ]);
         let program =
             words[0].to_str().map_or_else(|| words[0].clone().into(), |word| program_path(word, Path::new(".")));
         let mut command = Command::new(program);

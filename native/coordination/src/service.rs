@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueHint};
 use ravel_api::agents::Protocol;
+use ravel_launch::Family;
 use ravel_machine::console;
 use ravel_report::command_line::{Colors, Exit, Format, Output, seconds};
 use ravel_report::text::{self, Terminal};
@@ -19,7 +20,6 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 use crate::desk::Desk;
-use crate::family::Family;
 use crate::record::{self, Trace};
 use crate::summary::Summary;
 use crate::toolbox::Toolbox;
@@ -171,7 +171,7 @@ impl Service {
         let root = path::absolute(&workspace.root).map_err(|error| unwritable(&workspace.root, &error))?;
         let runs = flags.runs.clone().unwrap_or_else(|| root.join("runs"));
         let runs = path::absolute(&runs).map_err(|error| unwritable(&runs, &error))?;
-        let family = Family::new()?;
+        let family = Family::new().map_err(|error| unwritable(&std::env::temp_dir(), &error))?;
         let folder = record::new_folder(&runs)?;
         let place = Place {
             family: family.clone(),

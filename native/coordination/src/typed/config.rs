@@ -6,11 +6,11 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use ravel_api::agents::Tool;
+use ravel_launch::program_path;
 use ravel_report::Report;
 use serde::Deserialize;
 
 use super::{Place, python};
-use crate::family::program_path;
 
 pub struct Program {
     pub path: PathBuf,

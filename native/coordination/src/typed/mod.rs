@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use ravel_api::agents::Tool;
+use ravel_launch::{Family, GRACE, Group};
 use ravel_report::Report;
 use rmcp::model::{CallToolRequestParams, CallToolResult};
 use rmcp::service::RunningService;
@@ -21,7 +22,6 @@ use tokio::process::Command;
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use crate::family::{Family, GRACE, Group};
 use crate::file_name;
 use config::Program;
 use python::Python;

@@ -4,16 +4,14 @@
 //! process also adopts orphans, and at the end looks for whatever still descends from it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use ravel_report::Report;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
-
-use crate::unwritable;
 
 /// Between the request to end and the end.
 pub const GRACE: Duration = Duration::from_secs(3);
@@ -34,11 +32,11 @@ pub struct Group {
 }
 
 impl Family {
-    pub fn new() -> Result<Arc<Family>, Box<Report>> {
+    pub fn new() -> io::Result<Arc<Family>> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let scratch = builder.prefix("ravel-").tempdir().map_err(|error| unwritable(&std::env::temp_dir(), &error))?;
+        let scratch = builder.prefix("ravel-").tempdir()?;
         let inherited = descendants(&processes(), &BTreeSet::new()).into_iter().collect();
         let family = Arc::new(Family { inherited, started: Mutex::default(), scratch });
         #[cfg(target_os = "linux")]
@@ -121,14 +119,6 @@ impl Group {
 impl Drop for Group {
     fn drop(&mut self) {
         self.signal(rustix::process::Signal::KILL);
-    }
-}
-
-/// A name is looked up in `PATH`, and a path is taken from `folder`, wherever the program will run.
-pub fn program_path(program: &str, folder: &Path) -> PathBuf {
-    match program.contains(std::path::is_separator) {
-        true => std::path::absolute(folder.join(program)).unwrap_or_else(|_| program.into()),
-        false => program.into(),
     }
 }
 

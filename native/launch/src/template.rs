@@ -3,22 +3,9 @@
 
 use std::ffi::{OsStr, OsString};
 
-const NAMES: [&str; 8] = ["agent", "prompt", "prompt_file", "kickoff", "url", "dir", "workspace", "ravel"];
-
-/// The value of each placeholder.
-pub struct Values<'a> {
-    pub agent: &'a str,
-    pub prompt: &'a str,
-    pub prompt_file: &'a OsStr,
-    pub kickoff: &'a str,
-    pub url: &'a str,
-    pub dir: &'a OsStr,
-    pub workspace: &'a OsStr,
-    pub ravel: &'a OsStr,
-}
-
+/// It has `N` placeholders.
 #[derive(Clone, Debug)]
-pub struct Template {
+pub struct Template<const N: usize> {
     words: Vec<Vec<Piece>>,
 }
 
@@ -28,19 +15,20 @@ enum Piece {
     Placeholder(usize),
 }
 
-impl Template {
-    pub fn parse(text: &str) -> Result<Template, String> {
+/// Says why a name is no placeholder, if there is more to say than that it is unknown.
+type Refusal = dyn Fn(&str) -> Option<String>;
+
+impl<const N: usize> Template<N> {
+    pub fn parse(text: &str, names: [&str; N], refusal: &Refusal) -> Result<Self, String> {
         let words = shell_words::split(text).map_err(|error| error.to_string())?;
         if words.is_empty() {
             return Err("name a program".into());
         }
-        Ok(Template { words: words.iter().map(|word| pieces(word)).collect::<Result<_, _>>()? })
+        Ok(Template { words: words.iter().map(|word| pieces(word, &names, refusal)).collect::<Result<_, _>>()? })
     }
 
-    pub fn fill(&self, values: &Values) -> Vec<OsString> {
-        let Values { agent, prompt, prompt_file, kickoff, url, dir, workspace, ravel } = *values;
-        let values: [&OsStr; NAMES.len()] =
-            [agent.as_ref(), prompt.as_ref(), prompt_file, kickoff.as_ref(), url.as_ref(), dir, workspace, ravel];
+    /// The values are in the order of the names.
+    pub fn fill(&self, values: [&OsStr; N]) -> Vec<OsString> {
         let word = |pieces: &Vec<Piece>| {
             let parts = pieces.iter().map(|piece| match piece {
                 Piece::Text(text) => text.as_ref(),
@@ -53,7 +41,7 @@ impl Template {
 }
 
 /// Only a lower-case name in braces is a placeholder, so JSON and `${NAME}` pass. `{{name}}` gives `{name}`.
-fn pieces(mut rest: &str) -> Result<Vec<Piece>, String> {
+fn pieces(mut rest: &str, names: &[&str], refusal: &Refusal) -> Result<Vec<Piece>, String> {
     let mut pieces = Vec::new();
     while let Some(open) = rest.find('{') {
         let (before, after) = (&rest[..open], &rest[open + 1..]);
@@ -69,12 +57,11 @@ fn pieces(mut rest: &str) -> Result<Vec<Piece>, String> {
             rest = tail;
             continue;
         }
-        let at = NAMES.iter().position(|&known| known == name).ok_or_else(|| match name {
-            "token" => format!("anyone can read a command line, so the token is only in ${}", crate::TOKEN_VARIABLE),
-            _ => format!(
-                "there is no placeholder {{{name}}}; write {{{{{name}}}}} for the text, or one of {{{}}}",
-                NAMES.join("}, {")
-            ),
+        let at = names.iter().position(|&known| known == name).ok_or_else(|| {
+            refusal(name).unwrap_or_else(|| {
+                let known = names.join("}, {");
+                format!("there is no placeholder {{{name}}}; write {{{{{name}}}}} for the text, or one of {{{known}}}")
+            })
         })?;
         pieces.extend([Piece::Text(before.into()), Piece::Placeholder(at)]);
         rest = tail;
