@@ -4,4 +4,8 @@
 
 extern crate alloc;
 
+#[cfg(feature = "all-sizes")]
+pub mod all_sizes;
+pub mod counterexample;
+pub mod grade;
 pub mod report;
