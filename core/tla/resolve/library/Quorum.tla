@@ -2,5 +2,5 @@
 \* The families of subsets of S in which any two meet, and which a member does not leave by growing.
 QuorumSystem(S) ==
     {family \in (SUBSET SUBSET S) \ {{}} :
-        \A quorum \in family : (\A extra \in S : quorum \cup {extra} \in family) /\ S \ quorum \notin family}
+        \A quorum \in family : S \ quorum \notin family /\ \A more \in SUBSET (S \ quorum) : quorum \cup more \in family}
 ====
