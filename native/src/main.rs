@@ -2,6 +2,8 @@
 
 #[cfg(feature = "agents")]
 mod agents;
+#[cfg(feature = "proofs")]
+mod all_sizes;
 #[cfg(feature = "authors")]
 mod authors;
 mod certificate;
@@ -18,7 +20,7 @@ mod graph;
 mod heap;
 mod heavy;
 mod inference;
-#[cfg(any(feature = "agents", feature = "authors"))]
+#[cfg(any(feature = "agents", feature = "authors", feature = "proofs"))]
 mod own_flags;
 mod pcal;
 mod presenter;
@@ -42,6 +44,8 @@ fn main() {
     own_flags::intercept(&arguments, colors, agents::run);
     #[cfg(feature = "authors")]
     own_flags::intercept(&arguments, colors, authors::run);
+    #[cfg(feature = "proofs")]
+    own_flags::intercept(&arguments, colors, ravel_proof_command::run);
     if let Some((options, output)) = command_line::comparison(&arguments, colors) {
         compare::run(&options, &output);
     }
@@ -55,6 +59,14 @@ fn main() {
         Invocation::Watch { request, output } => watch::run(request, output),
         Invocation::Certify { request, path, output } => certificate::certify(request, path, output),
         Invocation::Prove { request, path, output } => certificate::prove(request, path, output),
+        #[cfg(feature = "proofs")]
+        Invocation::ProveAllSizes { request, path, output } => all_sizes::run(request, path, output),
+        #[cfg(not(feature = "proofs"))]
+        Invocation::ProveAllSizes { output, .. } => {
+            let report = ravel_report::Report::error("usage", "this build of Ravel has no `--all-sizes`", None);
+            let exit = output.report(&report, None);
+            console::exit(&exit.stdout, &exit.stderr, exit.code)
+        }
         Invocation::Induct { request, output } => inference::induct(request, output),
         Invocation::Typecheck { request, output } => inference::typecheck(request, output),
         Invocation::Verify { request, path, output } => certificate::verify(request, path, output),

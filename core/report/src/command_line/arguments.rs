@@ -50,6 +50,9 @@ pub(super) enum Command {
     #[command(after_help = proof::PROVE_EXIT_CODES)]
     Prove(proof::Prove),
 
+    /// Check TLAPS proofs, and grade proof tasks
+    Proof(Native),
+
     /// Check whether an invariant is inductive, and show which action breaks which conjunct
     #[command(after_help = proof::INDUCT_EXIT_CODES)]
     Induct(proof::Induct),

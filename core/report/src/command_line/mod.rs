@@ -60,6 +60,9 @@ pub enum Invocation {
     Certify { request: CheckRequest, path: String, output: Output },
     /// Check symbolically, and write the certificate if there is a `path`.
     Prove { request: CheckRequest, path: Option<String>, output: Output },
+    /// Prove the invariants for any constants, and write the proof to `path` or to its default place.
+    #[serde(skip)]
+    ProveAllSizes { request: CheckRequest, path: Option<String>, output: Output },
     /// Check whether the request's invariant is inductive.
     Induct { request: CheckRequest, output: Output },
     /// Infer types and domains.
@@ -145,6 +148,7 @@ pub fn parse_in(
         | Command::Repl(_)
         | Command::Explain(_)
         | Command::Codegen(_)
+        | Command::Proof(_)
         | Command::Lsp(_)
         | Command::Guard(_)
         | Command::Protocol(_)
@@ -165,6 +169,7 @@ pub fn parse_in(
     if let Invocation::Check { request, output, .. }
     | Invocation::Certify { request, output, .. }
     | Invocation::Prove { request, output, .. }
+    | Invocation::ProveAllSizes { request, output, .. }
     | Invocation::Watch { request, output }
     | Invocation::Graph { request, output } = &mut invocation
     {

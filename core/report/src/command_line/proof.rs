@@ -10,7 +10,7 @@ use crate::{CheckRequest, DesignFormat, InductionReport, Report, SatSolver, Type
 
 pub(super) const PROVE_EXIT_CODES: &str = "\
 Exit codes:
-  0  holds     there is an inductive invariant, and its certificate was checked
+  0  holds     there is an inductive invariant, and its certificate or its proof was checked
   1  violated  there is a counterexample
   2  error     the command line, the spec or its configuration is at fault
   3  unknown   a limit or --depth was reached, or the spec cannot be encoded";
@@ -34,8 +34,12 @@ pub(super) struct Prove {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..LARGEST), allow_negative_numbers = true)]
     depth: Option<u64>,
 
-    /// Also write the certificate to this file. Without a certificate, the file is left alone
-    #[arg(long, value_name = "CERT", value_hint = ValueHint::FilePath)]
+    /// Prove the invariants for all constants that satisfy the assumptions, and write the TLAPS proof
+    #[arg(long, conflicts_with_all = ["depth", "translate", "ledger", "property", "formula"])]
+    all_sizes: bool,
+
+    /// Also write the certificate to this file, if there is one. With --all-sizes, where the proof goes
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     out: Option<String>,
 
     /// The SAT solver that searches [default: ravel]
@@ -128,6 +132,10 @@ impl Prove {
             && let Some(reply) = only_for_specs("--depth", &request, &output)
         {
             return reply;
+        }
+        if self.all_sizes {
+            let refusal = only_for_specs("--all-sizes", &request, &output);
+            return refusal.unwrap_or(Invocation::ProveAllSizes { request, path: self.out, output });
         }
         match (self.out, other_subject(&request)) {
             // Their verdicts do not wait for a certificate, so none is made unless it is wanted.

@@ -85,7 +85,7 @@ impl Invocation {
         Invocation::Check { request, output, storage: StorageOptions { no_disk: true, ..StorageOptions::default() } }
     }
 
-    /// For a shell whose searches stay in memory, and which watches no file and keeps no ledger.
+    /// For a shell whose searches stay in memory, and which watches no file, keeps no ledger and runs no solver.
     #[must_use]
     pub fn without_disk(self) -> Invocation {
         match &self {
@@ -99,6 +99,7 @@ impl Invocation {
             {
                 refuse("`--ledger` needs the native ravel binary", output)
             }
+            Invocation::ProveAllSizes { output, .. } => refuse("`--all-sizes` needs the native ravel binary", output),
             Invocation::Watch { output, .. } => refuse("`--watch` needs the native ravel binary", output),
             _ => self,
         }
