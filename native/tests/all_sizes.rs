@@ -24,6 +24,12 @@ Init == n = 0
 Next == n < N /\ n' = n + 1
 Spec == Init /\ [][Next]_n";
 
+/// It takes a step only if `M` is larger than `N`, by more than `Margin`.
+const GAP: &str = r"EXTENDS Naturals
+CONSTANTS M, N
+VARIABLE b
+Spec == b = FALSE /\ [][M > N + Margin /\ b' = TRUE]_b";
+
 struct Folder(TempDir);
 
 impl Folder {
@@ -115,6 +121,31 @@ fn bounds_of_the_instance_are_widened_and_assumptions_are_cited() {
 }
 
 #[test]
+fn nameless_actions_local_definitions_and_a_block_for_a_configuration_are_no_obstacle() {
+    let folder = Folder::with("Sets", "Has(S, e) == e \\in S");
+    let spec = r"---- MODULE Move ----
+CONSTANT Items
+VARIABLES here, there
+Lib == INSTANCE Sets
+LOCAL Always == TRUE
+Init == here = Items /\ there = {}
+Next == \E item \in Items : \/ /\ Lib!Has(here, item) /\ Always
+                               /\ here' = here \ {item} \* One way.
+                               /\ there' = there \cup {item}
+                            \/ /\ here' = Items
+                               /\ there' = {}
+item == 0
+IndInv == \A it \in Items : Lib!Has(here, it) # Lib!Has(there, it)
+====
+---- CONFIG Move ----
+INIT Init NEXT Next INVARIANT IndInv CONSTANT Items = {1, 2}
+====";
+    folder.write("Move.tla", spec);
+    folder.prove("Move.tla --out new/Moved.tla", 0);
+    folder.assert_passes("proof check new/Moved.tla --library .");
+}
+
+#[test]
 fn theorems_about_finite_sets_are_cited() {
     let body = r"EXTENDS Naturals, FiniteSets
 CONSTANT Guests
@@ -128,23 +159,23 @@ THEOREM Spec => [](Cardinality(seated) <= 2)";
 }
 
 #[test]
-fn a_violation_has_its_trace_even_if_only_a_larger_instance_shows_it() {
-    let folder = Folder::with("Count", &format!("{COUNT}\nASSUME N \\in Nat\nTHEOREM Spec => [](n < 4)"));
-    let report = folder.prove("Count.tla --dump-trace trace.json", 1);
-    assert_eq!(report["scope"]["constants"], json!({ "N": "4" }));
-    assert_eq!(report["trace"]["states"].as_array().unwrap().len(), 5);
-    assert_eq!(report["violation"]["location"]["line"], 9);
-    assert!(folder.read("trace.json").is_some() && folder.read("Count_proof.tla").is_none());
+fn a_violation_has_its_trace_even_if_only_another_instance_shows_it() {
+    let folder = Folder::with("Gap", &format!("{}\nTHEOREM Spec => [](b = FALSE)", GAP.replace("Margin", "0")));
+    let report = folder.prove("Gap.tla --dump-trace trace.json", 1);
+    assert_eq!(report["scope"]["constants"], json!({ "M": "4", "N": "3" }));
+    assert_eq!(report["trace"]["states"].as_array().unwrap().len(), 2);
+    assert_eq!(report["violation"]["location"]["line"], 6);
+    assert!(folder.read("trace.json").is_some() && folder.read("Gap_proof.tla").is_none());
 }
 
 #[test]
 fn what_holds_only_of_small_instances_is_unknown() {
-    let folder =
-        Folder::with("Count", &format!("{COUNT}\nASSUME N \\in Nat\nSmall == n < 90\nTHEOREM Spec => []Small"));
-    let report = folder.prove("Count.tla", 3);
-    assert_eq!(report["reason"], "no proof was found of Small after Next");
-    assert!(says(&report["all_sizes"]["held"], "n \\\\in Nat"), "{report:#}");
-    assert!(folder.read("Count_proof.tla").is_none());
+    let rest = "TypeOK == b \\in BOOLEAN\nStill == b = FALSE\nTHEOREM Spec => []Still";
+    let folder = Folder::with("Gap", &format!("{}\n{rest}", GAP.replace("Margin", "90")));
+    let report = folder.prove("Gap.tla", 3);
+    assert!(says(&report["reason"], "no proof was found of Still after (M > N + 90"), "{report:#}");
+    assert_eq!(report["all_sizes"]["held"], json!(["TypeOK"]));
+    assert!(says(&report["all_sizes"]["hint"], "ASSUME M") && folder.read("Gap_proof.tla").is_none());
 }
 
 #[test]

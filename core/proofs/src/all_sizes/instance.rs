@@ -111,10 +111,13 @@ impl Instance {
 
     /// With each number and each listed set larger by so much. The assumptions may not hold of it.
     pub fn resized(&self, by: i64) -> Instance {
-        let mut other = self.clone();
+        let (mut other, mut count) = (self.clone(), 0);
         for (_, setting) in other.constants.iter_mut().filter(|_| by != 0) {
-            if let Setting::Value(text) | Setting::Override(text) = setting {
-                *text = resized(text, by).unwrap_or_else(|| text.clone());
+            // Every second one grows by one less, since sizes that are all equal hide much.
+            if let Setting::Value(text) | Setting::Override(text) = setting
+                && let Some(new) = resized(text, if by > 0 { by - count % 2 } else { by })
+            {
+                (*text, count) = (new, count + 1);
             }
         }
         other
