@@ -98,7 +98,7 @@ impl<'a> Checker<'a> {
             match prepare::by_temporal_logic(logic, obligation) {
                 Some(true) => return Err(Outcome::Proved(Method::Temporal)),
                 _ if !obligation.temporal => {}
-                Some(false) => self.outcomes[index] = Outcome::Failed(NOT_TEMPORAL.into()),
+                Some(false) => self.outcomes[index] = failure(logic, obligation, NOT_TEMPORAL),
                 None => self.outcomes[index] = Outcome::Undecided(LARGE_AUTOMATON.into()),
             }
         }
@@ -115,14 +115,12 @@ impl<'a> Checker<'a> {
         if again && query.attempt + 1 < ATTEMPTS.len() {
             self.waiting.push_back((query.obligation, query.attempt + 1));
         }
-        let outcome = &mut self.outcomes[query.obligation];
-        *outcome = match answer {
+        let obligation = &self.outline.obligations[query.obligation];
+        self.outcomes[query.obligation] = match answer {
             Answer::Proved => Outcome::Proved(Method::Smt),
             // What the automaton said is more to the point.
-            _ if self.outline.obligations[query.obligation].temporal => return,
-            Answer::Satisfiable => {
-                Outcome::Failed("it does not follow from the facts and definitions that it cites".into())
-            }
+            _ if obligation.temporal => return,
+            Answer::Satisfiable => failure(&mut self.logic, obligation, NOT_FIRST_ORDER),
             Answer::GaveUp => Outcome::Undecided("the solver found no proof".into()),
             Answer::TimedOut => Outcome::Undecided("the solver found no proof in time".into()),
             Answer::Unavailable(reason) => Outcome::Undecided(reason),
@@ -169,8 +167,13 @@ impl<'a> Checker<'a> {
     }
 }
 
+const NOT_FIRST_ORDER: &str = "it does not follow from the facts and definitions that it cites";
 const NOT_TEMPORAL: &str = "it does not follow in propositional temporal logic from the facts that it cites";
 const LARGE_AUTOMATON: &str = "its automaton would be too large";
+
+fn failure(logic: &mut Logic, obligation: &Obligation, reason: &str) -> Outcome {
+    prepare::reservation(logic, obligation).map_or_else(|| Outcome::Failed(reason.into()), Outcome::Undecided)
+}
 
 fn worst(outcomes: impl Iterator<Item = Outcome>) -> Outcome {
     outcomes.max().unwrap_or(Outcome::Proved(Method::Trivial))

@@ -1,10 +1,12 @@
 //! Brings an obligation into the form that each way of deciding it needs. A premise that has no such form is dropped.
 
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_tla_resolve::Level;
+use ravel_tla_resolve::{InstanceId, Level};
 
-use crate::logic::{Logic, Moods, Op, Opened, Term};
+use crate::logic::{Logic, Moods, Op, Opened, Symbol, Term};
 use crate::{Obligation, Premise, schema, temporal};
 
 pub struct FirstOrder {
@@ -36,6 +38,24 @@ pub fn by_temporal_logic(logic: &mut Logic, obligation: &Obligation) -> Option<b
         Some(false) | None if few.defs != obligation.opened.defs => decide(&obligation.opened),
         decided => decided,
     }
+}
+
+/// Why finding no proof says little about this obligation, if something that it cites was not made full use of.
+pub fn reservation(logic: &mut Logic, obligation: &Obligation) -> Option<String> {
+    let formulas = obligation.premises.iter().map(|premise| premise.formula).chain([obligation.goal]);
+    let formulas: Vec<_> = formulas.map(|formula| logic.normal(formula, &obligation.opened, false)).collect();
+    logic.terms.within(&formulas).into_iter().find_map(|part| match logic.terms.op(part) {
+        Op::Unsupported(what) => Some(format!("the prover cannot reason about {what}")),
+        Op::Schema(_) if !obligation.temporal => Some("a fact about all operators was tried on only a few".into()),
+        Op::Enabled(instance) if instance != InstanceId(0) => {
+            Some("an instance's ENABLED or fairness is not the same formula as one outside it".into())
+        }
+        Op::Enabled(_) if obligation.enabled => Some("not every law of ENABLED is known".into()),
+        Op::Symbol(Symbol::Def(def), _) if obligation.opened.defs.contains(&def) => {
+            Some(format!("the definition of `{}` cannot be opened", logic.development.spec[def].name))
+        }
+        _ => None,
+    })
 }
 
 /// Fails with what the goal has that cannot be expressed.

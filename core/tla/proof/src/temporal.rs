@@ -9,10 +9,13 @@ use hashbrown::HashSet;
 use ravel_explicit::temporal::Ltl;
 
 use crate::Premise;
-use crate::logic::{Logic, Moods, Op, Opened, Term};
+use crate::logic::{Logic, Moods, Op, Opened, Term, Terms};
 
 /// The most connectives and atoms, once equivalences are spelt out.
 const SIZE: usize = 50_000;
+
+/// The most automata for one obligation.
+const CASES: u32 = 64;
 
 /// An atom and its sign.
 type Formula = Ltl<(Term, bool)>;
@@ -32,12 +35,28 @@ pub fn is_valid(logic: &mut Logic, premises: &[Premise], goal: Term, opened: &Op
             formula
         });
     }
-    let (formula, atoms) = without_one_sided_atoms(junction(true, parts));
+    is_impossible(&logic.terms, junction(true, parts), &mut { CASES })
+}
+
+/// Where one automaton would be too large, each side of a disjunction gets its own.
+fn is_impossible(terms: &Terms, formula: Formula, cases: &mut u32) -> Option<bool> {
+    *cases = cases.checked_sub(1)?;
+    let (formula, atoms) = without_one_sided_atoms(formula);
     let constant = |&atom| junction(false, [true, false].map(|sign| always(Ltl::Atom((atom, sign)))).into());
-    let constants = atoms.iter().filter(|&&atom| logic.terms.is_rigid(atom)).map(constant);
-    let formula = junction(true, [formula].into_iter().chain(constants).collect());
-    let automaton = formula.automaton(|(atom, sign)| Ok((atoms.binary_search(atom).unwrap_or(usize::MAX), *sign)))?;
-    Some(automaton.moves[0].is_empty())
+    let constants = atoms.iter().filter(|&&atom| terms.is_rigid(atom)).map(constant);
+    let whole = junction(true, [formula].into_iter().chain(constants).collect());
+    let literal = |(atom, sign): &(Term, bool)| Ok((atoms.binary_search(atom).unwrap_or(usize::MAX), *sign));
+    if let Some(automaton) = whole.automaton(literal) {
+        return Some(automaton.moves[0].is_empty());
+    }
+    let Ltl::And(mut parts) = whole else { return None };
+    let Ltl::Or(sides) = parts.remove(parts.iter().rposition(|part| matches!(part, Ltl::Or(_)))?) else { return None };
+    for side in sides {
+        if !is_impossible(terms, junction(true, [&parts[..], &[side]].concat()), cases)? {
+            return Some(false);
+        }
+    }
+    Some(true)
 }
 
 fn junction(all: bool, parts: Vec<Formula>) -> Formula {

@@ -1,5 +1,6 @@
 //! Formulas as shared terms. Nothing here depends on which proof a formula stands in.
 
+mod exists;
 mod lift;
 mod operators;
 mod primes;

@@ -52,6 +52,10 @@ impl Mover<'_, '_> {
             Op::Handed if place.enabled.is_some_and(|it| it != InstanceId(0)) && !terms.is_rigid(term) => {
                 terms.unsupported("a variable that is passed to an ENABLED in an instance")
             }
+            // The prime would reach the instance's variables only after they have been replaced.
+            Op::Enabled(_) if place.primed && place.enabled.is_some_and(|it| it != InstanceId(0)) => {
+                terms.unsupported("a primed ENABLED within an ENABLED in an instance")
+            }
             Op::Mapped(_) | Op::Handed => self.term(args[0], place),
             Op::Enabled(instance) => self.enabled(args[0], instance, place.primed),
             _ => {
@@ -85,7 +89,7 @@ impl Mover<'_, '_> {
             let terms = &mut self.logic.terms;
             let pairs: Vec<_> = variables.into_iter().map(|variable| (variable, terms.fresh())).collect();
             let (body, symbols): (_, Vec<_>) = (terms.replace(body, &pairs), pairs.iter().map(|pair| pair.1).collect());
-            return (!terms.has(body, Moods::NEXT)).then(|| terms.quantify(Op::Exists, &symbols, body));
+            return (!terms.has(body, Moods::NEXT)).then(|| terms.exists(&symbols, body));
         }
     }
 

@@ -121,5 +121,13 @@ pub fn choose(variables: &[Sexp], body: &Sexp, eager: bool) -> Vec<Vec<Sexp>> {
             }
         }
     }
+    // Alone, `x \in y` matches every membership, also those that its own instances bring.
+    let is_bare = |pattern: &Vec<Sexp>| match &pattern[..] {
+        [only] => only.parts().0 == "Mem" && only.parts().1.iter().all(|arg| variables.contains(arg)),
+        _ => false,
+    };
+    if !patterns.iter().all(is_bare) {
+        patterns.retain(|pattern| !is_bare(pattern));
+    }
     patterns
 }

@@ -96,6 +96,44 @@ fn a_theorem_says_what_it_rests_on() {
 }
 
 #[test]
+fn the_library_does_not_vouch_for_a_projects_copy_of_a_module() {
+    let folds = "---- MODULE Folds ----\nMapThenFoldSet(op(_, _), base, f(_), choose(_), S) == 1\n====";
+    let text = r"---- MODULE M ----
+        EXTENDS FoldsTheorems
+        THEOREM MapThenFoldSet(LAMBDA a, b : a, 0, LAMBDA a : a, LAMBDA a : a, {}) = 0 BY MapThenFoldSetEmpty
+        ====";
+    assert!(check(&[("M.tla", text)], "M", 20.0)[0].1.is_proved());
+    let shadowed = check(&[("M.tla", text), ("Folds.tla", folds)], "M", 20.0).remove(0).1;
+    assert!(shadowed.own.is_proved() && shadowed.unproved.len() == 1);
+}
+
+#[test]
+fn a_step_fails_only_if_all_that_it_cites_could_be_used() {
+    let text = module(
+        r"VARIABLE v
+          I == INSTANCE Lamp WITH on <- v, spare <- v
+          RECURSIVE R
+          R == TRUE \/ R
+          THEOREM <>(v = 0) => [](v = 0) BY PTL
+          THEOREM []I!CanDiffer => []ENABLED I!Split BY PTL DEF I!CanDiffer, I!Split
+          THEOREM []R BY PTL DEF R",
+    );
+    let standings = check(&[("M.tla", &text), FILES[3]], "M", 0.15);
+    let outcomes: Vec<_> = standings.iter().map(|(_, standing)| &standing.own).collect();
+    assert!(matches!(outcomes[..], [Outcome::Failed(_), Outcome::Undecided(_), Outcome::Undecided(_)]), "{outcomes:?}");
+}
+
+#[test]
+fn an_old_value_under_a_prime_is_refused() {
+    for value in ["@'", "Next(@)", "Apply(Next, @)", "LET old == @ IN old'"] {
+        let text = module(&format!("Next(a) == a'\nApply(F(_), a) == F(a)\nNew(f) == [f EXCEPT ![1] = {value}]"));
+        let (host, mut errors) = (MemoryHost::new(&[("M.tla", &text)]), Vec::new());
+        assert!(load(&host, &mut Sources::default(), &Input { spec: "M", ..Input::default() }, &mut errors).is_none());
+        assert_eq!(errors[0].code, "unsupported-proof", "{value}");
+    }
+}
+
+#[test]
 fn a_query_does_not_depend_on_the_rest_of_the_file() {
     let theorem = r#"THEOREM \A S : {x \in S : x = "a"} \subseteq S OBVIOUS"#;
     let other = r#"THEOREM \A T : [y \in T |-> "b"] \in [T -> STRING] OBVIOUS"#;

@@ -70,6 +70,8 @@ pub struct Levels {
     handovers: Vec<Handover>,
     /// The use of each parameter of a LAMBDA.
     lambda_params: HashMap<LocalId, Use>,
+    /// The use of each `@` that may be primed.
+    ats: Vec<Use>,
     recursive: Vec<DefId>,
     errors: Vec<Fault>,
 }
@@ -110,6 +112,7 @@ impl Levels {
             uses: Vec::new(),
             handovers: Vec::new(),
             lambda_params: HashMap::new(),
+            ats: Vec::new(),
             recursive: Vec::new(),
             errors: Vec::new(),
         };
@@ -158,6 +161,13 @@ impl Levels {
             spec.locals[used.local.0 as usize].primed |= used.primed || used.handed && handing_primes;
         }
         self.recursive.iter().for_each(|&def| spec.def_mut(def).recursive = true);
+    }
+
+    /// An `@` in a definition that may be looked at in another state.
+    #[cfg(feature = "proofs")]
+    pub(crate) fn primed_at(&self) -> Option<LocalId> {
+        let handing_primes = self.lambda_params.values().any(|it| it.primed);
+        self.ats.iter().find(|it| it.primed || handing_primes).map(|it| it.local)
     }
 
     /// Gives whether the summary changed.
@@ -343,7 +353,8 @@ impl Levels {
             }
             ExprKind::TemporalQuantifier { locals, .. } => drop(self.unbind(start, locals)),
             ExprKind::Except(_, updates) => {
-                drop(self.unbind(start, &updates.iter().map(|it| it.at).collect::<Vec<_>>()))
+                let uses = self.unbind(start, &updates.iter().map(|it| it.at).collect::<Vec<_>>());
+                self.ats.extend(uses.into_iter().filter(|it| it.primed || it.handed));
             }
             _ => {}
         }

@@ -7,7 +7,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
-use ravel_base::{Diagnostic, Host, Sources};
+use ravel_base::{Diagnostic, Host, Phase, Sources};
 
 use crate::files::Reader;
 use crate::resolver::{Resolver, Symbol};
@@ -54,9 +54,18 @@ fn build(
     }
     resolver.ok()?;
 
+    let levels = Levels::new(&resolver.spec, new_levels.clone());
+    levels.annotate(&mut resolver.spec);
+    // It would prime a parameter without that parameter being marked.
+    if let Some(at) = levels.primed_at() {
+        let message = "a module with proofs cannot have `@` under a prime";
+        let error = Diagnostic::error(Phase::Semantic, "unsupported-proof", resolver.spec[at].span, message);
+        resolver.report(error.hint("write out the old value"));
+        return None;
+    }
+
     let (mut spec, proofs) = (resolver.spec, resolver.proofs?);
     resolver.atoms.rank(&mut spec, &modules, sources);
-    Levels::new(&spec, new_levels.clone()).annotate(&mut spec);
     let is_public = |def: &DefId| proofs.native.contains(&spec[*def].body) && !proofs.private.contains(def);
     let meaning = |def: DefId| match meanings.names.get(spec[def].name.rsplit('!').next()?)?.symbol {
         Symbol::Def(meaning) if meaning != def && spec[meaning].params.len() == spec[def].params.len() => {

@@ -68,6 +68,16 @@ pub struct Sequent {
     pub goal: ExprId,
 }
 
+impl Sequent {
+    pub fn parts(&self) -> impl Iterator<Item = ExprId> {
+        let part = |hypothesis: &Hypothesis| match *hypothesis {
+            Hypothesis::New(_, set) => set,
+            Hypothesis::Fact(fact) => Some(fact),
+        };
+        self.hypotheses.iter().filter_map(part).chain([self.goal])
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Hypothesis {
     New(LocalId, Option<ExprId>),

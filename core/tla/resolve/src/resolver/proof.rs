@@ -36,7 +36,8 @@ impl<'a> Resolver<'a> {
             }
             (UnitKind::Assumption { name, .. }, Some(expr)) => (name, unit.span, StatementKind::Assumption(expr)),
             (UnitKind::Theorem { name, .. }, Some(expr)) if source.built_in => {
-                (name, unit.span, StatementKind::Trusted(expr))
+                let unproved = StatementKind::Theorem(expr, Proof::Missing);
+                (name, unit.span, if self.is_about_the_library(expr) { StatementKind::Trusted(expr) } else { unproved })
             }
             (UnitKind::Theorem { name, body, proof }, Some(expr)) => {
                 // The theorem is noted only afterwards. Within its own proof, its name is a formula like any other.
@@ -53,6 +54,24 @@ impl<'a> Resolver<'a> {
         let proofs = self.proofs();
         proofs.stated.extend(stated.map(|expr| (expr, proofs.statements.len())));
         proofs.statements.push(statement);
+    }
+
+    /// A project may have its own copy of a module, and the library's theorems say nothing about what that defines.
+    fn is_about_the_library(&self, stated: ExprId) -> bool {
+        let (spec, mut waiting, mut seen) = (&self.spec, alloc::vec![stated], hashbrown::HashSet::new());
+        while let Some(body) = waiting.pop() {
+            if !self.sources[spec[body].span.file].built_in {
+                return false;
+            }
+            for expr in spec.subexpressions(body) {
+                match (&spec[expr].kind, self.proofs.as_ref().and_then(|it| it.sequents.get(&expr))) {
+                    (&ExprKind::Call(def, _), _) if seen.insert(def) => waiting.push(spec[def].body),
+                    (_, Some(sequent)) => waiting.extend(sequent.parts()),
+                    _ => {}
+                }
+            }
+        }
+        true
     }
 
     /// Each of `parts` is a NEW with its set, if it has one, or else a fact.

@@ -10,6 +10,9 @@ Later(a) == <>(a = 0)
 Apply(F(_)) == F(v)
 Twice(a) == Grows(a)
 Zero == v = 0
+THEOREM ENABLED (v' = {v'} /\ v' = {}) BY ExpandENABLED
+THEOREM ENABLED (<<v', w'>> = <<1>>) BY ExpandENABLED
+THEOREM (ENABLED v) = v BY ExpandENABLED
 THEOREM v = w => v' = w' OBVIOUS
 THEOREM Zero => Zero' OBVIOUS
 THEOREM v = w /\ Grows(v) => Grows(w) OBVIOUS
@@ -136,6 +139,7 @@ THEOREM ~Same!CanDiffer BY ExpandENABLED DEF Same!CanDiffer
 THEOREM ENABLED Same!Split BY ExpandENABLED DEF Same!Split
 THEOREM Same!CanDiffer <=> ENABLED Same!Split BY DEF Same!CanDiffer, Same!Split
 THEOREM Same!Can(Same!Split) BY ExpandENABLED DEF Same!Can, Same!Split
+THEOREM Same!Nested BY ExpandENABLED DEF Same!Nested
 Dark == INSTANCE Lamp WITH on <- 0, spare <- 0
 THEOREM Dark!CanLight => Dark!Lit BY ExpandENABLED DEF Dark!CanLight
 Using(F(_)) == INSTANCE Congruence WITH G <- F

@@ -5,5 +5,6 @@ CanDiffer == ENABLED (on' # spare')
 Can(A) == ENABLED A
 Split == on' # spare'
 Lit == on = 1
-CanLight == ENABLED Lit'
+CanLight == ENABLED (Lit')
+Nested == ENABLED (on' = 1 /\ (ENABLED (on = 2))')
 ====

@@ -119,6 +119,9 @@ THEOREM ASSUME []Inv PROVE [](v \in Int)
 <1>1. Inv BY PTL
 <1>2. v \in Int BY <1>1 DEF Inv
 <1> QED BY <1>2, PTL
+THEOREM v \in [S -> {0}] /\ S # {} => ENABLED <<\E a \in S : v' = [v EXCEPT ![a] = 1] /\ UNCHANGED <<w>> >>_<<v, w>>
+  BY ExpandENABLED
+THEOREM ENABLED (IF v = 0 THEN v' = {v} ELSE v' = <<w'>> /\ w' = v) BY ExpandENABLED
 THEOREM SF_v(Next) => WF_v(Next) BY PTL
 THEOREM N > 3 => [](N > 3) BY PTL
 THEOREM (\A x \in S : [](v # x)) => [](\A x \in S : v # x) OBVIOUS
