@@ -190,6 +190,12 @@ fn a_run_that_need_not_be_the_specs_refutes_nothing() {
     folder.module("Count", &format!("{COUNT}\nAXIOM N \\in 0..1\n{goal}"));
     let report = folder.prove("Count.tla", 0);
     assert!(says(&report["all_sizes"]["instances"][0], "may not satisfy the AXIOMs"));
+
+    let fork = "VARIABLE x\nNext == x = 0 /\\ x' \\in {1, 2}\nSpec == x = 0 /\\ [][Next]_x /\\ WF_x(FAIR)\nTHEOREM Spec => [](x # 1)";
+    for (fair, exit) in [("Next", 1), ("x = 0 /\\ Next", 1), ("x = 1 /\\ x' = 3", 3)] {
+        folder.module("Fork", &fork.replace("FAIR", fair));
+        folder.prove("Fork.tla", exit);
+    }
 }
 
 #[test]

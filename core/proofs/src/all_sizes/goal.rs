@@ -87,16 +87,45 @@ impl Reader<'_> {
         }
     }
 
-    fn is_fairness(&self, expr: ExprId, depth: u32, seen: &mut BTreeSet<DefId>) -> bool {
+    /// `action`, and the actions of which it is a choice, down to those that are none.
+    fn choices(&self, action: ExprId) -> BTreeSet<ExprId> {
+        let (spec, mut found, mut waiting) = (self.module.spec(), BTreeSet::new(), vec![action]);
+        while let Some(expr) = waiting.pop() {
+            match &spec[expr].kind {
+                _ if !found.insert(expr) => {}
+                ExprKind::Builtin(Builtin::Or, parts) => waiting.extend(parts),
+                ExprKind::Exists(_, body) | ExprKind::Let(_, body) => waiting.push(*body),
+                ExprKind::Call(def, _) => waiting.push(spec[*def].body),
+                _ => {}
+            }
+        }
+        found
+    }
+
+    /// Whether it only asks for steps among `next`. Fairness of any other action may rule out a finite run.
+    fn is_fairness(&self, expr: ExprId, next: &BTreeSet<ExprId>, depth: u32, seen: &mut BTreeSet<DefId>) -> bool {
         let spec = self.module.spec();
+        let mut within = |expr| self.is_fairness(expr, next, depth - 1, seen);
         match &spec[expr].kind {
             _ if depth == 0 => false,
-            ExprKind::Builtin(Builtin::WeakFairness | Builtin::StrongFairness, _) => true,
-            ExprKind::Builtin(Builtin::And, parts) => parts.iter().all(|&it| self.is_fairness(it, depth - 1, seen)),
-            ExprKind::Forall(_, body) => self.is_fairness(*body, depth - 1, seen),
-            ExprKind::Call(def, _) => !seen.insert(*def) || self.is_fairness(spec[*def].body, depth - 1, seen),
+            ExprKind::Builtin(Builtin::WeakFairness | Builtin::StrongFairness, args) => {
+                self.is_among(args[0], next, depth)
+            }
+            ExprKind::Builtin(Builtin::And, parts) => parts.iter().all(|&part| within(part)),
+            ExprKind::Forall(_, body) => within(*body),
+            ExprKind::Call(def, _) => !seen.insert(*def) || self.is_fairness(spec[*def].body, next, depth - 1, seen),
             _ => false,
         }
+    }
+
+    fn is_among(&self, action: ExprId, next: &BTreeSet<ExprId>, depth: u32) -> bool {
+        let is_among = |&expr: &ExprId| match &self.module.spec()[expr].kind {
+            ExprKind::Builtin(Builtin::Or, _) | ExprKind::Exists(..) | ExprKind::Let(..) | ExprKind::Call(..) => true,
+            _ if next.contains(&expr) => true,
+            ExprKind::Builtin(Builtin::And, parts) if depth > 0 => parts.iter().any(|&it| self.is_among(it, next, 0)),
+            _ => false,
+        };
+        self.choices(action).iter().all(is_among)
     }
 }
 
@@ -113,16 +142,18 @@ impl Goal {
             let [invariant] = reader.operands(conjunct, Builtin::Always)?[..] else { return None };
             invariants.push(reader.formula(invariant).filter(|_| reader.level(invariant) <= Level::State)?);
         }
-        let (mut init, mut step, mut is_restricted) = (Vec::new(), None, false);
+        let (mut init, mut step, mut others) = (Vec::new(), None, Vec::new());
         for conjunct in reader.conjuncts(spec) {
             let always = reader.operands(conjunct, Builtin::Always);
             match always.and_then(|it| reader.operands(*it.first()?, Builtin::Square)) {
                 _ if reader.level(conjunct) <= Level::State => init.push(reader.formula(conjunct)?),
                 Some(square) if step.is_none() => step = Some(square),
-                _ => is_restricted |= !reader.is_fairness(conjunct, DEPTH, &mut BTreeSet::new()),
+                _ => others.push(conjunct),
             }
         }
         let [next, subscript] = step.filter(|_| !init.is_empty() && !invariants.is_empty())?[..] else { return None };
+        let steps = reader.choices(next);
+        let is_restricted = !others.iter().all(|&it| reader.is_fairness(it, &steps, DEPTH, &mut BTreeSet::new()));
         let (spec, next, subscript) = (reader.formula(spec)?, reader.formula(next)?, reader.formula(subscript)?);
         Some(Goal { spec, init, next, subscript, invariants, opened: reader.opened, is_restricted })
     }

@@ -186,14 +186,12 @@ impl Run<'_> {
     /// Why a run that breaks an invariant of this instance may not refute the theorem.
     fn doubt(&self, instance: &Instance) -> Option<String> {
         let Subject { module, goal, .. } = self.subject;
-        let is_about_constants =
-            |stated| module.reach(&[stated], |_| true).iter().any(|&def| module.spec()[def].kind == DefKind::Constant);
         // A model check evaluates the ASSUMEs, but no AXIOM.
         let is_axiom = |span| module.sources.text(span).starts_with("AXIOM");
         match &instance.replaced(module)[..] {
             [] if goal.is_restricted => Some("the spec has more conditions than a search can follow".into()),
-            [] if module.assumptions().any(|(it, stated)| is_axiom(it.span) && is_about_constants(stated)) => {
-                Some("the constants may not satisfy the AXIOMs".into())
+            [] if module.assumptions().any(|(it, _)| is_axiom(it.span)) => {
+                Some("the instance may not satisfy the AXIOMs".into())
             }
             [] => None,
             names => Some(format!("only with another meaning for {}", names.join(", "))),

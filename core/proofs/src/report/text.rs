@@ -144,7 +144,13 @@ fn counts(steps: Counts) -> String {
 pub fn summary(report: &Report, terminal: Terminal) -> String {
     let (word, color, words) = match report.verdict {
         Verdict::Holds => {
-            ("holds", AnsiColor::BrightGreen, format!("{} proved", counted(report.theorems.len() as u64, "theorem")))
+            let is_stale = report.diagnostics.iter().any(|it| it.code == "stale-translation");
+            let stale = if is_stale { "; about a STALE PlusCal translation, not the algorithm" } else { "" };
+            (
+                "holds",
+                AnsiColor::BrightGreen,
+                format!("{} proved{stale}", counted(report.theorems.len() as u64, "theorem")),
+            )
         }
         Verdict::Violated => {
             ("violated", AnsiColor::BrightRed, format!("{} failed", counted(report.stats.steps.failed, "step")))

@@ -7,13 +7,14 @@ use ravel_base::{MemoryHost, Sources};
 use ravel_tla_proof::{Answer, Checker, Outcome, Query, Solver, Standing, StatementKind, load};
 use ravel_tla_resolve::Input;
 
-const FILES: [(&str, &str); 6] = [
+const FILES: [(&str, &str); 7] = [
     ("Valid.tla", include_str!("specs/Valid.tla")),
     ("Untyped.tla", include_str!("specs/Untyped.tla")),
     ("Fallacies.tla", include_str!("specs/Fallacies.tla")),
     ("Lamp.tla", include_str!("specs/Lamp.tla")),
     ("Congruence.tla", include_str!("specs/Congruence.tla")),
     ("Claims.tla", include_str!("specs/Claims.tla")),
+    ("Absurd.tla", include_str!("specs/Absurd.tla")),
 ];
 
 fn solve(query: &Query, seconds: f64) -> Answer {

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 use ravel_base::{Diagnostic, Host, Phase, Sources};
 
-use crate::files::Reader;
+use crate::files::{Modules, Reader};
 use crate::resolver::{Resolver, Symbol};
 use crate::{DefId, ExprKind, Input, Level, Levels, LocalId, Spec, VarId, levels, library};
 
@@ -64,7 +64,8 @@ fn build(
         return None;
     }
 
-    let (mut spec, proofs) = (resolver.spec, resolver.proofs?);
+    let (mut spec, mut proofs) = (resolver.spec, resolver.proofs?);
+    set_apart_instances(&modules, &mut proofs.statements);
     resolver.atoms.rank(&mut spec, &modules, sources);
     let is_public = |def: &DefId| proofs.native.contains(&spec[*def].body) && !proofs.private.contains(def);
     let meaning = |def: DefId| match meanings.names.get(spec[def].name.rsplit('!').next()?)?.symbol {
@@ -81,6 +82,22 @@ fn build(
         proofs,
         spec,
     })
+}
+
+/// A module without parameters is resolved once, as if the root extended it. But only EXTENDS passes assumptions on.
+fn set_apart_instances(modules: &Modules, statements: &mut [Statement]) {
+    let (mut extended, mut waiting) = (BTreeSet::new(), alloc::vec![0]);
+    while let Some(module) = waiting.pop() {
+        if extended.insert(module) {
+            waiting.extend(modules.list[module].tree.extends.iter().filter_map(|name| modules.by_name.get(&name.text)));
+        }
+    }
+    let spans: Vec<_> = extended.into_iter().map(|module| modules.list[module].tree.span).collect();
+    for Statement { span, context, .. } in statements.iter_mut().filter(|statement| statement.context == 0) {
+        if !spans.iter().any(|module| module.file == span.file && (module.start..module.end).contains(&span.start)) {
+            *context = usize::MAX;
+        }
+    }
 }
 
 /// A variable of an instance counts as one even if a constant is substituted for it, since an ENABLED may bind it.

@@ -48,7 +48,7 @@ pub struct Statement {
     pub span: Span,
     /// The module that it stands in, by its first unit.
     pub module: Span,
-    /// Zero outside any INSTANCE with parameters. Those of one instance have one number.
+    /// Zero in the root module and those that it extends. Those of one instance have one number.
     pub context: usize,
 }
 

@@ -153,6 +153,10 @@ THEOREM FALSE BY Nought!Unproved
 THEOREM FALSE BY Each(0)!NotZero
 THEOREM v' = v BY Moving!Steady
 THEOREM v' = v BY Each(v)!Steady
+Odd == INSTANCE Absurd
+THEOREM FALSE OBVIOUS
+THEOREM FALSE BY Odd!Named
+THEOREM FALSE BY Odd!Anything
 
 USE c = 7
 THEOREM c = 7 OBVIOUS

@@ -1,0 +1,5 @@
+---- MODULE Absurd ----
+ASSUME FALSE
+AXIOM Named == FALSE
+THEOREM Anything == FALSE OBVIOUS
+====
