@@ -2,7 +2,7 @@
 
 import type { Project, Ravel } from "ravel-check";
 import "ravel-check/ui";
-import type { Adviser } from "../../wasm/npm/src/ui/editor/advice.js";
+import type { Adviser } from "../../wasm/npm/src/ui/editor/adviser.js";
 import type { Question } from "./agents/index.js";
 import { isCertificate } from "./bridge/bytes.js";
 

@@ -1,7 +1,7 @@
 // The editor's adviser, and the element that explains a trace. None of this is part of the first load.
 
 import type { CursorOptions, Project } from "ravel-check";
-import type { Advice } from "../../../wasm/npm/src/ui/editor/advice.js";
+import type { Advice } from "../../../wasm/npm/src/ui/editor/adviser.js";
 import { LIMITS, ravel } from "./engine.js";
 import "./explanation.js";
 

@@ -3,19 +3,9 @@
 import { forEachDiagnostic } from "@codemirror/lint";
 import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
-import type { CursorOptions, Diagnostic, Edit, Fix, Project } from "../../api.js";
+import type { Edit } from "../../api.js";
+import type { Advice } from "./adviser.js";
 import { cleaned, rangeOf, restored } from "./places.js";
-
-export interface Advice {
-  warnings: Diagnostic[];
-  fixes: Fix[];
-}
-
-export interface Adviser {
-  /** The signal aborts when the project has changed again. */
-  review(project: Project, signal: AbortSignal): Promise<Advice | null>;
-  typeAt(options: CursorOptions): Promise<string | null>;
-}
 
 export const NO_ADVICE: Advice = { warnings: [], fixes: [] };
 

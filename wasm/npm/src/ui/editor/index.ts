@@ -6,7 +6,8 @@ import type { Coverage, Diagnostic, Fix, Location } from "../../../generated/typ
 import type { Project, Ravel } from "../../api.js";
 import { define, emit, shadow } from "../dom.js";
 import { same } from "../properties.js";
-import { type Adviser, NO_ADVICE, changesOf, edited } from "./advice.js";
+import { NO_ADVICE, changesOf, edited } from "./advice.js";
+import type { Adviser } from "./adviser.js";
 import { showCoverage } from "./coverage.js";
 import { showDiagnostics } from "./diagnostics.js";
 import css from "./editor.css";
