@@ -114,7 +114,7 @@ fn write(target: &Path, ledger: &Ledger) -> io::Result<()> {
         file.sync_all()?;
         console::print(&format!("warning: that line is kept in {}", path.display()));
     }
-    ravel_machine::replace(target, ledger.to_jsonl().as_bytes())?;
+    ravel_machine::replace_with(target, ledger.pieces().map(str::as_bytes))?;
     // The rename should outlast a power cut too. Not every system can sync a folder.
     let _ = target.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
     Ok(())

@@ -180,7 +180,8 @@ impl Entry {
             Some((cause, column)) => format!("{cause}, at byte {column}"),
             None => error.to_string(),
         };
-        let Fields { id, kind, status, citations, meta, .. } = serde_json::from_str(text).map_err(worded)?;
+        let Fields { id, kind, status, mut citations, meta, .. } = serde_json::from_str(text).map_err(worded)?;
+        citations.shrink_to_fit();
         if meta.is_some_and(|meta| !meta.get().starts_with('{')) {
             return Err("`meta` must be an object".into());
         }

@@ -11,7 +11,7 @@ use crate::entry::{Entry, Kind, NewEntry};
 use crate::error::Error;
 use crate::history::{Event, HISTORY};
 use crate::index::Index;
-use crate::marks::MARK;
+use crate::marks::{MARK, ROOM};
 use crate::runs::{RUN, Run};
 
 const BOM: &str = "\u{feff}";
@@ -79,7 +79,9 @@ impl Ledger {
     }
 
     fn push(&mut self, line: &str) -> Result<(), String> {
-        let mut entry = Entry::parse([&core::mem::take(&mut self.blank), line].concat())?;
+        let mut stored = String::with_capacity(self.blank.len() + line.len() + ROOM);
+        stored.extend([&core::mem::take(&mut self.blank), line]);
+        let mut entry = Entry::parse(stored)?;
         if let Some(first) = self.index.get(entry.id()) {
             let before: usize = self.rows[..=first].iter().map(|row| row.line.matches('\n').count()).sum();
             return Err(format!("the id `{}` is already that of line {before}", entry.id()));
@@ -122,8 +124,13 @@ impl Ledger {
 
     /// The text of the file, without a torn line.
     pub fn to_jsonl(&self) -> String {
+        self.pieces().collect::<Vec<_>>().concat()
+    }
+
+    /// The same text, for writing it without a copy.
+    pub fn pieces(&self) -> impl Iterator<Item = &str> {
         let lines = self.rows.iter().map(|row| row.line.as_str());
-        self.has_bom.then_some(BOM).into_iter().chain(lines).chain([self.blank.as_str()]).collect::<Vec<_>>().concat()
+        self.has_bom.then_some(BOM).into_iter().chain(lines).chain([self.blank.as_str()])
     }
 
     pub fn torn(&self) -> Option<&Torn> {

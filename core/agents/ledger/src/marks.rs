@@ -3,12 +3,15 @@
 //! `{"in":"h1"}` names the event. `status`, `by` and `mark` are the earlier values, where there were unusual ones, and
 //! `bare` says that there was no `meta`.
 
+use alloc::borrow::ToOwned;
 use alloc::string::String;
 
 use crate::entry::{Entry, Status};
 use crate::object::Object;
 
 pub const MARK: &str = "ravel_withdrawn";
+/// What a usual mark adds to a line. With this much to spare, a large retraction needs no fresh memory.
+pub const ROOM: usize = 64;
 const ACTIVE: &str = "\"active\"";
 
 /// tracefield's key for who retracted an entry, or for what replaced it.
@@ -38,7 +41,8 @@ impl Entry {
         let meta = meta.text();
         object.set("meta", meta);
         object.set("status", if status == Status::Superseded { "\"superseded\"" } else { "\"retracted\"" });
-        (self.line, self.status) = (self.line_with(&object), status);
+        self.line_with(&object).as_str().clone_into(&mut self.line);
+        self.status = status;
     }
 
     /// Removes the latest mark, if it is of one of those events, and gives that event.

@@ -4,11 +4,8 @@
 use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt;
 
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserializer, Serialize};
-use serde_json::value::RawValue;
+use serde::Serialize;
 
 /// The JSON text of a value that has only strings for keys.
 pub fn json(value: &(impl Serialize + ?Sized)) -> String {
@@ -34,9 +31,7 @@ pub struct Object<'a> {
 impl<'a> Object<'a> {
     /// Anything but an object, without space around it, counts as an empty one.
     pub fn parse(text: &'a str) -> Self {
-        let parsed =
-            text.starts_with('{').then(|| serde_json::Deserializer::from_str(text).deserialize_map(Reader(text)));
-        parsed.and_then(Result::ok).unwrap_or_default()
+        text.starts_with('{').then(|| members(text)).flatten().unwrap_or_default()
     }
 
     /// Of two members with one key, the later counts.
@@ -99,30 +94,47 @@ impl<'a> Object<'a> {
     }
 }
 
-struct Reader<'a>(&'a str);
-
-impl<'a> Visitor<'a> for Reader<'a> {
-    type Value = Object<'a>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Object<'a>, M::Error> {
-        let (text, mut read) = (self.0, 1);
-        let mut members: Vec<Member> = Vec::with_capacity(10);
-        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            let (key, value) = (key.get(), value.get());
-            let start = value.as_ptr().addr() - text.as_ptr().addr();
-            let mut lead = &text[read..start];
-            if let Some(previous) = members.last_mut() {
-                (previous.trail, lead) = lead.split_once(',').unwrap_or_default();
-            }
-            let decoded = key.contains('\\').then(|| serde_json::from_str::<String>(key).ok()).flatten();
-            let key = decoded.map_or(Cow::Borrowed(&key[1..key.len() - 1]), Cow::Owned);
-            members.push(Member { key, lead: Some(lead), value: value.into(), trail: "" });
-            read = start + value.len();
+/// Where the string that opens at `at` has ended.
+fn after_string(text: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += 1 + text.get(at + 1..)?.iter().position(|&byte| byte == b'"' || byte == b'\\')?;
+        if text[at] == b'"' {
+            return Some(at + 1);
         }
-        Ok(Object { members, end: text[read..].strip_suffix('}').unwrap_or_default() })
+        at += 1;
     }
+}
+
+/// Where the value that starts at `at` has ended.
+fn after_value(text: &[u8], mut at: usize) -> Option<usize> {
+    let mut depth = 0usize;
+    loop {
+        match *text.get(at)? {
+            b',' | b'}' | b' ' | b'\t' | b'\r' | b'\n' if depth == 0 => return Some(at),
+            b'"' => at = after_string(text, at)? - 1,
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+/// The parser has accepted the line, so this only finds where its members are. A large retraction does that for every line.
+fn members(text: &str) -> Option<Object<'_>> {
+    let bytes = text.as_bytes();
+    let skip = |from: usize| Some(from + bytes.get(from..)?.iter().position(|byte| !byte.is_ascii_whitespace())?);
+    let (mut members, mut read) = (Vec::with_capacity(10), 1);
+    while let Some(key) = skip(read).filter(|&at| bytes[at] == b'"') {
+        let after_key = after_string(bytes, key)?;
+        let start = skip(skip(after_key)? + 1)?;
+        let end = after_value(bytes, start)?;
+        let (quoted, next) = (text.get(key..after_key)?, skip(end)?);
+        let decoded = quoted.contains('\\').then(|| serde_json::from_str::<String>(quoted).ok()).flatten();
+        let key = decoded.map_or(Cow::Borrowed(&quoted[1..quoted.len() - 1]), Cow::Owned);
+        let (lead, value, is_last) = (Some(text.get(read..start)?), text.get(start..end)?.into(), bytes[next] != b',');
+        members.push(Member { key, lead, value, trail: if is_last { "" } else { text.get(end..next)? } });
+        read = if is_last { end } else { next + 1 };
+    }
+    Some(Object { members, end: text.get(read..)?.strip_suffix('}')? })
 }
