@@ -96,8 +96,10 @@ test("a quick fix mends a spec by a click, and a configuration by a key", async 
   const { page, status, editor, write } = await visit(t, link(mistyped("Spare ==", "Spare =")));
   await status("Errors");
   await eventually(async () => {
+    // On a busy machine, a click may take effect and still time out.
+    if ((await editor().textContent()).includes("Spare == 1")) return;
     await page.mouse.move(0, 0);
-    await page.locator("#spec-editor .cm-lint-marker-error").hover();
+    await page.locator("#spec-editor .cm-lint-marker-error").hover({ timeout: 1000 });
     await page.locator("#spec-editor .cm-diagnosticAction").first().click({ timeout: 1000 });
   });
   await status("Holds");
