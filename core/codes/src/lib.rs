@@ -17,7 +17,8 @@ use serde::Serialize;
 
 pub use crate::example::{Example, File, Version};
 
-const MANUAL: &str = include_str!("../../../docs/errors.md");
+/// `docs/errors.md`, which lies elsewhere in a packaged crate.
+const MANUAL: &str = include_str!(concat!("../", env!("CARGO_PKG_README")));
 
 const MOST_SUGGESTED: usize = 5;
 
