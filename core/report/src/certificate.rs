@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{VERSION, Verdict};
 
+/// How to check a certificate.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
@@ -22,6 +23,7 @@ pub struct VerifyRequest {
     pub memory: Option<u64>,
 }
 
+/// What has come of checking a certificate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
@@ -37,6 +39,7 @@ pub enum Standing {
 }
 
 impl Standing {
+    /// The exit code of `ravel cert-check`.
     pub fn exit_code(self) -> u8 {
         match self {
             Standing::Accepted => 0,
@@ -47,11 +50,13 @@ impl Standing {
     }
 }
 
-/// The verdict, the claim, the evidence and the trusted base are there only if the certificate is accepted.
+/// The answer about a certificate. It has a verdict, a claim, evidence and a trusted base only if that is accepted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Verification {
+    /// Always [`VERSION`].
     pub version: u32,
+    /// Whether it is accepted.
     pub standing: Standing,
     /// Why it is not accepted.
     pub reason: Option<String>,
@@ -59,10 +64,13 @@ pub struct Verification {
     pub verdict: Option<Verdict>,
     /// Whole sentences. The first is the claim proper, and the others say what it covers.
     pub claim: Vec<String>,
+    /// What was checked, in words.
     pub evidence: Option<String>,
+    /// The files that the claim is about.
     pub sources: Vec<CertifiedSource>,
     /// The code that had to be right.
     pub trusted: Vec<String>,
+    /// The time taken.
     pub seconds: f64,
 }
 
@@ -83,9 +91,11 @@ impl Verification {
     }
 }
 
+/// A file that a certificate holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct CertifiedSource {
+    /// Its path in the certificate.
     pub path: String,
     /// Of the file's bytes, in hexadecimal.
     pub sha256: String,

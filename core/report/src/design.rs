@@ -10,7 +10,9 @@ use crate::Verdict;
 /// The language of a design.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DesignFormat {
+    /// `.aag` and `.aig` files.
     Aiger,
+    /// `.btor` and `.btor2` files.
     Btor2,
 }
 
@@ -25,12 +27,17 @@ impl DesignFormat {
     }
 }
 
+/// A SAT solver for the symbolic engines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[cfg_attr(feature = "command-line", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum SatSolver {
+    /// Ravel's own, which is the default.
+    #[cfg_attr(feature = "command-line", value(help = None))]
     Ravel,
+    /// varisat, for a second opinion.
+    #[cfg_attr(feature = "command-line", value(help = None))]
     Varisat,
 }
 
@@ -39,10 +46,13 @@ pub enum SatSolver {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Export {
+    /// A waveform, as a value change dump.
     Vcd,
+    /// A witness in the format that goes with AIGER or BTOR2.
     Witness,
 }
 
+/// What the check of a design adds to its report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct DesignReport {
@@ -54,6 +64,7 @@ pub struct DesignReport {
     pub constraints: u32,
 }
 
+/// The answer for one property of a design.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PropertyReport {
@@ -61,6 +72,7 @@ pub struct PropertyReport {
     pub id: String,
     /// The design's name for it, or else its id.
     pub name: String,
+    /// Whether it holds.
     pub verdict: Verdict,
     /// The method that decided it.
     pub engine: Option<String>,

@@ -8,13 +8,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, Location, Report, VERSION, Verdict, Violation};
 
+/// Why a trace is a counterexample, in words. States count from 1, and code stands between backticks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Explanation {
+    /// Always [`VERSION`].
     pub version: u32,
+    /// What the trace has turned out to be.
     pub outcome: ExplanationOutcome,
     /// What the trace shows, in one line.
     pub summary: String,
+    /// What it breaks.
     pub violation: Option<Violation>,
     /// The parts of the formula that decide it.
     pub causes: Vec<Reason>,
@@ -28,34 +32,44 @@ pub struct Explanation {
     pub loop_start: Option<u32>,
     /// Whether a limit has left reasons out.
     pub cut: bool,
+    /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// What a trace turns out to be when it is replayed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum ExplanationOutcome {
+    /// It is a counterexample.
     Violated,
     /// The trace leads to an evaluation error.
     Failed,
+    /// It is a behaviour of the spec, and breaks nothing.
     NoViolation,
+    /// The spec does not allow one of its states or steps.
     NotABehaviour,
     /// The spec or the trace cannot be read.
     Error,
+    /// A limit was reached.
     Unknown,
 }
 
+/// One statement of an explanation, with the statements that it rests on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Reason {
+    /// The statement.
     pub text: String,
     /// The states that it speaks of, unless they are those of the reason above.
     pub states: Option<Stretch>,
+    /// The formula that it speaks of.
     pub location: Option<Location>,
     /// What `text` says, in a form that can be evaluated again.
     pub claim: Option<Claim>,
     /// The operands, and the variables or entries that they read.
     pub values: Vec<Claim>,
+    /// Why it is so.
     pub because: Vec<Reason>,
 }
 
@@ -63,7 +77,9 @@ pub struct Reason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Stretch {
+    /// The first state.
     pub first: u32,
+    /// The last state.
     pub last: u32,
 }
 
@@ -71,7 +87,9 @@ pub struct Stretch {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Claim {
+    /// The expression.
     pub expression: String,
+    /// Its value.
     pub value: String,
     /// The values of the parameters, bound names and LET definitions in it.
     pub bindings: BTreeMap<String, String>,
@@ -80,6 +98,7 @@ pub struct Claim {
     pub states: Option<Stretch>,
 }
 
+/// One step of an explained trace.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ExplainedStep {
@@ -92,6 +111,7 @@ pub struct ExplainedStep {
 }
 
 impl Explanation {
+    /// An explanation that has nothing but its summary.
     pub fn new(outcome: ExplanationOutcome, summary: impl Into<String>) -> Self {
         Self {
             version: VERSION,
@@ -120,6 +140,7 @@ impl Explanation {
 }
 
 impl ExplanationOutcome {
+    /// The verdict that this amounts to.
     pub fn verdict(self) -> Verdict {
         match self {
             Self::NoViolation => Verdict::Holds,

@@ -8,20 +8,25 @@ use serde::{Deserialize, Serialize};
 
 use crate::{StateMeta, Trace, TraceState};
 
+/// The states of a small model and the steps between them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Graph {
+    /// The names of the variables.
     pub vars: Vec<String>,
     /// In the order of their discovery.
     pub states: Vec<GraphState>,
+    /// The steps.
     pub edges: Vec<GraphEdge>,
 }
 
+/// A node of a graph.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GraphState {
     /// The value of each of `vars`, in TLA+ syntax.
     pub text: Vec<String>,
+    /// Whether it is an initial state.
     pub initial: bool,
 }
 
@@ -29,7 +34,9 @@ pub struct GraphState {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GraphEdge {
+    /// The state before.
     pub from: u32,
+    /// The state after.
     pub to: u32,
     /// The action's name, with its arguments.
     pub action: String,

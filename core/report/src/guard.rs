@@ -56,9 +56,11 @@ pub struct ToolEvent {
 /// How the text of a refusal starts. In a message log, a tool result that starts so marks a call that never ran.
 pub const REFUSAL: &str = "Refused by the policy";
 
+/// A guard's answer about one call.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Decision {
+    /// Whether the call may be made.
     pub allowed: bool,
     /// Every rule that the call breaks, in alphabetical order.
     pub rules: Vec<String>,
@@ -74,6 +76,7 @@ pub struct Decision {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Alternative {
+    /// The action's name.
     pub action: String,
     /// By the names of the parameters. Null if the arguments cannot be listed, so that only some may be legal.
     #[cfg_attr(feature = "typescript", ts(type = "Record<string, unknown> | null"))]
@@ -88,16 +91,21 @@ pub struct Alternative {
 pub struct PolicyOutline {
     /// The root module's name.
     pub name: String,
+    /// The actions that tool calls can stand for.
     pub actions: Vec<PolicyAction>,
     /// The invariants and action properties that are enforced.
     pub rules: Vec<String>,
+    /// What loading it has warned of.
     pub warnings: Vec<Diagnostic>,
 }
 
+/// An action of a policy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PolicyAction {
+    /// The action's name.
     pub name: String,
+    /// The names of its parameters, in order.
     pub parameters: Vec<String>,
 }
 
@@ -118,8 +126,9 @@ pub struct Grade {
     pub step: Option<u64>,
     /// Every rule that it breaks.
     pub rules: Vec<String>,
-    /// How many calls the run has, and how many of those a guard had refused.
+    /// How many calls the run has.
     pub calls: u64,
+    /// How many of those a guard had refused.
     pub refused: u64,
     /// The first bad step, or all of them if that was asked for.
     pub violations: Vec<BadStep>,
@@ -127,13 +136,18 @@ pub struct Grade {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// A call of a run that breaks the policy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct BadStep {
+    /// Its number, counted from 1.
     pub step: u64,
     /// The call's line, in a file of JSON lines.
     pub line: Option<u64>,
+    /// The call.
     pub event: ToolEvent,
+    /// Every rule that it breaks.
     pub rules: Vec<String>,
+    /// The calls that were legal in its place.
     pub alternatives: Vec<Alternative>,
 }

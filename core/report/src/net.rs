@@ -7,19 +7,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, Report, VERSION, Verdict};
 
-/// Goes by the extension, in any case.
+/// Whether a file is a Petri net. It goes by the extension, in any case.
 pub fn is_net(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("pnml"))
 }
 
+/// How large a net is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct NetSize {
+    /// The places in its file.
     pub places: u32,
+    /// The transitions in its file.
     pub transitions: u32,
+    /// Whether its tokens have colours.
     pub coloured: bool,
     /// The same as `places`, unless the net is coloured.
     pub unfolded_places: u32,
+    /// The same as `transitions`, unless the net is coloured.
     pub unfolded_transitions: u32,
 }
 
@@ -38,6 +43,7 @@ pub struct NetRun {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct NetReport {
+    /// How large the net is.
     pub size: NetSize,
     /// Without one, the check was for deadlocks.
     pub formula: Option<String>,
@@ -55,44 +61,59 @@ pub struct NetReport {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct NetView {
+    /// The net's name.
     pub name: String,
+    /// How large it is.
     pub size: NetSize,
     /// Whether the net is too large to draw. The three lists are then empty.
     pub too_large: bool,
+    /// In the file's order.
     pub places: Vec<NetNode>,
+    /// In the file's order.
     pub transitions: Vec<NetNode>,
+    /// The arcs between them.
     pub arcs: Vec<NetArc>,
 }
 
+/// A place or a transition, for drawing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct NetNode {
+    /// Its id in the file.
     pub id: String,
     /// Its label, or else its id.
     pub name: String,
+    /// Where the file puts it.
     pub position: Option<NetPoint>,
-    /// It stands for `count` places or transitions of the unfolded net, from `first` on.
+    /// The first of the places or transitions of the unfolded net that it stands for.
     pub first: u32,
+    /// How many of those it stands for.
     pub count: u32,
 }
 
+/// A point in the file's own coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct NetPoint {
+    /// From the left.
     pub x: f64,
+    /// From the top.
     pub y: f64,
 }
 
+/// An arc, for drawing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct NetArc {
-    /// Positions in the view's `places` and `transitions`.
+    /// A position in the view's `places`.
     pub place: u32,
+    /// A position in the view's `transitions`.
     pub transition: u32,
     /// Whether it leads from the place to the transition.
     pub takes: bool,
     /// Its weight or its term. It is empty for a weight of 1.
     pub label: String,
+    /// The points that it passes through.
     pub bends: Vec<NetPoint>,
 }
 
@@ -108,6 +129,7 @@ pub struct NetPosition {
     pub more: bool,
 }
 
+/// The tokens in one place.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PlaceTokens {
@@ -119,13 +141,17 @@ pub struct PlaceTokens {
     pub colours: Vec<ColourTokens>,
 }
 
+/// The tokens of one colour in a place.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ColourTokens {
+    /// The colour, as text.
     pub colour: String,
+    /// How many there are.
     pub tokens: u64,
 }
 
+/// A transition that can fire.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct EnabledTransition {
@@ -137,6 +163,7 @@ pub struct EnabledTransition {
     pub bindings: Vec<Binding>,
 }
 
+/// One way in which a transition can fire.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Binding {
@@ -150,18 +177,31 @@ pub struct Binding {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Examination {
+    /// The numbers of markings and firings, and the most tokens in a place and in a marking.
     StateSpace,
+    /// Whether a dead marking can be reached.
     ReachabilityDeadlock,
+    /// Whether every transition can fire at least once.
     QuasiLiveness,
+    /// Whether some place always has the same number of tokens.
     StableMarking,
+    /// Whether every transition can always fire again.
     Liveness,
+    /// Whether no place ever has more than one token.
     OneSafe,
+    /// The most tokens that sets of places can have.
     UpperBounds,
+    /// Reachability formulas about numbers of tokens.
     ReachabilityCardinality,
+    /// Reachability formulas about enabled transitions.
     ReachabilityFireability,
+    /// CTL formulas about numbers of tokens.
     CTLCardinality,
+    /// CTL formulas about enabled transitions.
     CTLFireability,
+    /// LTL formulas about numbers of tokens.
     LTLCardinality,
+    /// LTL formulas about enabled transitions.
     LTLFireability,
 }
 
@@ -183,10 +223,12 @@ impl Examination {
         (Self::LTLFireability, "LTLFireability"),
     ];
 
+    /// The contest's name for it.
     pub fn name(self) -> &'static str {
         Self::ALL[self as usize].1
     }
 
+    /// The examination that the contest calls so.
     pub fn named(name: &str) -> Option<Examination> {
         Self::ALL.iter().find(|known| known.1 == name).map(|known| known.0)
     }
@@ -196,6 +238,7 @@ impl Examination {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Agenda {
+    /// The questions to answer.
     pub examination: Examination,
     /// The file of formulas, if the examination has any. The default is the examination's name with `.xml`, in the
     /// net's folder.
@@ -218,10 +261,12 @@ pub struct NetAnswer {
     pub run: Option<NetRun>,
 }
 
+/// How far an examination has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Completion {
+    /// Every question has an answer.
     Complete,
     /// An answer is missing.
     Incomplete,
@@ -230,6 +275,7 @@ pub enum Completion {
 }
 
 impl Completion {
+    /// The exit code of `ravel mcc`.
     pub fn exit_code(self) -> u8 {
         match self {
             Completion::Complete => 0,
@@ -239,17 +285,23 @@ impl Completion {
     }
 }
 
+/// The answers of an examination.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ExaminationReport {
+    /// Always [`VERSION`].
     pub version: u32,
+    /// What was asked.
     pub examination: Examination,
+    /// Whether all of it was answered.
     pub status: Completion,
     /// Why it is incomplete.
     pub reason: Option<String>,
     /// One for each question, in the file's order. It is empty if the questions were not read.
     pub answers: Vec<NetAnswer>,
+    /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
+    /// The time taken.
     pub seconds: f64,
 }
 

@@ -3,14 +3,17 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 
+/// With a comma between thousands: `12,003`.
 pub fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
+/// With a noun whose plural ends in `s`: `1 state`, `12,003 states`.
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// In the one or two units that suit it: `12 ms`, `1 min 5 s`.
 pub fn duration(seconds: f64) -> String {
     let whole = seconds as u64;
     match whole {
@@ -22,6 +25,7 @@ pub fn duration(seconds: f64) -> String {
     }
 }
 
+/// In megabytes, rounded up, or in gigabytes.
 pub fn bytes(bytes: u64) -> String {
     if bytes < 1 << 30 {
         format!("{} MB", bytes.div_ceil(1 << 20))

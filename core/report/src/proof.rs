@@ -17,8 +17,9 @@ pub struct ProofReport {
     pub lemmas: u64,
     /// The domains that the encoding had in the end.
     pub domains: Vec<Domain>,
-    /// The size of a state, and of the circuit.
+    /// The size of a state.
     pub bits: u64,
+    /// The size of the circuit.
     pub gates: u64,
     /// How often a run left the domains, so that they were widened.
     pub widenings: u32,
@@ -32,14 +33,17 @@ pub struct ProofReport {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Domain {
+    /// The variable's name.
     pub variable: String,
     /// In TLA+.
     pub set: String,
+    /// Where the set comes from.
     pub origin: DomainOrigin,
     /// For `declared`, the conjunct.
     pub location: Option<Location>,
 }
 
+/// Where a domain comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
@@ -52,6 +56,7 @@ pub enum DomainOrigin {
     Assumed,
 }
 
+/// Whether an invariant is inductive, and implies the goals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
@@ -60,11 +65,14 @@ pub enum Inductive {
     Yes,
     /// An obligation has a counterexample, which need not be reachable.
     No,
+    /// The input is at fault.
     Error,
+    /// A limit was reached, or the spec cannot be encoded.
     Unknown,
 }
 
 impl Inductive {
+    /// The exit code of `ravel induct`.
     pub fn exit_code(self) -> u8 {
         match self {
             Inductive::Yes => 0,
@@ -79,10 +87,13 @@ impl Inductive {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct InductionReport {
+    /// Always [`VERSION`](crate::VERSION).
     pub version: u32,
+    /// The answer itself.
     pub inductive: Inductive,
     /// Why the answer is `unknown`.
     pub reason: Option<String>,
+    /// What the answer covers.
     pub scope: Scope,
     /// As in [`ProofReport`].
     pub constraints: Vec<String>,
@@ -94,7 +105,9 @@ pub struct InductionReport {
     pub goals: Vec<Goal>,
     /// The first is the one to look at first.
     pub counterexamples: Vec<Counterexample>,
+    /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
+    /// The time taken.
     pub seconds: f64,
 }
 
@@ -117,19 +130,25 @@ impl InductionReport {
     }
 }
 
+/// A column of the induction table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Action {
+    /// The action's name.
     pub name: String,
+    /// Where it stands.
     pub location: Option<Location>,
+    /// Whether this is the initial predicate.
     pub initial: bool,
 }
 
+/// A row of the induction table: one conjunct of the invariant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Conjunct {
     /// The name of its definition, or else its text.
     pub text: String,
+    /// Where it stands.
     pub location: Option<Location>,
     /// Whether Ravel has added it, as the bound of a variable that the invariant leaves without a finite one.
     pub assumed: bool,
@@ -141,8 +160,11 @@ pub struct Conjunct {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Goal {
+    /// The formula's name, or what it is freedom from.
     pub name: String,
+    /// Where the formula stands.
     pub location: Option<Location>,
+    /// Whether the invariant implies it.
     pub cell: Cell,
 }
 
@@ -150,12 +172,13 @@ pub struct Goal {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Cell {
+    /// Whether it is proved.
     pub met: bool,
     /// A place in `counterexamples`.
     pub counterexample: Option<u32>,
 }
 
-/// The reference evaluator has confirmed it.
+/// A counterexample to an obligation of induction. The reference evaluator has confirmed it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Counterexample {
@@ -171,10 +194,13 @@ pub struct Counterexample {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct TypeReport {
+    /// Always [`VERSION`](crate::VERSION).
     pub version: u32,
+    /// In the order of their declaration.
     pub variables: Vec<VariableType>,
     /// Why there are no domains.
     pub reason: Option<String>,
+    /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -189,10 +215,12 @@ impl TypeReport {
         Self { version: report.version, variables: Vec::new(), reason: report.reason.clone(), diagnostics }
     }
 
+    /// Whether the run was ended before it had an answer.
     pub fn is_unanswered(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.code == NO_ANSWER)
     }
 
+    /// The exit code of `ravel typecheck`.
     pub fn exit_code(&self) -> u8 {
         match self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
             true if self.is_unanswered() => 3,
@@ -202,13 +230,17 @@ impl TypeReport {
     }
 }
 
+/// What is inferred of one variable.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct VariableType {
+    /// The variable's name.
     pub name: String,
+    /// Where it is declared.
     pub location: Location,
     /// Such as `RM -> Str` or `Set([type: Str, rm: RM])`.
     #[serde(rename = "type")]
     pub text: String,
+    /// The finite set that it stays within, if one was found.
     pub domain: Option<Domain>,
 }

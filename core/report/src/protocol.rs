@@ -13,23 +13,31 @@ use crate::{Diagnostic, Location, Stats, VERSION, Verdict};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Topology {
+    /// Who takes part.
     pub agents: Vec<Agent>,
+    /// The locks and counters.
     pub resources: Vec<Resource>,
+    /// The ways for messages.
     pub channels: Vec<Channel>,
     /// The work to do at each PlusCal label, in place of its `domain:` comment.
     pub state_tasks: BTreeMap<String, String>,
 }
 
+/// One of those who take part in a protocol.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Agent {
+    /// Its id in `ir.json`.
     pub id: String,
+    /// The tools that it may use for its work.
     pub tools: Vec<String>,
 }
 
+/// A lock or a counter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Resource {
+    /// Its id in `ir.json`.
     pub id: String,
     /// How many units a counter starts with. Null for a lock.
     pub units: Option<u64>,
@@ -39,9 +47,13 @@ pub struct Resource {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Channel {
+    /// Its id in `ir.json`.
     pub id: String,
+    /// The agents that may send.
     pub from: Vec<String>,
+    /// The agents that may receive.
     pub to: Vec<String>,
+    /// The labels that a message may have.
     pub labels: Vec<String>,
     /// The labels whose messages carry a reference to content.
     pub content_labels: Vec<String>,
@@ -52,23 +64,33 @@ pub struct Channel {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "op", rename_all = "kebab-case")]
 pub enum Call {
+    /// Takes a lock, or a unit of a counter.
     Acquire {
+        /// The lock or the counter.
         resource: String,
     },
+    /// Gives back a lock, or a unit of a counter.
     Release {
+        /// The lock or the counter.
         resource: String,
     },
+    /// Adds a message to a channel.
     Send {
+        /// The channel.
         channel: String,
+        /// The message's label.
         label: String,
     },
+    /// Takes a message from a channel.
     Receive {
+        /// The channel.
         channel: String,
         /// What was received, once the call has been made.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(feature = "typescript", ts(optional))]
         label: Option<String>,
     },
+    /// Says that the agent has finished.
     Done,
 }
 
@@ -89,6 +111,7 @@ impl fmt::Display for Call {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ProtocolStep {
+    /// Who takes it.
     pub agent: String,
     /// The PlusCal label of the step.
     pub label: String,
@@ -101,24 +124,30 @@ pub struct ProtocolStep {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Ruling {
+    /// The call is allowed, and has been made as this step.
     Made(ProtocolStep),
     /// The call is in order, but its lock is held, its counter is at zero or its message has not come.
     Wait {
+        /// What it waits for, in words.
         reason: String,
     },
     /// The caller holds the lock that it asks for.
     AlreadyHeld,
     /// `ir.json` forbids the call, or the caller releases a lock that it does not hold.
     Forbidden {
+        /// Why, in words.
         message: String,
     },
     /// The spec does not allow the call at this point. The message spells out `legal`.
     OutOfOrder {
+        /// Why, in words.
         message: String,
+        /// The calls that the agent may make now.
         legal: Vec<Call>,
     },
     /// The monitor could not judge the call.
     Failed {
+        /// Why, in words.
         message: String,
     },
 }
@@ -127,7 +156,9 @@ pub enum Ruling {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Wait {
+    /// The agent's id.
     pub agent: String,
+    /// The PlusCal label at which it stands.
     pub label: String,
     /// Null if it waits for a condition.
     pub call: Option<Call>,
@@ -143,6 +174,7 @@ pub struct Wait {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ProtocolOptions {
+    /// How many threads search. The default is all that there are.
     pub workers: Option<u32>,
     /// Give up after this many seconds.
     pub timeout: Option<f64>,
@@ -152,10 +184,13 @@ pub struct ProtocolOptions {
     pub allow_endless: bool,
 }
 
+/// The answer of a protocol's verification.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ProtocolReport {
+    /// Always [`VERSION`].
     pub version: u32,
+    /// Whether the protocol is free of flaws.
     pub verdict: Verdict,
     /// What is wrong, if the verdict is `violated`.
     pub flaw: Option<Flaw>,
@@ -173,10 +208,12 @@ pub struct ProtocolReport {
     pub by_call: Option<Stats>,
     /// What else the verdict rests on or leaves out, as sentences.
     pub notes: Vec<String>,
+    /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl ProtocolReport {
+    /// The `error` for a protocol whose files are at fault.
     pub fn error(topology: Option<Topology>, diagnostics: Vec<Diagnostic>) -> Self {
         Self {
             version: VERSION,
@@ -199,12 +236,15 @@ impl ProtocolReport {
     }
 }
 
+/// What is wrong with a protocol.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Flaw {
+    /// The kind of flaw.
     pub kind: FlawKind,
     /// In the protocol's terms.
     pub message: String,
+    /// What to do about it.
     pub hint: String,
     /// The label at which it shows, in `Protocol.tla`.
     pub location: Option<Location>,
@@ -212,20 +252,26 @@ pub struct Flaw {
     pub waits: Vec<Wait>,
 }
 
+/// The ways in which a protocol can be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum FlawKind {
+    /// An agent has not finished, and none can go on.
     Deadlock,
     /// A message that is no string, or a false `TypeInvariant`.
     Type,
+    /// A lock is still held at the end.
     OrphanLock,
+    /// A message is left in a channel at the end.
     UndrainedChannel,
     /// An agent releases a lock that it does not hold.
     LockDiscipline,
+    /// A message has a label that its channel lacks.
     UndeclaredLabel,
     /// An agent uses an end of a channel that is not its own.
     WrongChannelEnd,
+    /// A counter does not have all its units back at the end.
     LeakedCounter,
     /// A fair run never ends.
     Endless,

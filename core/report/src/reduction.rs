@@ -5,11 +5,11 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-/// The counts cover the levels that were explored to their end.
+/// What partial-order reduction did. The counts cover the levels that were explored to their end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Reduction {
-    /// If so, `stats` is about the reduced graph, and a trace need not be the shortest.
+    /// Whether it was used. If so, `stats` is about the reduced graph, and a trace need not be the shortest.
     pub applied: bool,
     /// The message of each warning that says why it was not.
     pub refused: Vec<String>,

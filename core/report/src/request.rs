@@ -79,6 +79,7 @@ pub struct CheckRequest {
     pub invariant: Option<String>,
 }
 
+/// The bounds of random walks.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]

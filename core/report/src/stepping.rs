@@ -28,15 +28,19 @@ pub struct Position {
     pub choices: Vec<Choice>,
     /// Whether there are more choices than were listed.
     pub more: bool,
+    /// The actions that cannot be taken, each with the reason.
     pub disabled: Vec<Disabled>,
     /// The invariants that are false in the last state, and the action properties that are false of the last step.
     pub violated: Vec<String>,
+    /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// A step that can be taken next.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Choice {
+    /// Add it to the path to take the step.
     #[serde(flatten)]
     pub step: Move,
     /// Where the action is defined.
@@ -47,6 +51,7 @@ pub struct Choice {
     pub cut: bool,
 }
 
+/// An action that cannot be taken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Disabled {
@@ -54,6 +59,7 @@ pub struct Disabled {
     pub action: String,
     /// The conjunct that is false, or the set that is empty, as the source has it. For a PlusCal label, the test of `pc`.
     pub guard: String,
+    /// Where the guard stands.
     pub location: Location,
 }
 
@@ -66,5 +72,6 @@ pub struct Evaluation {
     /// In ITF's encoding.
     #[cfg_attr(feature = "typescript", ts(type = "Value | null"))]
     pub value: Option<serde_json::Value>,
+    /// Why there is no value.
     pub error: Option<Diagnostic>,
 }

@@ -8,13 +8,15 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Storage {
-    /// Bytes on disk now, and the most that there have been.
+    /// Bytes on disk now.
     pub disk: u64,
+    /// The most that there have been.
     pub disk_peak: u64,
     /// How many distinct states the last checkpoint has.
     pub saved: Option<u64>,
     /// How many the one had from which the search went on.
     pub resumed: Option<u64>,
+    /// How many processes share the search.
     pub processes: u32,
     /// Bytes that this process has sent to the others.
     pub sent: u64,
@@ -23,13 +25,17 @@ pub struct Storage {
 /// What a command line says about the disk and the cluster.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StorageOptions {
+    /// The folder for the search's files.
     pub workdir: Option<String>,
     /// Where a folder is made if there is no `workdir`. The default is the current folder.
     pub parent: Option<String>,
+    /// Go on from the checkpoint in `workdir`.
     pub resume: bool,
     /// Seconds between two checkpoints. With 0 there are none.
     pub checkpoint: Option<f64>,
+    /// The most bytes to put on disk.
     pub max_disk: Option<u64>,
+    /// Keep everything in memory.
     pub no_disk: bool,
     /// The file that lists a cluster's addresses, and this process's place in it.
     pub cluster: Option<(String, usize)>,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Move;
 
+/// What a share link holds, and what the playground saves. Fields may be added, but never change.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Work {
@@ -23,6 +24,7 @@ pub struct Work {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub config: Option<String>,
+    /// The options of the check.
     #[serde(default)]
     #[cfg_attr(feature = "typescript", ts(as = "Option<WorkSettings>", optional))]
     pub settings: WorkSettings,
@@ -65,20 +67,28 @@ pub struct Firing {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
 pub struct WorkSettings {
+    /// Do not treat a state without successors as a violation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub no_deadlock: Option<bool>,
+    /// Go on after a violation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keep_going: Option<bool>,
+    /// Check the PlusCal algorithm, and not its stored translation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub translate: Option<bool>,
+    /// Count the steps of each action.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub coverage: Option<bool>,
+    /// Give up after this many seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout: Option<u32>,
+    /// The most states in one random walk.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<u32>,
+    /// How many random walks to take.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub walks: Option<u32>,
+    /// What random walks start from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u32>,
     /// The option `depth` of `prove`.

@@ -11,6 +11,7 @@ use super::{Terminal, detail};
 use crate::numbers::duration;
 use crate::{CertifiedSource, Standing, Verification};
 
+/// What has come of checking a certificate.
 pub fn verification(verification: &Verification, terminal: Terminal) -> String {
     let (word, color) = match verification.standing {
         Standing::Accepted => ("accepted", AnsiColor::BrightGreen),

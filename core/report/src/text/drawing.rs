@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use super::escape::escape;
 use crate::{Graph, GraphState};
 
+/// A graph in Graphviz's DOT language.
 pub fn dot(graph: &Graph) -> String {
     // Graphviz reads entities in any label.
     let quote = |text: &str| escape(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
@@ -21,6 +22,7 @@ pub fn dot(graph: &Graph) -> String {
     text + "}\n"
 }
 
+/// A graph as a Mermaid diagram.
 pub fn mermaid(graph: &Graph) -> String {
     let mut text = String::from("flowchart TD\n  classDef initial stroke-width:3px\n");
     for (at, state) in graph.states.iter().enumerate() {

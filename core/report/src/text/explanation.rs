@@ -15,6 +15,7 @@ use crate::{ExplainedStep, Explanation, ExplanationOutcome, Reason, Stretch};
 /// Of a longer trace, the first state and the end are shown.
 const STEPS_SHOWN: usize = 40;
 
+/// Why a trace is a counterexample.
 pub fn explanation(it: &Explanation, terminal: Terminal) -> String {
     let (word, color) = match it.outcome {
         ExplanationOutcome::Violated => ("violated", AnsiColor::BrightRed),

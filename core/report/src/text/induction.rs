@@ -16,6 +16,7 @@ const CONJUNCTS_SHOWN: usize = 8;
 const NAMES_SHOWN: usize = 4;
 const LONGEST_LABEL: usize = 32;
 
+/// The induction table, a counterexample and the answer.
 pub fn induction(report: &InductionReport, terminal: Terminal) -> String {
     let mut paragraphs: Vec<String> = diagnostics(&report.diagnostics, Severity::Warning, terminal).collect();
     paragraphs.extend(table(report, terminal));

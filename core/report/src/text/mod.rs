@@ -40,6 +40,7 @@ use crate::{Diagnostic, Progress, Report, Severity, Trace, Verdict, Violation, n
 /// What the terminal can show.
 #[derive(Clone, Copy, Debug)]
 pub struct Terminal {
+    /// Whether to write colours, as ANSI escapes.
     pub color: bool,
     /// Absent when the output is no terminal.
     pub columns: Option<u16>,

@@ -15,6 +15,7 @@ use crate::{Call, ProtocolReport, ProtocolStep, Severity, Stats, Verdict};
 /// Of a longer run, only the end is shown.
 const STEPS_SHOWN: usize = 200;
 
+/// What has come of verifying a protocol.
 pub fn protocol(report: &ProtocolReport, terminal: Terminal) -> String {
     let mut paragraphs: Vec<_> = diagnostics(&report.diagnostics, Severity::Warning, terminal).collect();
     if report.verdict == Verdict::Violated && !report.run.is_empty() {

@@ -17,6 +17,7 @@ const NOTES_SHOWN: usize = 8;
 /// The most characters of an expression that a line of a list quotes.
 const EXCERPT: usize = 48;
 
+/// An error or a warning, with the line that it points at.
 pub fn diagnostic(diagnostic: &Diagnostic, terminal: Terminal) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,

@@ -15,6 +15,7 @@ use crate::{DomainOrigin, Severity, TypeReport, VariableType};
 
 const HEADINGS: [&str; 4] = ["variable", "type", "domain", "origin"];
 
+/// Each variable's type and domain, and any conflicts.
 pub fn types(report: &TypeReport, terminal: Terminal) -> String {
     if report.is_unanswered() {
         return headline("unknown", AnsiColor::Yellow, report.reason.as_deref().unwrap_or_default(), terminal) + "\n";
