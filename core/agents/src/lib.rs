@@ -4,6 +4,7 @@
 //! the next event. A [`Guard`] does that with a policy, and a [`Monitor`] with a protocol.
 
 #![no_std]
+#![warn(missing_docs)]
 
 extern crate alloc;
 
@@ -13,5 +14,5 @@ mod stepper;
 mod words;
 
 pub use guard::{Guard, TRACE_BYTES, read_event};
-pub use protocol::{Automata, Inquiry, Monitor, Protocol, Scaffold, Snapshot, Tool, read_topology, scaffold, variable};
+pub use protocol::{Automata, Inquiry, Monitor, Protocol, Scaffold, Tool, read_topology, scaffold, variable};
 pub use stepper::FITTING_STATES;

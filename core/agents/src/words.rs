@@ -21,6 +21,5 @@ pub fn on_one_line(text: &str) -> String {
 
 /// Text from outside, cut short so that a message stays readable.
 pub fn brief(text: &str) -> String {
-    const LONGEST: usize = 120;
-    text.char_indices().nth(LONGEST).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
+    ravel_base::words::shortened(text, 120, "...")
 }

@@ -18,6 +18,7 @@ pub struct VerifyProtocol {
 }
 
 impl VerifyProtocol {
+    /// Nothing is searched until the first `run`.
     pub fn new(protocol: Protocol, options: ProtocolOptions, host: Arc<dyn Host>) -> Self {
         Self { inquiry: ravel_agents::Inquiry::new(protocol, options, host), check: None }
     }

@@ -64,6 +64,7 @@ impl Check {
         }
     }
 
+    /// The counts so far.
     pub fn progress(&self) -> Progress {
         match &self.0 {
             #[cfg(feature = "tla")]
@@ -78,6 +79,7 @@ impl Check {
 }
 
 #[cfg(feature = "disk")]
+#[doc(hidden)]
 impl Check {
     /// As [`Check::new`]. The search of a TLA+ spec uses the storage, and any other check ignores it.
     pub fn with_storage(request: CheckRequest, host: Arc<dyn Host>, storage: crate::storage::Storage) -> Check {

@@ -1,4 +1,8 @@
-//! Typed requests in, typed reports out: all that Ravel's shells see.
+//! Ravel as a library: a model checker for TLA+, Petri nets and hardware. Typed requests go in, and typed reports come
+//! out. The command line, the npm package and the playground are all built on it.
+//!
+//! The crate does no I/O. A [`Host`] gives it files and the time, and [`MemoryHost`] is one whose files are strings.
+//! A [`Check`] is a value that works for a [`Budget`] and then pauses, so the caller owns the loop.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -10,10 +14,27 @@
 //! ]);
 //! let mut request = CheckRequest::default();
 //! request.spec = "Bit.tla".into();
-//! assert_eq!(Check::new(request, Arc::new(host)).finish().verdict, Verdict::Violated);
+//!
+//! let report = Check::new(request, Arc::new(host)).finish();
+//! assert_eq!(report.verdict, Verdict::Violated);
+//! assert_eq!(report.trace.unwrap().states[1].meta.text, ["TRUE"]);
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Search a spec, a design or a net | [`Check`] |
+//! | Prove symbolically, or check induction | [`Prove`], [`Induct`] |
+//! | Make a certificate, and check one | [`Certify`], [`verify`] |
+//! | Answer the Model Checking Contest's questions | [`Examine`] |
+//! | Step through a spec, and say why a trace is bad | [`position`], [`evaluate`], [`graph`], [`explain`] |
+//! | Serve an editor | [`analyse`], [`lint`], [`typecheck`], [`Project`] |
+//! | Hold agents to a policy or a protocol | [`agents`] |
+//!
+//! The public API is what this documentation shows, with the types of [`report`]. Hidden items, and Ravel's other crates,
+//! may change in any release.
 
 #![no_std]
+#![warn(missing_docs)]
 
 extern crate alloc;
 #[cfg(any(feature = "certificates", feature = "disk"))]
@@ -41,21 +62,27 @@ pub use certificate::{CERTIFICATE_BYTES, Certified, Certify, Prove, verify};
 pub use check::Check;
 #[cfg(feature = "petri")]
 pub use petri::{Examine, net, net_position};
-pub use ravel_base::{Budget, Compiler, Execution, Host, MemoryHost, ReadError, Step, decode, limits};
+pub use ravel_base::{Budget, Execution, Fixed, Host, Layer, MemoryHost, Overlay, ReadError, Step, decode, limits};
+#[doc(hidden)]
+pub use ravel_base::{Compiler, words};
 pub use ravel_report as report;
 #[cfg(any(feature = "tla", feature = "hardware", feature = "petri"))]
+#[doc(hidden)]
 pub use spending::INTERRUPTED;
 #[cfg(feature = "tla")]
 pub use tla::authoring::{Extent, NewFile, ParseOptions, Parsed, Session, extent, is_limit, parse, start};
 #[cfg(feature = "agents")]
+#[doc(hidden)]
 pub use tla::repair;
 #[cfg(feature = "rust")]
+#[doc(hidden)]
 pub use tla::rust;
 #[cfg(feature = "certificates")]
 pub use tla::{Induct, type_at, typecheck};
 #[cfg(feature = "tla")]
 pub use tla::{LINTS, lint, lint_among};
 #[cfg(feature = "tla")]
+#[doc(hidden)]
 pub use tla::{Premise, Premises, premises};
 #[cfg(feature = "tla")]
 pub use tla::{Project, built_in_module, diagnose, fixes, fixes_for, outline};
@@ -63,10 +90,12 @@ pub use tla::{Project, built_in_module, diagnose, fixes, fixes_for, outline};
 pub use tla::{analyse, completions, evaluate, graph, meaning, pcal, position};
 #[cfg(feature = "tla")]
 pub use tla::{explain, unreadable_trace};
+#[doc(hidden)]
 pub use watched::{Watched, Watcher};
 
 /// What a shell lends to a search that outgrows memory, outlasts a crash or spans machines.
 #[cfg(feature = "disk")]
+#[doc(hidden)]
 pub mod storage {
     pub use ravel_explicit::disk::{Disk, File, parse_name};
     pub use ravel_explicit::{Peers, Wish};

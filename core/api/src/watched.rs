@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use ravel_base::{Compiler, Execution, Host, ReadError};
 
+/// What a [`Watched`] host tells of its use.
 pub trait Watcher: Send + Sync {
     /// Learns what came of reading a file.
     fn read(&self, path: &str, outcome: &Result<Vec<u8>, ReadError>);
@@ -21,7 +22,9 @@ pub trait Watcher: Send + Sync {
 
 /// Does all that `host` does, and tells `watcher` of what is read and printed.
 pub struct Watched<W> {
+    /// The host that does the work.
     pub host: Arc<dyn Host>,
+    /// What is told of it.
     pub watcher: W,
 }
 

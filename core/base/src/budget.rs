@@ -8,22 +8,29 @@ use crate::Host;
 /// How long one call of an engine's `run` should work before it hands control back.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
+    /// The engine pauses at its first chance after so long.
     pub seconds: f64,
 }
 
 /// What `run` returns. A paused engine continues with the next call.
 #[derive(Debug)]
 pub enum Step<T> {
+    /// The budget is spent.
     Paused,
+    /// The answer.
     Done(T),
 }
 
 /// Why a run ended before it had an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
+    /// The host has asked to stop.
     Cancelled,
+    /// The deadline has passed.
     Time,
+    /// The memory limit is reached.
     Memory,
+    /// The limit on states is reached.
     States,
     /// A disk or another process has failed. Whoever used it knows how.
     Outside,
@@ -39,6 +46,7 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// Starts the clock. Without `seconds` or `memory`, there is no such limit.
     pub fn new(host: Arc<dyn Host>, seconds: Option<f64>, memory: Option<usize>) -> Arc<Self> {
         let started = host.now();
         let deadline = started + seconds.unwrap_or(f64::INFINITY);
@@ -55,6 +63,7 @@ impl Meter {
         Meter::new(self.host.clone(), Some(seconds), Some(self.memory.saturating_sub(self.bytes_used())))
     }
 
+    /// The host that the run is on.
     pub fn host(&self) -> &dyn Host {
         &*self.host
     }
@@ -64,6 +73,7 @@ impl Meter {
         self.host.now() - self.started
     }
 
+    /// The time until the deadline. It is negative after that.
     pub fn seconds_left(&self) -> f64 {
         self.deadline - self.host.now()
     }
@@ -86,10 +96,12 @@ impl Meter {
         Ok(Lease { meter: self.clone(), bytes })
     }
 
+    /// The most bytes that may be leased at once.
     pub fn memory_limit(&self) -> usize {
         self.memory
     }
 
+    /// The bytes that are leased now.
     pub fn bytes_used(&self) -> usize {
         self.used.load(Relaxed)
     }

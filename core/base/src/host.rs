@@ -6,8 +6,12 @@ use alloc::vec::Vec;
 
 use ravel_code::Compiler;
 
+pub(crate) const NO_ENVIRONMENT: &str = "there are no environment variables here";
+
+/// Why a host cannot give a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ReadError {
+    /// There is no such file. The core may then look elsewhere, as for a built-in module.
     NotFound,
     /// The file is there but cannot be read, for the reason given.
     Other(String),
@@ -16,11 +20,16 @@ pub enum ReadError {
 /// What a command left behind.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Execution {
+    /// Zero for success.
     pub exit_code: i32,
+    /// All that it wrote to standard output.
     pub stdout: Vec<u8>,
+    /// All that it wrote to standard error.
     pub stderr: Vec<u8>,
 }
 
+/// All that the core knows of the world: files, time, output and cancellation.
+///
 /// Any method may be called on any worker. Where one fails with a text, that text is the reason, for the user.
 pub trait Host: Send + Sync {
     /// The bytes of a file. A host may stop reading once it has more than the limit for such a file.
@@ -45,7 +54,7 @@ pub trait Host: Send + Sync {
 
     /// The name and the value of each environment variable.
     fn environment(&self) -> Result<Vec<(String, String)>, String> {
-        Err("there are no environment variables here".into())
+        Err(NO_ENVIRONMENT.into())
     }
 
     /// Replaces a file or adds to its end, and makes the file and its folders if need be. The core asks only if the user
@@ -69,10 +78,12 @@ pub trait Host: Send + Sync {
 /// A host with files in memory, a clock that stands still and no output.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryHost {
+    /// The bytes at each path.
     pub files: BTreeMap<String, Vec<u8>>,
 }
 
 impl MemoryHost {
+    /// Takes the path and the text of each file.
     pub fn new(files: &[(&str, &str)]) -> Self {
         Self { files: files.iter().map(|&(path, text)| (path.into(), text.into())).collect() }
     }

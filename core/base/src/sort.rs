@@ -5,13 +5,17 @@
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
+/// Stable sorts that share one copy of their code.
 pub trait CompactSort<T> {
+    /// As `sort_by`.
     fn compact_sort_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
+    /// As `sort_by_key`.
     fn compact_sort_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
         self.compact_sort_by(|a, b| key(a).cmp(&key(b)));
     }
 
+    /// As `sort`.
     fn compact_sort(&mut self)
     where
         T: Ord,

@@ -4,14 +4,18 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Index;
 
+/// A file's place among the [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
 
 /// A range of bytes in the cleaned text of one file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
+    /// The file.
     pub file: FileId,
+    /// The first byte.
     pub start: u32,
+    /// The byte after the last.
     pub end: u32,
 }
 
@@ -26,10 +30,13 @@ impl Span {
 /// A line and a column, both counted from 1. Columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
+    /// The line.
     pub line: u32,
+    /// The column.
     pub column: u32,
 }
 
+/// One file that has been read.
 #[derive(Debug)]
 pub struct Source {
     /// The path by which the host knows the file.
@@ -42,6 +49,7 @@ pub struct Source {
 }
 
 impl Source {
+    /// The line and the column of a byte.
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_starts.partition_point(|&start| start <= offset);
         let start = self.line_starts[line - 1] as usize;
@@ -69,18 +77,22 @@ impl Sources {
         self.push(path, text, false)
     }
 
+    /// Adds a file of Ravel's own, whose text is clean already.
     pub fn add_built_in(&mut self, path: &str, text: &str) -> FileId {
         self.push(path, text.into(), true)
     }
 
+    /// The files, in the order in which they were added.
     pub fn iter(&self) -> impl Iterator<Item = &Source> {
         self.files.iter()
     }
 
+    /// The text of a span. It is empty if the span does not fit the file.
     pub fn text(&self, span: Span) -> &str {
         self[span.file].text.get(span.start as usize..span.end as usize).unwrap_or("")
     }
 
+    /// Where a span starts.
     pub fn position(&self, span: Span) -> Position {
         self[span.file].position(span.start)
     }

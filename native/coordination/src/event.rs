@@ -188,8 +188,5 @@ impl fmt::Display for Kind {
 }
 
 pub fn clip(text: &str, characters: usize) -> String {
-    match text.char_indices().nth(characters) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
-    }
+    ravel_api::words::shortened(text, characters, "…")
 }

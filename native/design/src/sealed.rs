@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ravel_api::agents::{Protocol, VerifyProtocol};
-use ravel_api::{Check, Compiler, Host, ReadError};
+use ravel_api::{Check, Host, Layer, Overlay, ReadError};
 use ravel_machine::{ProcessHost, Share};
 use ravel_report::{CheckRequest, ProtocolOptions, ProtocolReport, Report};
 
@@ -20,8 +20,9 @@ pub struct Engine {
     options: ProtocolOptions,
 }
 
-pub struct Sealed {
-    process: ProcessHost,
+pub type Sealed = Overlay<Known, Box<ProcessHost>>;
+
+pub struct Known {
     files: Mutex<Files>,
     /// Whether it reads from the disk, and keeps what it has read.
     records: bool,
@@ -54,11 +55,10 @@ impl Engine {
     }
 
     fn sealed(&self, files: Files, records: bool) -> Arc<Sealed> {
-        Arc::new(Sealed {
-            process: ProcessHost::new(self.share.stack_bytes, |_| {}),
-            files: Mutex::new(files),
-            records,
-        })
+        let process = Box::new(ProcessHost::new(self.share.stack_bytes, |_| {}));
+        let host = Overlay::new(process, Known { files: Mutex::new(files), records }).compiling();
+        let reason = "a spec whose results go to a language model may not read environment variables";
+        Arc::new(host.without_environment(reason))
     }
 
     /// For the user's own spec. `files` take the place of those on the disk.
@@ -82,47 +82,23 @@ impl Engine {
     }
 }
 
-impl Sealed {
+impl Known {
     pub fn files(&self) -> Files {
         self.files.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }
 
-impl Host for Sealed {
-    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+impl Layer for Known {
+    fn read(&self, path: &str, disk: &(impl Host + ?Sized)) -> Result<Vec<u8>, ReadError> {
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         match files.get(path) {
             Some(bytes) => Ok(bytes.clone()),
-            None if self.records => {
-                self.process.read(path).inspect(|bytes| drop(files.insert(path.into(), bytes.clone())))
-            }
+            None if self.records => disk.read(path).inspect(|bytes| drop(files.insert(path.into(), bytes.clone()))),
             // `ravel check` would prefer this file to a built-in module of its name.
             None if path.ends_with(".tla") && std::path::Path::new(path).exists() => {
                 Err(ReadError::Other("a repair may use only the files that the spec used before".into()))
             }
             None => Err(ReadError::NotFound),
         }
-    }
-
-    fn now(&self) -> f64 {
-        self.process.now()
-    }
-
-    fn cancelled(&self) -> bool {
-        false
-    }
-
-    fn print(&self, _line: &str) {}
-
-    fn stack_bytes(&self) -> usize {
-        self.process.stack_bytes()
-    }
-
-    fn compiler(&self) -> Option<&dyn Compiler> {
-        self.process.compiler()
-    }
-
-    fn environment(&self) -> Result<Vec<(String, String)>, String> {
-        Err("a spec whose results go to a language model may not read environment variables".into())
     }
 }

@@ -99,13 +99,13 @@ impl Server {
             let host = self.host();
             let mut diagnostics = self.place(&path, diagnose(&request, host.clone()));
             let is_sound = diagnostics.iter().all(|it| it.severity != Severity::Error);
-            if is_sound && host.bytes_read() <= LINTED_AT_ONCE {
+            if is_sound && host.layer.bytes_read() <= LINTED_AT_ONCE {
                 diagnostics.extend(self.lint(&request));
             } else if is_sound {
                 diagnostics.extend(carried_over(earlier, &path, &self.text(&path).unwrap_or_default()));
                 self.diagnostics.unlinted.insert(path.clone());
             }
-            self.diagnostics.found.insert(path.clone(), Findings { request, diagnostics, inputs: host.asked() });
+            self.diagnostics.found.insert(path.clone(), Findings { request, diagnostics, inputs: host.layer.asked() });
         }
         // An editor moves the marks along with the text, so after a change it needs them even if they are the same.
         self.publish(Some(&*path).filter(|it| self.is_behind(it)));

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, io};
 
 use lsp_types::Uri;
-use ravel_api::{Compiler, Host, ReadError, built_in_module};
+use ravel_api::{Host, Layer, ReadError, built_in_module};
 use ravel_machine::ProcessHost;
 
 use crate::lines::Lines;
@@ -28,25 +28,23 @@ pub struct Buffer {
 }
 
 /// A host that cannot write or run anything, and that remembers what it was asked for.
-pub struct Overlay {
+pub type Overlay = ravel_api::Overlay<Buffers, Box<ProcessHost>>;
+
+pub fn host(texts: BTreeMap<String, Arc<str>>, stack_bytes: usize) -> Arc<Overlay> {
+    let process = Box::new(ProcessHost::new(stack_bytes, |_| {}));
+    Arc::new(Overlay::new(process, Buffers { texts, asked: Mutex::default() }).compiling().with_environment())
+}
+
+pub struct Buffers {
     texts: BTreeMap<String, Arc<str>>,
-    process: ProcessHost,
     /// With the size of each.
     asked: Mutex<BTreeMap<String, usize>>,
 }
 
-impl Overlay {
-    pub fn new(texts: BTreeMap<String, Arc<str>>, stack_bytes: usize) -> Arc<Self> {
-        Arc::new(Self { texts, process: ProcessHost::new(stack_bytes, |_| {}), asked: Mutex::default() })
-    }
-
+impl Buffers {
     /// The paths that were read, and those that were looked for in vain.
     pub fn asked(&self) -> BTreeSet<String> {
         self.asked.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
-    }
-
-    pub fn cancel(&self) {
-        self.process.cancel();
     }
 
     pub fn bytes_read(&self) -> usize {
@@ -54,39 +52,17 @@ impl Overlay {
     }
 }
 
-impl Host for Overlay {
-    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+impl Layer for Buffers {
+    fn read(&self, path: &str, disk: &(impl Host + ?Sized)) -> Result<Vec<u8>, ReadError> {
         let bytes = match self.texts.get(path) {
             Some(text) => Ok(text.as_bytes().into()),
             // Reading a pipe might never end.
             None if fs::metadata(path).is_ok_and(|it| !it.is_file()) => Err(ReadError::Other("it is no file".into())),
-            None => self.process.read(path),
+            None => disk.read(path),
         };
         let size = bytes.as_ref().map_or(0, Vec::len);
         self.asked.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), size);
         bytes
-    }
-
-    fn now(&self) -> f64 {
-        self.process.now()
-    }
-
-    fn cancelled(&self) -> bool {
-        self.process.cancelled()
-    }
-
-    fn print(&self, _line: &str) {}
-
-    fn stack_bytes(&self) -> usize {
-        self.process.stack_bytes()
-    }
-
-    fn compiler(&self) -> Option<&dyn Compiler> {
-        self.process.compiler()
-    }
-
-    fn environment(&self) -> Result<Vec<(String, String)>, String> {
-        self.process.environment()
     }
 }
 

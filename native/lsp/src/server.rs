@@ -278,7 +278,7 @@ impl Server {
     }
 
     pub fn host(&self) -> Arc<Overlay> {
-        Overlay::new(self.buffers.iter().map(|(path, it)| (path.clone(), it.text.clone())).collect(), self.stack_bytes)
+        files::host(self.buffers.iter().map(|(path, it)| (path.clone(), it.text.clone())).collect(), self.stack_bytes)
     }
 
     /// The modules and configurations in the folder of this one.

@@ -9,7 +9,7 @@ use ravel_machine::{Share, console};
 use ravel_report::{CheckRequest, Diagnostic, Progress, Report, Stats, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::files::Overlay;
+use crate::files;
 use crate::prover;
 
 /// How often progress is told.
@@ -79,14 +79,14 @@ pub fn run() -> ! {
         .unwrap_or_else(|error| end(&News::unknown(&format!("the system refused a thread ({error})"))));
     request.memory = share.memory;
     let patience = request.timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds + GRACE_SECONDS).ok());
-    let host = Overlay::new(buffers.into_iter().map(|(path, text)| (path, text.into())).collect(), share.stack_bytes);
+    let host = files::host(buffers.into_iter().map(|(path, text)| (path, text.into())).collect(), share.stack_bytes);
     // The server holds the pipe open for as long as it wants the answer.
     let cancellable = host.clone();
     std::thread::spawn(move || {
         let _ = io::stdin().read(&mut [0]);
         if proofs.is_some() {
             // Solvers are running, and the check has to end them.
-            cancellable.cancel();
+            cancellable.below.cancel();
             std::thread::sleep(Duration::from_secs_f64(GRACE_SECONDS));
         }
         console::exit("", "", 3)
@@ -94,7 +94,7 @@ pub fn run() -> ! {
     share.pool.spawn(move || {
         if let Some(line) = proofs {
             let tell = |words: &str| console::write(&News::Proving(words.into()).line());
-            end(&News::Proofs(prover::check(&host, &request, line, &tell), host.asked()));
+            end(&News::Proofs(prover::check(&host, &request, line, &tell), host.layer.asked()));
         }
         let mut check = Check::new(request, host.clone());
         let mut report = loop {
@@ -106,7 +106,7 @@ pub fn run() -> ! {
         // The server shows the values as text, and as JSON they may nest deeper than it can read.
         report.further.clear();
         report.trace.iter_mut().flat_map(|trace| &mut trace.states).for_each(|state| state.values.clear());
-        end(&News::Done(report.into(), host.asked()))
+        end(&News::Done(report.into(), host.layer.asked()))
     });
     std::thread::sleep(patience.unwrap_or(Duration::MAX));
     end(&News::unknown("the time limit was reached"))

@@ -48,5 +48,5 @@ fn exit(form: &Form, result: &impl Serialize, text: &str, code: u8) -> Exit {
 
 /// 128 bits, in hexadecimal.
 fn digest(text: &str) -> String {
-    Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    format!("{:.32x}", Sha256::digest(text))
 }

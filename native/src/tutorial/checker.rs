@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Instant;
 
-use ravel_api::{Check, Host, ReadError};
-use ravel_machine::{Share, console};
+use ravel_api::{Check, Overlay};
+use ravel_machine::{ProcessHost, Share, console};
 use ravel_report::{CheckRequest, Report};
 use ravel_tutorial::Lesson;
 
@@ -42,38 +41,10 @@ impl Checker {
         request.max_states = Some(MAX_STATES);
         request.timeout = Some(SECONDS);
         request.memory = self.0.memory;
-        let host = Arc::new(LessonHost { trial, start: Instant::now(), stack_bytes: self.0.stack_bytes });
+        let process = Box::new(ProcessHost::new(self.0.stack_bytes, console::print));
+        let is_learners_own = trial.is_empty();
+        let host = Overlay::over(process, trial.into_iter().map(|(path, text)| (path, text.into())).collect());
+        let host = Arc::new(if is_learners_own { host.printing() } else { host });
         self.0.pool.install(|| Check::new(request, host).finish())
-    }
-}
-
-struct LessonHost {
-    /// Files that seem to lie among those on disk.
-    trial: BTreeMap<String, String>,
-    start: Instant,
-    stack_bytes: usize,
-}
-
-impl Host for LessonHost {
-    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        self.trial.get(path).map_or_else(|| ravel_machine::read(path), |text| Ok(text.clone().into()))
-    }
-
-    fn now(&self) -> f64 {
-        self.start.elapsed().as_secs_f64()
-    }
-
-    fn cancelled(&self) -> bool {
-        false
-    }
-
-    fn print(&self, line: &str) {
-        if self.trial.is_empty() {
-            console::print(line);
-        }
-    }
-
-    fn stack_bytes(&self) -> usize {
-        self.stack_bytes
     }
 }

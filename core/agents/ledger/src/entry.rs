@@ -231,11 +231,6 @@ impl Entry {
         self.with_meta(|meta| meta.string(key))
     }
 
-    /// The ids under a key that holds one id or a list of them.
-    pub fn meta_ids(&self, key: &str) -> Vec<String> {
-        strings(self.with_meta(|meta| serde_json::from_str(meta.get(key)?).ok()).as_ref())
-    }
-
     pub fn class(&self) -> Class {
         classify(&self.text(), &self.meta())
     }

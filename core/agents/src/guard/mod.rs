@@ -57,11 +57,13 @@ enum Target {
 }
 
 impl Guard {
+    /// Loads the policy, or gives the report that says why it cannot be used.
     pub fn new(request: &GuardRequest, host: Arc<dyn Host>) -> Result<Guard, Box<Report>> {
         let policy = Policy::load(request, host)?;
         Ok(Guard { worlds: [policy.initial.clone()].into(), policy, ignore: request.ignore.clone(), legal: None })
     }
 
+    /// The policy's actions and rules.
     pub fn outline(&self) -> &PolicyOutline {
         &self.policy.outline
     }
@@ -76,6 +78,7 @@ impl Guard {
         self.decide(event, true)
     }
 
+    /// The calls that would be allowed now.
     pub fn legal(&mut self) -> Vec<Alternative> {
         let legal = self.legal.get_or_insert_with(|| {
             self.policy.stepper.begin();
@@ -84,11 +87,13 @@ impl Guard {
         legal.clone()
     }
 
+    /// The states that fit the calls recorded so far.
     pub fn states(&self) -> Vec<PolicyState> {
         let names = || self.policy.stepper.spec().variables.iter().map(|variable| variable.name.clone());
         self.worlds.iter().flatten().map(|state| names().zip(state.iter().map(ToString::to_string)).collect()).collect()
     }
 
+    /// Forgets the calls recorded so far.
     pub fn reset(&mut self) {
         self.enter([self.policy.initial.clone()].into());
     }

@@ -15,8 +15,11 @@ use super::flow::{DONE, End, Flow, Item, Process, Step};
 use super::operations::{Operation, Shared, Verb, literal};
 use super::{Protocol, Tool};
 
+/// A protocol as one state machine for each agent.
 pub struct Automata {
+    /// The content of TraceFix's `states.json`.
     pub json: Json,
+    /// What is doubtful in the protocol, as sentences.
     pub warnings: Vec<String>,
 }
 
@@ -70,6 +73,7 @@ fn put(action: &mut Map<String, Json>, key: &str, mut values: Vec<Json>) {
 }
 
 impl Protocol {
+    /// Each agent's states and the calls between them.
     pub fn states(&self) -> Automata {
         let (mut states, mut initial, mut locals, mut warnings) = (Vec::new(), Map::new(), Map::new(), Vec::new());
         for (process, agent) in self.0.processes.iter().flat_map(|it| it.agents.iter().map(move |agent| (it, agent))) {

@@ -8,14 +8,14 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::Host;
+use ravel_base::{Host, Overlay};
 use ravel_report::numbers::counted;
 use ravel_report::{
     Call, CheckRequest, FlawKind, ProtocolOptions, ProtocolReport, ProtocolStep, Report, Ruling, Severity, Verdict,
 };
 
 use super::model::QUEUE_LENGTHS;
-use super::{Monitor, Protocol, Snapshot};
+use super::{Monitor, Protocol, snapshot};
 use crate::words::joined;
 
 /// Longer queues multiply the states, and a search that only explains a verdict is not worth a long wait.
@@ -24,6 +24,7 @@ const EXTRA_STATES: u64 = 3_000_000;
 /// The most calls of the run that is shown for a protocol that holds.
 const SAMPLE_CALLS: usize = 400;
 
+/// The verification of a protocol, but for its searches, which the caller runs.
 pub struct Inquiry {
     protocol: Protocol,
     options: ProtocolOptions,
@@ -41,13 +42,14 @@ enum Search {
 }
 
 impl Inquiry {
+    /// Nothing is searched yet.
     pub fn new(protocol: Protocol, options: ProtocolOptions, host: Arc<dyn Host>) -> Inquiry {
         let report = ProtocolReport::error(Some(protocol.topology().clone()), protocol.0.warnings.clone());
         Inquiry { protocol, options, started: host.now(), host, next: Some(Search::ByCall(0)), report }
     }
 
     /// The search to run now, with the host that has its files. Once there is none, the report is final.
-    pub fn search(&self) -> Option<(CheckRequest, Snapshot)> {
+    pub fn search(&self) -> Option<(CheckRequest, Overlay)> {
         let (mut request, contents) = (CheckRequest::default(), &self.protocol.0);
         (request.spec, request.workers, request.memory) =
             (contents.path.clone(), self.options.workers, self.options.memory);
@@ -55,7 +57,7 @@ impl Inquiry {
         let Search::ByCall(round) = self.next? else {
             request.translate = true;
             request.max_states = (self.report.verdict == Verdict::Violated).then_some(EXTRA_STATES);
-            return Some((request, Snapshot { files: contents.files.clone(), host: self.host.clone() }));
+            return Some((request, snapshot(contents.files.clone(), self.host.clone())));
         };
         request.max_states = (round > 0).then_some(EXTRA_STATES);
         let (formulas, own) = (&contents.model.formulas, &contents.model.invariants);
@@ -77,6 +79,7 @@ impl Inquiry {
         }
     }
 
+    /// The answer so far.
     pub fn report(&self) -> &ProtocolReport {
         &self.report
     }

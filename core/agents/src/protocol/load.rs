@@ -8,7 +8,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::limits::FILE_BYTES;
-use ravel_base::{Diagnostic, FileId, Host, ReadError, Sources};
+use ravel_base::{Diagnostic, FileId, Host, Overlay, ReadError, Sources};
 use ravel_report::{self as report, ProtocolReport, Report, Topology, places};
 use ravel_tla_pluscal::edit::{Algorithm, Draft, Expr, Routine, Token};
 use ravel_tla_resolve::{ExprKind, Input, Model};
@@ -18,10 +18,9 @@ use super::flow::{Lowering, Names, Process};
 use super::model::{CallModel, Writer};
 use super::operations::{Fallible, Objects, Shared, fail};
 use super::prompts::glossary;
-use super::snapshot::{Completed, Files};
 use super::topology::{constant, read_topology};
 use super::work::Comments;
-use super::{Contents, Protocol, Tool, scaffold, tools};
+use super::{Contents, Files, Protocol, Tool, scaffold, tools};
 use crate::stepper::{Loaded, demand_purity};
 
 /// With the labels and the processes, the names that a configuration may not replace.
@@ -39,10 +38,10 @@ impl Protocol {
         };
         let topology = topology(&within("ir.json"), host).map_err(|errors| ProtocolReport::error(None, errors))?;
         let path: String = within("Protocol.tla");
-        let extra = Files::from([(config_path(&path), scaffold(&topology, 3, 0).config.into())]);
+        let completed = Overlay::under(host, [(config_path(&path), scaffold(&topology, 3, 0).config.into())].into());
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
         let input = Input { spec: &path, translate: true, ..Input::default() };
-        let model = ravel_tla_resolve::load(&Completed { extra: &extra, host }, &mut sources, &input, &mut diagnostics);
+        let model = ravel_tla_resolve::load(&completed, &mut sources, &input, &mut diagnostics);
         let placed = |sources: &Sources, all: Vec<Diagnostic>| {
             all.into_iter().map(|it| places::diagnostic(sources, it)).collect()
         };

@@ -17,27 +17,33 @@ mod monitor;
 mod operations;
 mod prompts;
 mod scaffold;
-mod snapshot;
 mod stage;
 mod tools;
 mod topology;
 mod waits;
 mod work;
 
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Sources, Span};
+use ravel_base::{Host, Overlay, Sources, Span};
 use ravel_report::{Diagnostic, Topology};
 
 pub use self::automata::Automata;
 pub use self::inquiry::Inquiry;
 pub use self::monitor::Monitor;
 pub use self::scaffold::{Scaffold, scaffold};
-pub use self::snapshot::Snapshot;
 pub use self::tools::Tool;
 pub use self::topology::{read_topology, variable};
+
+type Files = BTreeMap<String, Vec<u8>>;
+
+/// A host with no other files, so that what was verified is what is served, whatever happens on disk.
+fn snapshot(files: Files, host: Arc<dyn Host>) -> Overlay {
+    Overlay::sealed(host, files.into_iter().collect()).printing().compiling()
+}
 
 /// A workspace's files as they were when it was loaded. A clone is cheap.
 #[derive(Clone)]
@@ -53,11 +59,12 @@ struct Contents {
     model: model::CallModel,
     /// The spec's path, and every file that it and its configuration need.
     path: String,
-    files: snapshot::Files,
+    files: Files,
     warnings: Vec<Diagnostic>,
 }
 
 impl Protocol {
+    /// What its `ir.json` says.
     pub fn topology(&self) -> &Topology {
         &self.0.topology
     }

@@ -20,6 +20,7 @@ use super::stage::{Stage, unlabelled};
 use crate::stepper::{State, States, within_limit};
 use crate::words::{brief, joined};
 
+/// Follows the calls of a protocol's agents, and allows only those that its spec does.
 pub struct Monitor {
     pub(super) stage: Stage,
     /// Never empty.
@@ -40,6 +41,7 @@ pub(super) struct Outlook {
 }
 
 impl Monitor {
+    /// Starts in the initial states, or gives the report that says why it cannot.
     pub fn new(protocol: &Protocol, host: Arc<dyn Host>) -> Result<Monitor, Box<Report>> {
         let mut stage = Stage::new(protocol, host)?;
         let states = stage.stepper.initial().map_err(|error| stage.stepper.refusal(error))?;
@@ -80,15 +82,18 @@ impl Monitor {
         labels.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
+    /// The agent that holds a lock.
     pub fn holder(&self, lock: &str) -> Option<String> {
         self.stage.holder(self.stage.object(lock, false).filter(|it| matches!(it, Shared::Lock(_)))?, self.state())
     }
 
+    /// The units that a counter has left.
     pub fn units(&self, counter: &str) -> Option<u64> {
         let counter = self.stage.object(counter, false).filter(|it| matches!(it, Shared::Counter(_)))?;
         self.stage.units(counter, self.state()).try_into().ok()
     }
 
+    /// The labels of the messages in a channel, oldest first.
     pub fn queue(&self, channel: &str) -> Vec<String> {
         self.stage.object(channel, true).map(|channel| self.stage.queue(channel, self.state())).unwrap_or_default()
     }

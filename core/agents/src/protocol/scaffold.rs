@@ -42,12 +42,15 @@ macro release_counter(ctr) {
 }
 ";
 
+/// The files that a protocol starts from.
 pub struct Scaffold {
+    /// The text of `Protocol.tla`.
     pub spec: String,
+    /// The text of `Protocol.cfg`.
     pub config: String,
 }
 
-/// A bound of 0 is no bound.
+/// A spec with the topology's variables and macros, and a process to fill in for each agent. A bound of 0 is no bound.
 pub fn scaffold(topology: &Topology, channel_bound: u32, depth_bound: u32) -> Scaffold {
     let agents = topology.agents.iter().map(|agent| constant(&agent.id)).collect::<Vec<_>>().join(", ");
     let resources = |counts: bool| -> Vec<_> {

@@ -5,18 +5,17 @@ use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Host, Sources};
+use ravel_base::{Host, Overlay, Sources};
 use ravel_report::{Call, Report};
 use ravel_tla_reference::{Error, Value};
 use ravel_tla_resolve::{DefId, Input};
 
-use super::Protocol;
 use super::calls::Place;
 use super::flow::DONE;
 use super::load::config_path;
 use super::operations::Shared;
-use super::snapshot::Snapshot;
 use super::topology::{FREE, variable};
+use super::{Protocol, snapshot};
 use crate::stepper::{DECISION_SECONDS, Loaded, State, Stepper, refusal};
 
 pub struct Stage {
@@ -36,11 +35,11 @@ struct Actor {
 
 impl Protocol {
     /// The files of the call model, with these further lines in its configuration.
-    pub(super) fn by_call(&self, lines: &str, host: Arc<dyn Host>) -> Snapshot {
+    pub(super) fn by_call(&self, lines: &str, host: Arc<dyn Host>) -> Overlay {
         let (mut files, model) = (self.0.files.clone(), &self.0.model);
         files.insert(self.0.path.clone(), model.text.clone().into());
         files.insert(config_path(&self.0.path), [&model.constants, lines].concat().into());
-        Snapshot { files, host }
+        snapshot(files, host)
     }
 }
 

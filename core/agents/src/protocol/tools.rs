@@ -18,9 +18,12 @@ const COORDINATION: &str = "acquire_lock release_lock send_message receive_messa
 const FORM: &str = "write `[tool: name(argument: type, ...) -> {field}; impl: external]`; the types are string, number, \
                     integer, boolean, object and array, and `impl` is external, local or builtin";
 
+/// A tool that a spec declares for its agents' work.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tool {
+    /// What an agent calls it by.
     pub name: String,
+    /// What an agent is told about it.
     pub description: String,
     /// A JSON Schema.
     pub parameters: Json,

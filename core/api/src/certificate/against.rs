@@ -5,11 +5,10 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use ravel_base::path::split;
 use ravel_base::{Meter, ReadError};
 use ravel_certificate::{Certificate, Kind, Refusal, tla};
 use ravel_report::CertifiedSource;
-
-use super::split;
 
 /// The first of `files` stands for the spec or design, and each other one for the source of its name. The remaining
 /// sources are looked for from the first one's folder, which no path in a certificate can lead out of.

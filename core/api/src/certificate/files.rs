@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ravel_base::ReadError;
+use ravel_base::path::split;
 use ravel_certificate::{Origin, Source};
 use ravel_report::CheckRequest;
 
-use super::split;
 use crate::Watcher;
 
 /// Keeps a copy of each file that is read.

@@ -33,10 +33,12 @@ pub struct Certify {
     done: Option<Certified>,
 }
 
+/// What [`Certify`] and [`Prove`] end with.
 #[derive(Clone, Debug)]
 pub struct Certified {
-    /// If a verdict has no certificate, the warning `no-certificate` says why.
+    /// The answer. If a verdict has no certificate, the warning `no-certificate` says why.
     pub report: Report,
+    /// The certificate, which [`verify`] checks.
     pub file: Option<Vec<u8>>,
 }
 
@@ -91,6 +93,7 @@ impl Certify {
         }
     }
 
+    /// The counts so far.
     pub fn progress(&self) -> Progress {
         self.check.progress()
     }
@@ -192,9 +195,4 @@ pub fn verify(file: &[u8], request: &VerifyRequest, host: Arc<dyn Host>) -> Veri
             Verification { sources, seconds, ..Verification::without_claim(standing, reason(refusal, &limits)) }
         }
     }
-}
-
-/// The folder, with its separator, and the file's name.
-fn split(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind(['/', '\\']).map_or(0, |last| last + 1))
 }

@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use ravel_base::path::file_name;
 use ravel_hardware::PropertyKind;
 
 use super::Check;
@@ -32,7 +33,7 @@ impl Check {
         let search = self.search.as_ref().map_err(|_| "the design was not read")?;
         let (design, path) = (&search.loaded.design, &self.request.spec);
         // The folders on this machine are no part of the claim.
-        let path = path.rsplit(['/', '\\']).next().unwrap_or(path).into();
+        let path = file_name(path).into();
         let sources = Vec::from([Source { path, origin: Origin::File, bytes: search.loaded.bytes.clone() }]);
         if let Some((at, found)) = search.counterexamples().next() {
             let evidence = design.write_witness(&found.run, at).into_bytes();

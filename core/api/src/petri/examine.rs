@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use ravel_base::path::folder;
 use ravel_base::{Budget, Host, Meter, Step};
 use ravel_petri_examine::{Question, Value};
 use ravel_petri_net::Model;
@@ -75,6 +76,7 @@ impl Examine {
         &self.answers
     }
 
+    /// The counts so far.
     pub fn progress(&self) -> Progress {
         search::progress(self.search.as_ref().ok(), &self.meter)
     }
@@ -100,7 +102,7 @@ fn questions(
         Examination::Liveness => (&[name][..], Question::Liveness),
         Examination::OneSafe => (&[name][..], Question::OneSafe),
         examination => {
-            let folder = &request.spec[..request.spec.rfind(['/', '\\']).map_or(0, |last| last + 1)];
+            let folder = folder(&request.spec);
             let path = agenda.properties.clone().unwrap_or_else(|| format!("{folder}{name}.xml"));
             let linear = matches!(examination, Examination::LTLCardinality | Examination::LTLFireability);
             let properties = load::properties(&path, linear, model, request, meter)?;

@@ -87,10 +87,7 @@ pub fn contents<'a>(model: &'a Model, place: usize, marking: &'a [i64]) -> impl 
 }
 
 fn shortened(name: &str) -> String {
-    match name.char_indices().nth(LONGEST_NAME) {
-        Some((end, _)) => format!("{}…", &name[..end]),
-        None => name.into(),
-    }
+    ravel_base::words::shortened(name, LONGEST_NAME, "…")
 }
 
 /// One for each place, and no two alike. Places that share a label go by their ids.

@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use ravel_base::path::file_name;
 use ravel_base::{Sources, Span};
 use ravel_tla_resolve::{ExprId, Model, find_effect, safety_formulas};
 
@@ -15,7 +16,7 @@ pub fn quote(sources: &Sources, span: Span) -> String {
     let text = sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ");
     let more = if text.chars().count() > QUOTED { "..." } else { "" };
     let (path, line) = (&sources[span.file].path, sources.position(span).line);
-    let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let file = file_name(path);
     format!("`{}{more}` ({file}:{line})", text.chars().take(QUOTED).collect::<String>())
 }
 

@@ -5,6 +5,7 @@ use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec;
 
+use ravel_base::path::folder;
 use ravel_base::{Diagnostic, Phase};
 use ravel_explicit::{Settings, Walks};
 use ravel_report::{CheckRequest, Verdict, ViolationKind};
@@ -72,7 +73,7 @@ pub fn context(model: &Model, request: &CheckRequest) -> Context {
         traces: walks(request).and_then(|walks| walks.count).unwrap_or(u64::MAX),
         seed: request.seed,
         deadlock: model.check_deadlock,
-        folder: request.spec[..request.spec.rfind(['/', '\\']).map_or(0, |last| last + 1)].into(),
+        folder: folder(&request.spec).into(),
         allow_write: request.allow_write,
         allow_exec: request.allow_exec,
     });

@@ -7,6 +7,7 @@ use ravel_base::{Host, Sources};
 use ravel_report::CheckRequest;
 use ravel_tla_resolve::{Named, load_partial};
 
+/// What a verdict about a spec takes for granted.
 #[derive(Clone, Debug, Default)]
 pub struct Premises {
     /// Each ASSUME that a check evaluates, but for those of built-in modules.
@@ -19,6 +20,7 @@ pub struct Premises {
     pub strings: Vec<String>,
 }
 
+/// An assumption or a constraint.
 #[derive(Clone, Debug)]
 pub struct Premise {
     /// Empty for an ASSUME without one.

@@ -25,11 +25,13 @@ use crate::spending;
 /// The random walks to take. Their seed is the request's.
 #[derive(Clone, Copy)]
 pub struct Walks {
+    /// How many.
     pub count: usize,
     /// The most states in one.
     pub depth: usize,
 }
 
+/// A spec as the files of a Rust module.
 pub struct Module {
     /// The spec's name, as Rust would write a module's.
     pub name: String,
@@ -39,6 +41,7 @@ pub struct Module {
     pub support: &'static [(&'static str, &'static str)],
     /// Each is one JSON object in the Informal Trace Format.
     pub traces: Vec<String>,
+    /// What loading and translating have warned of.
     pub warnings: Vec<ravel_report::Diagnostic>,
 }
 

@@ -7,6 +7,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use std::sync::{Mutex, PoisonError};
 
+use ravel_base::path::folder;
 use ravel_base::{Diagnostic, Host, Meter, ReadError, Sources, Stop};
 use ravel_report::CheckRequest;
 use ravel_tla_reference::{Error, ErrorKind, Evaluator, RunFacts, Value};
@@ -132,7 +133,7 @@ impl Subject {
         if !model.temporal_properties.is_empty() {
             model.symmetry = None;
         }
-        let folder = request.spec[..request.spec.rfind(['/', '\\']).map_or(0, |last| last + 1)].into();
+        let folder = folder(&request.spec).into();
         Ok(Subject { model, sources, warnings, absent: host.take_missed(), meter, host, folder })
     }
 

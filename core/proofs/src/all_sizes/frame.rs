@@ -2,11 +2,10 @@
 
 use alloc::format;
 use alloc::string::String;
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use ravel_base::{Diagnostic, Host, ReadError, Sources};
+use ravel_base::{Diagnostic, Host, Sources};
 use ravel_tla_resolve::Input;
 use sha2::{Digest, Sha256};
 
@@ -15,35 +14,6 @@ use super::reading::Module;
 /// The start of the comment by which a file is known to be ours, and unedited. A checksum of the file follows.
 const STAMP: &str = "\\* Written by `ravel prove --all-sizes`, which replaces it only if it is unedited: ";
 const BLANK: &str = "0000000000000000";
-
-/// A host with some more files, which are on no disk.
-pub struct Overlay {
-    pub host: Arc<dyn Host>,
-    pub files: Vec<(String, String)>,
-}
-
-impl Host for Overlay {
-    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        let own = self.files.iter().find(|file| file.0 == path);
-        own.map_or_else(|| self.host.read(path), |file| Ok(file.1.clone().into()))
-    }
-
-    fn now(&self) -> f64 {
-        self.host.now()
-    }
-
-    fn cancelled(&self) -> bool {
-        self.host.cancelled()
-    }
-
-    fn print(&self, line: &str) {
-        self.host.print(line);
-    }
-
-    fn stack_bytes(&self) -> usize {
-        self.host.stack_bytes()
-    }
-}
 
 pub fn load(host: &dyn Host, path: &str, library: &[String]) -> (Result<Module, Sources>, Vec<Diagnostic>) {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
@@ -107,7 +77,7 @@ impl Frame {
 }
 
 fn checksum(text: &str) -> String {
-    Sha256::digest(text).iter().take(BLANK.len() / 2).map(|byte| format!("{byte:02x}")).collect()
+    format!("{:.*x}", BLANK.len(), Sha256::digest(text))
 }
 
 /// Whether nothing is lost if a file with this content is replaced.

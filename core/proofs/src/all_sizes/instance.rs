@@ -7,14 +7,13 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use ravel_api::Prove;
-use ravel_base::{FileId, Host, Sources, Span};
+use ravel_base::{FileId, Host, Overlay, Sources, Span};
 use ravel_report::{CheckRequest, Report};
 use ravel_tla_resolve::{Builtin, DefId, DefKind, ExprId, ExprKind, Proposal};
 use ravel_tla_syntax::ast::{AssignmentKind, Config};
 use ravel_tla_syntax::{parse_config, parse_file, whole_file};
 
 use super::conjuncts::parts;
-use super::frame::Overlay;
 use super::goal::{Formula, Goal};
 use super::reading::{Module, is_name, one_line, words};
 
@@ -216,7 +215,8 @@ impl<'a> Question<'a> {
         let path = String::from("small instance.cfg");
         (request.config, request.timeout) = (Some(path.clone()), Some(seconds));
         (request.no_deadlock, request.deny_warnings) = (true, false);
-        let host = Overlay { host: host.clone(), files: vec![self.file.clone(), (path, config)] };
+        let files = [self.file.clone(), (path, config)].map(|(path, text)| (path, text.into()));
+        let host = Overlay::over(host.clone(), files.into()).printing();
         Prove::new(request, Arc::new(host)).finish().report
     }
 }

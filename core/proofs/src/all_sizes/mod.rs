@@ -51,7 +51,7 @@ fn file(spec: &str) -> String {
 
 /// The folder, with its separator, and the name without `.tla`.
 fn split(path: &str) -> (&str, &str) {
-    let (folder, name) = path.split_at(path.rfind(['/', '\\']).map_or(0, |at| at + 1));
+    let (folder, name) = ravel_base::path::split(path);
     (folder, name.strip_suffix(".tla").unwrap_or(name))
 }
 

@@ -74,10 +74,7 @@ impl From<Report> for Answer {
 }
 
 pub fn shortened(formula: &str) -> String {
-    match formula.char_indices().nth(QUOTED) {
-        Some((end, _)) => format!("{} ...", &formula[..end]),
-        None => formula.into(),
-    }
+    ravel_base::words::shortened(formula, QUOTED, " ...")
 }
 
 impl Tried {

@@ -10,12 +10,12 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use ravel_base::Host;
+use ravel_base::{Host, Overlay};
 use ravel_report::Verdict;
 
 use super::Check;
 use super::conjuncts::Conjunct;
-use super::frame::{Overlay, load};
+use super::frame::load;
 use super::goal::Split;
 use super::proof::{Author, Draft, FINITE_SETS, Leaf, Part, Plan};
 use super::reading::one_line;
@@ -43,7 +43,7 @@ pub enum Attempt {
 
 impl Search<'_> {
     fn with(&self, text: String) -> Overlay {
-        Overlay { host: self.host.clone(), files: vec![(self.author.frame.path.clone(), text)] }
+        Overlay::over(self.host.clone(), vec![(self.author.frame.path.clone(), text.into())]).printing()
     }
 
     /// Whether each step can stand in the proof. A name may be LOCAL, a model value, or of a module that is not there.

@@ -7,12 +7,12 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use ravel_base::{Diagnostic, Host, Sources};
+use ravel_base::{Diagnostic, Host, Overlay, Sources};
 use ravel_report::{CheckRequest, Location, Report, Severity, Stats, Verdict, places};
 use ravel_tla_resolve::{ExprId, Input, load_and_survey, load_partial};
 use ravel_tla_syntax::ast::{Config, Name};
 
-use super::frame::{Frame, Overlay, load};
+use super::frame::{Frame, load};
 use super::goal::Goal;
 use super::instance::{Instance, Question, configuration};
 use super::reading::{Module, one_line};
@@ -131,8 +131,8 @@ impl<'a> Subject<'a> {
 
         let mut obstacle = String::new();
         let open = |frame: Frame| {
-            let files = vec![(frame.path.clone(), frame.fill("", "PROOF OMITTED\n").0)];
-            let (module, found) = load(&Overlay { host: host.clone(), files }, &frame.path, library);
+            let files = vec![(frame.path.clone(), frame.fill("", "PROOF OMITTED\n").0.into())];
+            let (module, found) = load(&Overlay::over(host.clone(), files), &frame.path, library);
             obstacle = found.into_iter().find(Diagnostic::is_error).map(|it| it.message).unwrap_or_default();
             Some((module.ok()?, frame))
         };

@@ -6,7 +6,8 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Host, ReadError, Sources};
+use ravel_base::path::file_name;
+use ravel_base::{Host, Overlay, ReadError, Sources};
 use ravel_report::{Diagnostic, places};
 use ravel_tla_proof::Development;
 use ravel_tla_resolve::Input;
@@ -90,7 +91,7 @@ impl Task {
                 return Err(format!("the task has two different files with the name {}", file_name(path)).into());
             }
         }
-        let (development, sources) = develop(&Sealed { files: context.clone(), outer: outer.clone() }, &name, path)?;
+        let (development, sources) = develop(&sealed(&outer, context.clone()), &name, path)?;
         context.remove(&name);
 
         let unfit = || format!("{path} is no proof task: its proof region must hold the whole proof of one THEOREM");
@@ -109,12 +110,13 @@ impl Task {
     /// A host with no files but the task's and `others`, which take precedence.
     pub(super) fn host(&self, others: impl IntoIterator<Item = (String, Arc<[u8]>)>) -> Arc<dyn Host> {
         let files = self.context.clone().into_iter().chain([(self.name.clone(), self.text.clone())]).chain(others);
-        Arc::new(Sealed { files: files.collect(), outer: self.outer.clone() })
+        Arc::new(sealed(&self.outer, files))
     }
 }
 
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+/// The clock and the stack of another host, but none of its files, and no way to act.
+fn sealed(outer: &Arc<dyn Host>, files: impl IntoIterator<Item = (String, Arc<[u8]>)>) -> Overlay {
+    Overlay::sealed(outer.clone(), files.into_iter().map(|(name, bytes)| (name, bytes.to_vec())).collect())
 }
 
 fn read(host: &dyn Host, path: &str) -> Result<Arc<[u8]>, String> {
@@ -154,31 +156,5 @@ fn apparent_mode(document: &Document) -> Mode {
         Mode::Completion
     } else {
         Mode::FromScratch
-    }
-}
-
-/// The clock and the stack of another host, but none of its files, and no way to act.
-struct Sealed {
-    files: Files,
-    outer: Arc<dyn Host>,
-}
-
-impl Host for Sealed {
-    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        self.files.get(path).map(|bytes| bytes.to_vec()).ok_or(ReadError::NotFound)
-    }
-
-    fn now(&self) -> f64 {
-        self.outer.now()
-    }
-
-    fn cancelled(&self) -> bool {
-        self.outer.cancelled()
-    }
-
-    fn print(&self, _: &str) {}
-
-    fn stack_bytes(&self) -> usize {
-        self.outer.stack_bytes()
     }
 }

@@ -3,13 +3,14 @@
 //! Each `now` is in seconds since 1970.
 
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 
 use super::Run;
 use super::clock::{date, duration};
 use super::exit::{errors, is_from_parser, took_all_walks};
 use super::messages::{GENERAL, Messages, cause, describe, note, range};
 use super::notation::module;
+use crate::numbers::grouped;
 use crate::{Diagnostic, Phase, Report, Severity, Stats, Verdict, ViolationKind};
 
 const FIRST_PROGRESS_SECONDS: f64 = 3.0;
@@ -283,9 +284,4 @@ fn with_notes(diagnostic: &Diagnostic) -> String {
 
 fn plural(count: u64) -> &'static str {
     if count == 1 { "" } else { "s" }
-}
-
-/// With a comma between thousands.
-fn grouped(count: u64) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }

@@ -9,6 +9,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use ravel_base::limits::FILE_BYTES;
+use ravel_base::path::split;
 use ravel_base::{Diagnostic, FileId, Host, Phase, ReadError, Sources, Span};
 use ravel_tla_syntax::ast::{self, ConfigBlock, Name, UnitKind};
 
@@ -80,11 +81,6 @@ pub struct Reader<'a> {
     /// The names of all nested modules so far.
     nested: Vec<String>,
     modules: Modules,
-}
-
-/// The folder, with its separator, and the file's name.
-pub fn split(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind(['/', '\\']).map_or(0, |at| at + 1))
 }
 
 impl<'a> Reader<'a> {

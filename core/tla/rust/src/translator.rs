@@ -6,6 +6,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use ravel_base::path::file_name;
 use ravel_base::{Diagnostic, Phase, Span};
 use ravel_tla_resolve::{DefId, ExprId, Spec, VarId};
 
@@ -130,7 +131,7 @@ impl<'a> Translator<'a> {
     /// A message for a panic, with the place in the spec.
     pub fn message(&self, text: &str) -> String {
         let (sources, Some(span)) = (self.subject.sources, self.site) else { return text.into() };
-        let file = sources[span.file].path.rsplit(['/', '\\']).next().unwrap_or_default();
+        let file = file_name(&sources[span.file].path);
         format!("{file}:{}: {text}", sources.position(span).line)
     }
 

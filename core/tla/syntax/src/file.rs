@@ -4,6 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 
+use ravel_base::path::file_name;
 use ravel_base::{Diagnostic, FileId, Phase, Sources, Span};
 
 use crate::ERRORS;
@@ -92,7 +93,7 @@ pub fn config_header(text: &str) -> Option<(core::ops::Range<usize>, usize)> {
 
 fn missing_header(sources: &Sources, file: FileId) -> Diagnostic {
     let source = &sources[file];
-    let name = source.path.rsplit(['/', '\\']).next().and_then(|name| name.strip_suffix(".tla")).unwrap_or("Name");
+    let name = file_name(&source.path).strip_suffix(".tla").unwrap_or("Name");
     let attempt = source.text.lines().find(|line| {
         let words = line.trim_start_matches(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '(' | '\\'));
         words.get(..7).is_some_and(|word| word.eq_ignore_ascii_case("MODULE "))

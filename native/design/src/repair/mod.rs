@@ -142,7 +142,7 @@ impl Repair {
         if let Some(name) = self.may_drop.iter().find(|&name| original.droppable().all(|known| known != name)) {
             return Err(error("usage", format!("{name} is no action and no variable of the spec"), "check --may-drop"));
         }
-        sources.original = recorder.files();
+        sources.original = recorder.layer.files();
         let files = engine.run(|| sources.bare())?;
         let first = if files == sources.original { None } else { target.check(engine.host(&files)) }.unwrap_or(failure);
 
@@ -200,7 +200,7 @@ fn diagnose(target: &Target) -> Fallible<Diagnosis> {
         return Err(Box::new(Report { verdict, reason, diagnostics, ..Report::error("", "", None) }));
     }
     let folder: String = request.spec[..request.spec.rfind(is_separator).map_or(0, |at| at + 1)].into();
-    let original = recorder.files();
+    let original = recorder.layer.files();
     let has_processes = |bytes: &Vec<u8>| processes::in_spec(&clean(bytes)).is_ok_and(|found| !found.is_empty());
     if topology.is_some() && failure.is_some() && !original.get(&request.spec).is_some_and(has_processes) {
         let message = "Protocol.tla has no processes in PlusCal's syntax with braces";

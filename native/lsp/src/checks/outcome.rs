@@ -1,6 +1,7 @@
 //! A report as a message and as diagnostics.
 
 use ravel_api::built_in_module;
+use ravel_api::words::shortened;
 use ravel_report::numbers::{counted, duration};
 use ravel_report::text::{self, Terminal};
 use ravel_report::{Diagnostic, Location, Note, Phase, Report, Severity, StateMeta, Trace, Verdict};
@@ -62,7 +63,8 @@ fn steps(trace: &Trace, here: &Location) -> Vec<Note> {
     for (index, state) in trace.states.iter().enumerate().skip(skipped) {
         let values = trace.vars.iter().zip(&state.meta.text);
         let shown = values.filter(|(name, _)| index == skipped || state.meta.changed.contains(name));
-        let values: Vec<_> = shown.map(|(name, value)| format!("{name} = {}", shortened(value))).collect();
+        let values: Vec<_> =
+            shown.map(|(name, value)| format!("{name} = {}", shortened(value, VALUE, "..."))).collect();
         let values = if values.is_empty() { "no change".into() } else { values.join(", ") };
         notes.push(note(Some(&state.meta), format!("{}. {}: {values}", index + 1, action(&state.meta))));
     }
@@ -82,8 +84,4 @@ fn action(meta: &StateMeta) -> String {
     } else {
         format!("{}({})", meta.action, meta.arguments.join(", "))
     }
-}
-
-fn shortened(value: &str) -> String {
-    value.char_indices().nth(VALUE).map_or_else(|| value.into(), |(end, _)| format!("{}...", &value[..end]))
 }

@@ -1,11 +1,9 @@
 //! Changes to a text. Columns give bulleted lists their meaning, so a change that moves a bullet moves its list too.
 
-use alloc::collections::BTreeMap;
 use alloc::string::String;
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Host, ReadError, Span};
+use ravel_base::Span;
 use ravel_report::Edit;
 use ravel_tla_syntax::is_keyword;
 
@@ -164,30 +162,4 @@ fn indentation(text: &Text, changes: &[Change]) -> Vec<Change> {
 fn ends_operand(token: &str) -> bool {
     let is_operand = is_word(token) && !is_keyword(token) && !is_pluscal_keyword(token);
     is_operand || bracket(token) < 0 || token.starts_with(['"', '\'', '@'])
-}
-
-/// A host on which some files have been changed.
-pub struct Changed {
-    pub host: Arc<dyn Host>,
-    pub files: BTreeMap<String, String>,
-}
-
-impl Host for Changed {
-    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        self.files.get(path).map_or_else(|| self.host.read(path), |text| Ok(text.clone().into()))
-    }
-
-    fn now(&self) -> f64 {
-        self.host.now()
-    }
-
-    fn cancelled(&self) -> bool {
-        self.host.cancelled()
-    }
-
-    fn print(&self, _line: &str) {}
-
-    fn stack_bytes(&self) -> usize {
-        self.host.stack_bytes()
-    }
 }

@@ -41,6 +41,7 @@ use super::{input, plan};
 
 const ANIMATION: &str = "AnimView";
 
+/// Loads a spec without checking it, and tells its errors and its symbols.
 pub fn analyse(request: &CheckRequest, host: Arc<dyn Host>) -> Analysis {
     let (host, input) = (&*host, input(request));
     let (mut sources, mut found) = (Sources::default(), Vec::new());

@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::limits::FILE_BYTES;
+use ravel_base::path::folder;
 use ravel_base::{CompactSort, Host, Sources, Span};
 use ravel_report::{CheckRequest, Cursor};
 use ravel_tla_resolve::{Binding, Input, Role};
@@ -54,7 +55,7 @@ impl Place {
         }
 
         // The names of a module mean the same whichever spec uses it, and also if none does.
-        let folder = &request.spec[..request.spec.rfind(['/', '\\']).map_or(0, |last| last + 1)];
+        let folder = folder(&request.spec);
         let library: Vec<String> = [folder.into()].into_iter().chain(request.library.iter().cloned()).collect();
         let algorithm = ravel_tla_pluscal::outline(&sources, file).filter(|it| touches(it.span, at));
         let translate = request.translate || algorithm.is_some();

@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use ravel_base::path::file_name;
 use ravel_base::{Host, ReadError, decode};
 use ravel_report::{Cursor, Reference, TokenKind};
 use ravel_tla_resolve::{Input, built_in_modules};
@@ -21,6 +22,7 @@ pub struct Project {
     pub files: Vec<String>,
     /// Folders to search for modules, after a spec's own.
     pub library: Vec<String>,
+    /// What reads them.
     pub host: Arc<dyn Host>,
 }
 
@@ -42,10 +44,6 @@ pub fn built_in_module(path: &str) -> Option<&'static str> {
 
 fn folder(path: &str) -> &str {
     path[..path.rfind(['/', '\\']).unwrap_or(0)].trim_end_matches(['/', '\\'])
-}
-
-pub(super) fn file_name(path: &str) -> &str {
-    &path[path.rfind(['/', '\\']).map_or(0, |last| last + 1)..]
 }
 
 pub(super) fn stem(path: &str) -> &str {

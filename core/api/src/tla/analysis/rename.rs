@@ -6,7 +6,8 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Diagnostic, Phase, Sources, Span};
+use ravel_base::path::file_name;
+use ravel_base::{Diagnostic, Overlay, Phase, Sources, Span};
 use ravel_report::{Cursor, Edit, Location, TokenKind};
 use ravel_tla_pluscal::{Declared, Role, parse_unfinished};
 use ravel_tla_resolve::{Input, load};
@@ -14,9 +15,9 @@ use ravel_tla_syntax::ast::{Expr, ExprKind};
 use ravel_tla_syntax::is_keyword;
 use ravel_tla_syntax::walk::Walker;
 
-use super::changes::{Change, Changed, Changes};
+use super::changes::{Change, Changes};
 use super::names::{Names, Origin, Target};
-use super::project::{Project, Subject, built_in_module, file_name, stem};
+use super::project::{Project, Subject, built_in_module, stem};
 use super::text::{Text, holds, is_module, is_name, is_pluscal_keyword};
 use super::{is_missing_config, stored};
 
@@ -55,8 +56,8 @@ impl Project {
         check_algorithm(&files, &subject.target, new)?;
 
         let changes: BTreeMap<_, _> = files.iter().map(|it| (it.text.path(), changes(it, &subject, new))).collect();
-        let texts = files.iter().map(|it| (it.text.path().into(), changes[it.text.path()].apply(&it.text))).collect();
-        let after = Project { host: Arc::new(Changed { host: self.host.clone(), files: texts }), ..self.clone() };
+        let texts = files.iter().map(|it| (it.text.path().into(), changes[it.text.path()].apply(&it.text).into()));
+        let after = Project { host: Arc::new(Overlay::over(self.host.clone(), texts.collect())), ..self.clone() };
         let refuse = |reason: String| format!("`{old}` cannot become `{new}`: {reason}");
         for ((names, root), problems) in files.iter().zip(&roots).zip(&problems) {
             let path = names.text.path();

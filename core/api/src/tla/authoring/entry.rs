@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use ravel_base::{Diagnostic, Sources};
 use ravel_tla_syntax::{is_keyword, parse_expression, tokens, whole_file};
 
+/// How much of an entry for a [`Session`](crate::Session) has been typed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
     /// There is nothing but white space and comments.
@@ -19,6 +20,7 @@ pub enum Extent {
 
 const BULLETS: [&str; 4] = ["/\\", "\\/", "∧", "∨"];
 
+/// Whether the text so far is a whole entry.
 pub fn extent(text: &str) -> Extent {
     let (mut sources, mut found) = (Sources::default(), Vec::new());
     let file = sources.add("", text.as_bytes());

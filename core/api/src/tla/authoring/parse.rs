@@ -12,19 +12,22 @@ use ravel_report::{self as report, CheckRequest, places};
 use ravel_tla_resolve::load;
 use ravel_tla_syntax::{parse_config, parse_file, whole_file};
 
-use super::overlay::Overlay;
-use super::tree;
+use super::{tree, with_file};
 use crate::tla::{input, plan};
 
+/// How far [`parse`] goes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ParseOptions {
     /// Read no other file, and so resolve no name.
     pub syntax_only: bool,
+    /// Also give the syntax tree.
     pub with_tree: bool,
 }
 
+/// What [`parse`] finds.
 #[derive(Clone, Debug)]
 pub struct Parsed {
+    /// Errors and warnings.
     pub diagnostics: Vec<report::Diagnostic>,
     /// JSON text, if it was asked for and the file could be read.
     pub tree: Option<String>,
@@ -57,7 +60,7 @@ pub fn parse(request: &CheckRequest, options: ParseOptions, host: Arc<dyn Host>)
     let text = sources[file].text.clone();
     let errors = |text: String| match options.syntax_only {
         true => syntax_errors(&module, &text, request.translate),
-        false => module_errors(&request, &own_config, Overlay { host: host.clone(), path: module.clone(), text }),
+        false => module_errors(&request, &own_config, with_file(host.clone(), &module, text)),
     };
     let has_error = |all: &[report::Diagnostic]| all.iter().any(|it| it.severity == report::Severity::Error);
     let mut diagnostics = errors(text.clone());
@@ -81,9 +84,9 @@ fn syntax_errors(path: &str, text: &str, translate: bool) -> Vec<report::Diagnos
     placed(&sources, found)
 }
 
-fn module_errors(request: &CheckRequest, config: &str, host: Overlay) -> Vec<report::Diagnostic> {
+fn module_errors(request: &CheckRequest, config: &str, host: Arc<dyn Host>) -> Vec<report::Diagnostic> {
     // An empty configuration keeps a faulty one from hiding the module's errors.
-    let mut found = resolve(request, &Overlay { host: Arc::new(host), path: config.into(), text: String::new() });
+    let mut found = resolve(request, &*with_file(host, config, String::new()));
     found.retain(|it| it.phase != report::Phase::Config);
     found
 }

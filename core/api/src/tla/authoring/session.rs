@@ -15,7 +15,7 @@ use ravel_tla_resolve::{Role, survey};
 use ravel_tla_syntax::ast::{ExprKind, UnitKind};
 use ravel_tla_syntax::{parse_expression, tokens, whole_file};
 
-use super::overlay::Overlay;
+use super::with_file;
 use crate::tla::{evaluate, input, position};
 
 /// The module that stands in for a spec, and what it extends.
@@ -52,6 +52,7 @@ struct Definition {
     text: String,
 }
 
+/// Expressions that build on each other, as in `ravel repl`: the definitions so far, and a path through the spec.
 pub struct Session {
     request: CheckRequest,
     /// Present if there is no spec.
@@ -71,6 +72,7 @@ impl Session {
         Self { request, extends, definitions: Vec::new(), path: Vec::new() }
     }
 
+    /// Whether there is a spec, and not just the standard modules.
     pub fn has_spec(&self) -> bool {
         self.extends.is_none()
     }
@@ -98,6 +100,7 @@ impl Session {
         Evaluation { error, ..Evaluation::default() }
     }
 
+    /// The value of an expression. Unlike [`Self::enter`], it defines nothing.
     pub fn evaluate(&self, text: &str, host: Arc<dyn Host>) -> Evaluation {
         // Only an action cannot be primed. Left alone, it would be evaluated on a step that changes nothing.
         let probe = || self.evaluate_with(&self.definitions, &format!("TRUE \\/ (\n{text}\n)'"), None, host.clone());
@@ -195,7 +198,7 @@ impl Session {
     fn host(&self, host: Arc<dyn Host>) -> Arc<dyn Host> {
         let Some(modules) = &self.extends else { return host };
         let text = format!("---- MODULE {SCRATCH} ----\nEXTENDS {modules}\n====");
-        Arc::new(Overlay { host, path: self.request.spec.clone(), text })
+        with_file(host, &self.request.spec, text)
     }
 }
 

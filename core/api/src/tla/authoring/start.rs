@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use ravel_base::path::file_name;
 use ravel_base::{Host, ReadError};
 use ravel_report::{CheckRequest, Diagnostic, Proposal, Report, Severity};
 use ravel_tla_resolve::built_in_modules;
@@ -18,9 +19,12 @@ const CONFIG: &str = include_str!("templates/config.txt");
 
 const LINE: usize = 77;
 
+/// A file for the caller to write.
 #[derive(Clone, Debug)]
 pub struct NewFile {
+    /// Where it goes.
     pub path: String,
+    /// All of its content.
     pub text: String,
 }
 
@@ -42,7 +46,7 @@ pub fn start(request: &CheckRequest, pluscal: bool, host: Arc<dyn Host>) -> Resu
             None => Err(taken(format!("{spec} exists already, and has a CONFIG block"))),
         };
     }
-    let name = stem.rsplit(['/', '\\']).next().unwrap_or(stem);
+    let name = file_name(stem);
     if let Some(fault) = fault(name) {
         let hint = "write a name such as TwoPhase or specs/Bank_2".into();
         return Err(refusal("usage", format!("`{name}` cannot be the name of a module: {fault}"), hint));

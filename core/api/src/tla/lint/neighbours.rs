@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::cell::OnceCell;
 
 use ravel_base::limits::FILE_BYTES;
+use ravel_base::path::file_name;
 use ravel_base::{FileId, Host, Sources, Span};
 use ravel_tla_syntax::{Operator, tokens, whole_file};
 
@@ -65,7 +66,7 @@ impl File {
 
 /// The file's name without its extension.
 pub fn stem(path: &str) -> &str {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let name = file_name(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 

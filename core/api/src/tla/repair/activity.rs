@@ -14,10 +14,12 @@ use super::likeness::children;
 use super::steps::Builder;
 use crate::tla::{Check, input};
 
+/// What happens in a spec, whatever its properties say.
 #[derive(Clone, Debug, Default)]
 pub struct Activity {
     /// Whether every state was seen. If not, more may happen than is said here.
     pub complete: bool,
+    /// The counts of the search.
     pub stats: Stats,
     /// How many states a constraint cut off.
     pub cut: u64,

@@ -37,12 +37,16 @@ pub struct Leeway {
     pub dropped: Vec<String>,
 }
 
+/// One reason why a change is no repair.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Objection {
+    /// A kebab-case name for the kind of reason.
     pub code: &'static str,
+    /// The reason, in words.
     pub message: String,
 }
 
+/// What is to be said of a changed spec.
 #[derive(Clone, Debug, Default)]
 pub struct Review {
     /// Why the change is no repair.

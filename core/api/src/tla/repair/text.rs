@@ -42,6 +42,7 @@ pub fn stores_translation(text: &str) -> bool {
     text.contains("BEGIN TRANSLATION") && algorithm_tokens(text).is_some()
 }
 
+/// A module whose algorithm has been translated afresh.
 pub struct Translated {
     /// With a fresh translation.
     pub full: String,
@@ -49,6 +50,7 @@ pub struct Translated {
     pub bare: String,
 }
 
+/// Translates the algorithm in the text of a module.
 pub fn translated(path: &str, text: &str) -> Result<Translated, Box<Report>> {
     let (sources, file) = source(path, text.as_bytes());
     let full = ravel_tla_pluscal::rewrite(&sources, file, &["-nocfg".into()], None).map_err(|errors| Report {

@@ -7,6 +7,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use ravel_base::path::file_name;
 use ravel_base::{Host, ReadError, Sources};
 use ravel_report::CheckRequest;
 use ravel_tla_resolve::Model;
@@ -89,7 +90,7 @@ impl Identity {
             ("--seed".into(), format!("{}", request.seed)),
             ("--constant".into(), digest(&request.constants)),
         ]);
-        let name = |path: &str| String::from(path.rsplit(['/', '\\']).next().unwrap_or(path));
+        let name = |path: &str| String::from(file_name(path));
         let own = sources.iter().filter(|source| !source.built_in);
         fixed.extend(own.map(|source| (name(&source.path), digest(source.text.lines()))));
         fixed.push(("the spec's name".into(), name(&request.spec)));
@@ -138,7 +139,7 @@ impl ravel_explicit::Identity for Identity {
             own.extend(self.notes.lock().files.get(&path).map(|contents| (name.clone(), contents.clone())));
         }
         // A path within the spec's folder may have been absolute, so that this run reads another file than the one above.
-        let last = |path: &str| String::from(path.rsplit(['/', '\\']).next().unwrap_or(path));
+        let last = |path: &str| String::from(file_name(path));
         for (path, contents) in &self.notes.lock().files {
             let mut namesakes =
                 other.iter().filter(|part| part.0.starts_with(DATA) && last(&part.0) == last(path)).peekable();

@@ -23,6 +23,7 @@ use crate::Watched;
 
 /// What a shell lends to a search.
 pub struct Storage {
+    /// Where it keeps its files.
     pub disk: Arc<dyn Disk>,
     /// Present in a cluster.
     pub peers: Option<Box<dyn Peers>>,

@@ -20,6 +20,7 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use ravel_base::path::folder;
 use ravel_base::{Meter, Sources};
 use ravel_circuit::{Aig, Lit};
 use ravel_tla_reference::{Context, RunFacts, Value};
@@ -120,7 +121,7 @@ impl<'a> Encoder<'a> {
         let (spec, mut context) = (&model.spec, Context::default());
         // Data files are found from the folder of the root module, which is the first source.
         let root = sources.iter().next().map_or("", |source| &source.path);
-        let folder = root[..root.rfind(['/', '\\']).map_or(0, |last| last + 1)].into();
+        let folder = folder(root).into();
         context.run = Arc::new(RunFacts { folder, ..RunFacts::default() });
         Encoder {
             model,

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use ravel_base::path::file_name;
 use ravel_base::{Sources, Span};
 use ravel_tla_resolve::Spec;
 
@@ -54,7 +55,7 @@ pub(super) fn action(spec: &Spec, sources: Option<&Sources>, label: Option<&Labe
 fn location(spec: &Spec, sources: &Sources, span: Span) -> Value {
     let source = &sources[span.file];
     let (begin, end) = (source.position(span.start), source.position(span.end));
-    let file = source.path.rsplit(['/', '\\']).next().unwrap_or_default();
+    let file = file_name(&source.path);
     place(spec, [begin.line, begin.column, end.line, end.column - 1], file.strip_suffix(".tla").unwrap_or(file))
 }
 

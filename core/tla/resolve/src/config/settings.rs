@@ -6,12 +6,13 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::Span;
+use ravel_base::path::split;
 use ravel_tla_syntax::ast::{self, Assignment, AssignmentKind, ConfigBlock, Name};
 use ravel_tla_syntax::{parse_config, parse_expression, parse_file, whole_file};
 
 use super::error;
 use crate::Input;
-use crate::files::{Reader, split};
+use crate::files::Reader;
 use crate::resolver::is_plain_value;
 
 pub struct Settings {

@@ -62,7 +62,7 @@ impl<'a> Resolver<'a> {
     fn fact(&mut self, expr: &'a ast::Expr, facts: &mut Vec<Fact>) {
         if let Some((def, selects)) = self.lookup(expr) {
             let (body, file) = (self.spec[def].body, self.spec[def].span.file);
-            let from_tlaps = crate::files::split(&self.sources[file].path).1 == "TLAPS.tla";
+            let from_tlaps = ravel_base::path::file_name(&self.sources[file].path) == "TLAPS.tla";
             let bare = !matches!(&expr.kind, Syntax::Apply(_, args) if !args.is_empty());
             let known = match self.proofs().stated.get(&body).copied() {
                 Some(statement) if bare => Some(Fact::Statement(statement, self.instance_arguments(expr))),

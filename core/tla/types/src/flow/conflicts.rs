@@ -36,9 +36,7 @@ struct Conflict {
 }
 
 fn shortened(text: &str, most: usize) -> String {
-    let mut short: String = text.chars().take(most).collect();
-    short.push_str(if short.len() < text.len() { "..." } else { "" });
-    short
+    ravel_base::words::shortened(text, most, "...")
 }
 
 fn wanted(kinds: Kinds) -> &'static str {

@@ -9,10 +9,10 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Host, Span};
+use ravel_base::{Host, Overlay, Span};
 use ravel_report::{CheckRequest, Diagnostic, Fix, Phase, Severity};
 
-use super::changes::{Change, Changed, Changes};
+use super::changes::{Change, Changes};
 use super::diagnose::diagnose;
 use super::text::Text;
 use crate::{LINTS, lint};
@@ -111,7 +111,7 @@ pub fn fixes_for(request: &CheckRequest, diagnostics: &[Diagnostic], host: Arc<d
 fn works(case: &Case, file: &Text, changes: &Changes, host: Arc<dyn Host>) -> bool {
     let (original, new) = (case.diagnostic, changes.apply(file));
     let changed = Text::new(file.path(), new.as_bytes());
-    let host = Arc::new(Changed { host, files: [(file.path().into(), new)].into() });
+    let host = Arc::new(Overlay::over(host, [(file.path().into(), new.into())].into()));
     let is_lint = LINTS.contains(&&*original.code);
     let was_sound = is_lint || original.phase == Phase::Evaluation;
     let is_against = |it: &Diagnostic| {
