@@ -25,7 +25,9 @@ pub mod ci;
 #[cfg(feature = "command-line")]
 #[doc(hidden)]
 pub mod command_line;
+mod coverage;
 mod design;
+mod diagnostic;
 mod explanation;
 mod graph;
 mod guard;
@@ -45,6 +47,7 @@ mod storage;
 pub mod text;
 #[doc(hidden)]
 pub mod tlc;
+mod trace;
 mod translation;
 #[cfg(feature = "typescript")]
 #[doc(hidden)]
@@ -53,7 +56,9 @@ mod work;
 
 pub use analysis::*;
 pub use certificate::*;
+pub use coverage::*;
 pub use design::*;
+pub use diagnostic::*;
 pub use explanation::*;
 pub use graph::*;
 pub use guard::*;
@@ -65,5 +70,6 @@ pub use report::*;
 pub use request::*;
 pub use stepping::*;
 pub use storage::*;
+pub use trace::*;
 pub use translation::*;
 pub use work::*;

@@ -5,6 +5,8 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Coverage, Diagnostic, Location, Note, Phase, Severity, Trace};
+
 /// The version of the report's JSON form. Fields may be added without raising it.
 pub const VERSION: u32 = 1;
 
@@ -235,142 +237,6 @@ pub struct Progress {
     pub storage: Option<crate::Storage>,
 }
 
-/// A trace in the Informal Trace Format (ITF).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Trace {
-    /// The names of the variables.
-    pub vars: Vec<String>,
-    /// From an initial state on.
-    pub states: Vec<TraceState>,
-    /// For a lasso, the index of the state at which the cycle starts.
-    #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
-    pub loop_start: Option<u32>,
-    /// For a lasso, the step from the last state back to the start of the cycle.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
-    pub closing: Option<StateMeta>,
-    /// The text of the file that the request's `export` asked for.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
-    pub export: Option<String>,
-}
-
-/// One state of a trace.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct TraceState {
-    /// How the state was reached.
-    #[serde(rename = "#meta")]
-    pub meta: StateMeta,
-    /// Each variable's value, in ITF's encoding.
-    #[serde(flatten)]
-    #[cfg_attr(feature = "typescript", ts(skip))]
-    pub values: serde_json::Map<String, serde_json::Value>,
-}
-
-/// The step that leads to a state, and the state as text.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct StateMeta {
-    /// The state's place in the trace, counted from 0.
-    pub index: u32,
-    /// The action that led here, or the initial predicate.
-    pub action: String,
-    /// The action's arguments, in TLA+ syntax.
-    pub arguments: Vec<String>,
-    /// Where the action stands.
-    pub location: Option<Location>,
-    /// The right side of the action's definition.
-    pub body: Option<Location>,
-    /// The variables that differ from the state before.
-    pub changed: Vec<String>,
-    /// The value of each of `vars`, in TLA+ syntax.
-    pub text: Vec<String>,
-    /// If an ALIAS stands in for the variables, the value of each of those.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
-    pub variables: Option<alloc::collections::BTreeMap<String, String>>,
-}
-
-/// A range in a file. Lines and columns count from 1, columns in characters; the end is exclusive.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Location {
-    /// The path by which the host knows the file.
-    pub file: String,
-    /// The first line.
-    pub line: u32,
-    /// The first column.
-    pub column: u32,
-    /// The last line.
-    pub end_line: u32,
-    /// The column after the last character.
-    pub end_column: u32,
-    /// The whole of the first line.
-    pub source: String,
-}
-
-/// An error or a warning.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Diagnostic {
-    /// Whether it is an error.
-    pub severity: Severity,
-    /// The stage that found it.
-    pub phase: Phase,
-    /// A kebab-case name that never changes. `ravel explain CODE` says what it means.
-    pub code: String,
-    /// Absent if it has no place in a file.
-    #[serde(flatten)]
-    #[cfg_attr(feature = "typescript", ts(skip))]
-    pub location: Option<Location>,
-    /// What is wrong.
-    pub message: String,
-    /// What to do about it.
-    pub hint: Option<String>,
-    /// Related places. For an evaluation error, the chain of operators, innermost first.
-    pub notes: Vec<Note>,
-}
-
-/// A place that has to do with a diagnostic or a violation.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Note {
-    /// The place.
-    #[serde(flatten)]
-    pub location: Location,
-    /// What it has to do with it.
-    pub message: String,
-}
-
-/// How serious a diagnostic is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum Severity {
-    /// The work cannot go on.
-    Error,
-    /// The work goes on, unless warnings are denied.
-    Warning,
-}
-
-/// The stage that finds a diagnostic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum Phase {
-    /// Parsing.
-    Syntax,
-    /// Resolving names, and checking levels and types.
-    Semantic,
-    /// Applying the configuration and the request's options.
-    Config,
-    /// Evaluating formulas.
-    Evaluation,
-}
-
 /// A violation beyond a report's first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -379,40 +245,4 @@ pub struct Finding {
     pub violation: Violation,
     /// The behaviour that shows it.
     pub trace: Option<Trace>,
-}
-
-/// How often each part of a spec was used.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Coverage {
-    /// The initial predicate and the actions.
-    pub actions: Vec<ActionCoverage>,
-    /// In the order of the source. What is constant has no count.
-    pub expressions: Vec<ExpressionCoverage>,
-}
-
-/// The counts of one action.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct ActionCoverage {
-    /// The action's name.
-    pub name: String,
-    /// Where it stands.
-    pub location: Location,
-    /// Whether this is the initial predicate.
-    pub initial: bool,
-    /// The states that it reached first.
-    pub distinct: u64,
-    /// The states that it gave, duplicates included.
-    pub generated: u64,
-}
-
-/// The count of one expression.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct ExpressionCoverage {
-    /// Where it stands.
-    pub location: Location,
-    /// How often it was evaluated.
-    pub evaluations: u64,
 }

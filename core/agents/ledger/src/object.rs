@@ -121,6 +121,7 @@ fn after_value(text: &[u8], mut at: usize) -> Option<usize> {
 }
 
 /// The parser has accepted the line, so this only finds where its members are. A large retraction does that for every line.
+/// serde_json's `RawValue` would check each value again, and takes twice as long.
 fn members(text: &str) -> Option<Object<'_>> {
     let bytes = text.as_bytes();
     let skip = |from: usize| Some(from + bytes.get(from..)?.iter().position(|byte| !byte.is_ascii_whitespace())?);

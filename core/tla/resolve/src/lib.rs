@@ -17,6 +17,7 @@ mod library;
 pub mod limits;
 mod load;
 mod model;
+mod modules;
 mod native;
 #[cfg(feature = "proofs")]
 pub mod proofs;

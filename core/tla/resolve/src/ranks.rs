@@ -13,7 +13,7 @@ use hashbrown::HashMap;
 use ravel_base::{CompactSort, Sources, Span};
 use ravel_tla_syntax::ast::Name;
 
-use crate::files::Modules;
+use crate::modules::Modules;
 use crate::{ExprKind, ModelValueId, Spec, StringId, library};
 
 /// What TLC meets between the configuration and the first module, as far as a spec might use it as a string.

@@ -9,7 +9,8 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 use ravel_base::{Diagnostic, Host, Phase, Sources};
 
-use crate::files::{Modules, Reader};
+use crate::files::Reader;
+use crate::modules::Modules;
 use crate::resolver::{Resolver, Symbol};
 use crate::{DefId, ExprKind, Input, Level, Levels, LocalId, Spec, VarId, levels, library};
 

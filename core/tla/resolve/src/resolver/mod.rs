@@ -26,8 +26,8 @@ use hashbrown::{HashMap, HashSet};
 use ravel_base::{Diagnostic, Phase, Sources, Span};
 use ravel_tla_syntax::ast;
 
-use crate::files::Modules;
 use crate::levels::Obligations;
+use crate::modules::Modules;
 use crate::ranks::Atoms;
 use crate::{DefId, ExprId, ExprKind, Instance, InstanceId, Local, LocalId, Spec, limits};
 
