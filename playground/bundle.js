@@ -6,7 +6,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } fr
 import { basename, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { notices } from "../wasm/npm/notices.js";
+import { crateNotices, notices, packageNotices } from "../wasm/npm/notices.js";
 
 if (!process.env.TRUNK_STAGING_DIR || !process.env.RAVEL_WASM_PATCH) throw new Error("this is a step of `./dev build`");
 const site = resolve(process.env.TRUNK_STAGING_DIR);
@@ -73,8 +73,9 @@ const results = await Promise.all([
 // They are now part of the app's script.
 rmSync(join(site, "snippets"), { recursive: true, force: true });
 
-const preface = "The playground's scripts contain code from these packages, and from those in ravel/NOTICES.txt.";
-writeFileSync(join(site, "NOTICES.txt"), notices(preface, results, here));
+const preface = "The playground contains code from these packages and crates, and from those in ravel/NOTICES.txt.";
+const crates = crateNotices("wasm32-unknown-unknown", ["ravel-playground"]);
+writeFileSync(join(site, "NOTICES.txt"), notices(preface, packageNotices(results, here), crates));
 
 /** The modules that must be there before the app can start. A browser would find them one round trip at a time. */
 async function firstModules() {
