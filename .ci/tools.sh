@@ -19,20 +19,48 @@ die() {
 
 has() { command -v "$1" >/dev/null; }
 
+# What did not fail, but is to be said again at the very end. A caller may collect those of several commands.
+remarks=${RAVEL_REMARKS:-}
+remark() {
+    say "$*"
+    [ -z "$remarks" ] || echo "$*" >>"$remarks"
+}
+
+# passed WHAT
+passed() {
+    say "$1 passed"
+    [ ! -s "$remarks" ] || sed 's/^/   But: /' "$remarks" >&2
+}
+
+# lacks TOOL [ADVICE]
+lacks() { die "$1 is missing.${2:+ $2} docs/install.md says how to get all the tools at once."; }
+
 # from_conda FOLDER PACKAGE...
 from_conda() {
-    has micromamba || return 1
+    local conda
+    conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
     say "Installing ${*:2} from conda-forge"
-    micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}" && return
+    "$conda" create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}" && return
     rm -rf "$1"
     return 1
 }
 
-# from_debian PACKAGE. It never asks for a password.
+# from_debian PACKAGE... It never asks for a password.
 from_debian() {
     has apt-get && [ "$(id -u)" = 0 ] || return 1
-    say "Installing $1 with apt-get"
-    apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "$1" >/dev/null
+    say "Installing $* with apt-get"
+    apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "$@" >/dev/null
+}
+
+# Rust links with the system's C compiler, and one dependency has C in it.
+need_compiler() {
+    has cc || from_debian gcc libc6-dev || lacks "A C compiler"
+}
+
+# rustup's minimal profile has neither.
+need_rust_lints() {
+    { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt ||
+        lacks "Clippy or rustfmt"
 }
 
 # from_crates FOLDER CRATE VERSION [FLAG...]. These tools run briefly, so an optimised build would not pay.
@@ -87,12 +115,17 @@ rust_from_rustup() {
         --component rust-src,clippy --target wasm32-unknown-unknown
 }
 
-need_node_modules() {
-    local node=$cache/node
-    if ! has npm || ! node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null; then
-        [ -x "$node/bin/node" ] || from_conda "$node" nodejs=24 || die "Node.js is missing. Install version 20 or later."
+# The package runs in any Node 20, but ESLint needs 20.19.
+need_node() {
+    local node=$cache/node is_old='process.exit(+(process.versions.node.localeCompare("20.19", "en", { numeric: true }) < 0))'
+    if ! has npm || ! node -e "$is_old" 2>/dev/null; then
+        [ -x "$node/bin/node" ] || from_conda "$node" nodejs=24 || lacks "Node.js 20.19 or later"
         PATH=$node/bin:$PATH
     fi
+}
+
+need_node_modules() {
+    need_node
     if ! cmp -s package-lock.json node_modules/.installed; then
         say "Installing the JavaScript tools"
         npm ci --ignore-scripts --no-audit --no-fund --loglevel error
@@ -102,8 +135,21 @@ need_node_modules() {
 
 need_shellcheck() {
     PATH=$PATH:$cache/shellcheck/bin
-    has shellcheck || from_conda "$cache/shellcheck" shellcheck || from_debian shellcheck ||
-        die "ShellCheck is missing. Install it with your package manager, where it is called shellcheck."
+    has shellcheck || from_conda "$cache/shellcheck" shellcheck || from_debian shellcheck || lacks ShellCheck
+}
+
+# Debian has no package of it, so a machine may well lack it.
+want_actionlint() {
+    PATH=$PATH:$cache/actionlint/bin
+    has actionlint || from_conda "$cache/actionlint" actionlint
+}
+
+# `ravel proof bench` confines agents with it. Its tests hold with it and without, and a kernel may refuse it.
+want_bubblewrap() {
+    [ "$(uname)" = Linux ] || return 1
+    PATH=$PATH:$cache/bubblewrap/bin
+    has bwrap || from_conda "$cache/bubblewrap" bubblewrap || from_debian bubblewrap || return 1
+    bwrap --unshare-all --ro-bind / / --proc /proc true
 }
 
 # Proofs are checked with z3. conda-forge's is much newer than Debian's, so it comes first.
@@ -115,25 +161,41 @@ need_z3() {
         ln -sf ../bin/z3 "$folder/alone/z3"
         PATH=$folder/alone:$PATH
     fi
-    has z3 || from_debian z3 || die "z3 is missing. Install it with your package manager."
+    has z3 || from_debian z3 || lacks z3
 }
 
 # A protocol's local tools are written in Python.
 need_python() {
-    has python3 || from_debian python3 || die "Python 3 is missing. Install it with your package manager."
+    has python3 || from_debian python3 || lacks "Python 3"
+}
+
+# The path of the first of these programs that there is, or nothing.
+first_of() {
+    local name
+    for name in "$@"; do
+        command -v "$name" && return
+    done
+    true
 }
 
 # Sets CHROMIUM, unless the caller has.
 need_chromium() {
-    local name
-    for name in chromium chromium-browser google-chrome google-chrome-stable \
+    : "${CHROMIUM:=$(first_of chromium chromium-browser google-chrome google-chrome-stable \
         "/Applications/Chromium.app/Contents/MacOS/Chromium" \
-        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
-        : "${CHROMIUM:=$(command -v "$name" || true)}"
-    done
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")}"
     if [ -z "$CHROMIUM" ] && from_debian chromium; then
-        CHROMIUM=$(command -v chromium || true)
+        CHROMIUM=$(first_of chromium)
     fi
-    [ -x "$CHROMIUM" ] || die "Chromium is missing. Install it or Google Chrome, or set CHROMIUM to the browser's path."
+    [ -x "$CHROMIUM" ] || lacks "Chromium or Google Chrome" "Install it, or set CHROMIUM to its path."
     export CHROMIUM
+}
+
+# Sets FIREFOX, unless the caller has.
+need_firefox() {
+    : "${FIREFOX:=$(first_of firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox)}"
+    if [ -z "$FIREFOX" ] && from_debian firefox-esr; then
+        FIREFOX=$(first_of firefox-esr)
+    fi
+    [ -x "$FIREFOX" ] || lacks Firefox "Install it, or set FIREFOX to its path."
+    export FIREFOX
 }

@@ -16,7 +16,9 @@ process.on("exit", () => rmSync(project, { recursive: true, force: true }));
 
 const npm = (...words) => execFileSync("npm", [...words, "--silent"], { cwd: project, encoding: "utf8" }).trim();
 writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
-npm("install", "--offline", "--no-audit", `./${npm("pack", join(root, "wasm/npm"))}`);
+/** `./dev` packs it once for all the test files. */
+export const tarball = process.env.RAVEL_TARBALL ?? join(project, npm("pack", join(root, "wasm/npm")));
+npm("install", "--offline", "--no-audit", tarball);
 
 /** The options for a spec of the repository, with its files in memory. `path` has no extension. */
 function inMemory(path) {
