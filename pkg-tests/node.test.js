@@ -7,6 +7,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import ts from "typescript";
 import { testGuards, testProtocols } from "./agents.js";
 import { assertUnknown, observe, testBehaviour } from "./behaviour.js";
 import { testCalls } from "./calls.js";
@@ -224,4 +225,18 @@ test("the declarations type a strict project", () => {
   writeFileSync(join(project, "typed.ts"), source);
   const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", "typed.ts"];
   assert.equal(execFileSync(join(root, "node_modules/.bin/tsc"), flags, { cwd: project, encoding: "utf8" }), "");
+});
+
+test("every export of every entry point has a comment in the declarations", () => {
+  const folder = join(project, "node_modules/ravel-check");
+  const { exports } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const entries = Object.values(exports).flatMap(({ types }) => (types ? join(folder, types) : []));
+  const program = ts.createProgram(entries, { module: ts.ModuleKind.NodeNext, noLib: true, types: [] });
+  const checker = program.getTypeChecker();
+  const symbols = entries
+    .flatMap((entry) => checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry))))
+    .map((symbol) => (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol));
+  const names = (chosen) => chosen.map(({ name }) => name);
+  for (const name of ["check", "Report", "Ledger", "RavelSpec"]) assert.ok(names(symbols).includes(name), name);
+  assert.deepEqual(names(symbols.filter((symbol) => symbol.getDocumentationComment(checker).length === 0)), []);
 });

@@ -119,6 +119,7 @@ export type Files = Readonly<Record<string, string | Uint8Array>>;
 /** The value of each variable, in TLA+ syntax. */
 export type State = Record<string, string>;
 
+/** A running check's counts so far. */
 export interface Progress extends Counts {
   /** How many threads search. */
   workers: number;
@@ -140,6 +141,7 @@ export interface Project {
   translate?: boolean | undefined;
 }
 
+/** What ends a call before it has an answer. */
 export interface Limits {
   /** Ends the call. A check then gives the verdict `unknown` and the counts so far. */
   signal?: AbortSignal | undefined;
@@ -149,11 +151,13 @@ export interface Limits {
   memory?: number | undefined;
 }
 
+/** What every call on a spec takes: the project and the limits. */
 export interface Options extends Project, Limits {
   /** What random walks and random draws start from. The default is 0. */
   seed?: number | undefined;
 }
 
+/** The options of `check` and `certify`. */
 export interface CheckOptions extends Options {
   /** Allow states that have no successor. */
   noDeadlock?: boolean | undefined;
@@ -191,22 +195,27 @@ export interface CheckOptions extends Options {
   onPrint?: ((line: string) => void) | undefined;
 }
 
+/** What `certify` and `prove` give. */
 export interface Certified {
   /** If a verdict has no certificate, the warning `no-certificate` says why. */
   report: Report;
+  /** The bytes that `verifyCertificate` checks, if the verdict has a certificate. */
   certificate: Uint8Array<ArrayBuffer> | null;
 }
 
+/** The options of `prove`. */
 export interface ProveOptions extends CheckOptions {
   /** Only look for violations within this many steps. Finding none gives `unknown`. */
   depth?: number | undefined;
 }
 
+/** The options of `induct`. */
 export interface InductOptions extends CheckOptions {
   /** A TLA+ expression, such as the name of a definition. */
   invariant: string;
 }
 
+/** The options of `verifyCertificate`. */
 export interface VerifyOptions extends Limits {
   /** The files that the certificate has to be about: the spec or design, and then any that is not in its folder. */
   against?: readonly string[] | undefined;
@@ -216,6 +225,7 @@ export interface VerifyOptions extends Limits {
   workers?: number | undefined;
 }
 
+/** The options of `net`, which every call on a net takes. */
 export interface NetOptions extends Limits {
   /** The path of a PNML file. */
   spec: string;
@@ -223,12 +233,15 @@ export interface NetOptions extends Limits {
   files?: Files | undefined;
 }
 
+/** The options of `netPosition`. */
 export interface NetPositionOptions extends NetOptions {
   /** The steps from the initial marking: each is the `firing` of a binding, or one of a run's `firings`. */
   firings: readonly number[];
 }
 
+/** The options of `examine`. */
 export interface ExamineOptions extends NetOptions, Pick<CheckOptions, "workers" | "onProgress"> {
+  /** The questions to answer, by the Model Checking Contest's name for them. */
   examination: Examination;
   /** The path of the formulas, if the examination has any. The default is its name with `.xml`, beside the net. */
   properties?: string | undefined;
@@ -238,6 +251,7 @@ export interface ExamineOptions extends NetOptions, Pick<CheckOptions, "workers"
   onAnswer?: ((answer: NetAnswer, index: number) => void) | undefined;
 }
 
+/** The options of `simulate`. */
 export interface SimulateOptions extends CheckOptions {
   /** The most states in one walk. The default is 100. */
   depth?: number | undefined;
@@ -245,6 +259,7 @@ export interface SimulateOptions extends CheckOptions {
   walks?: number | undefined;
 }
 
+/** The options of `graph`. */
 export interface GraphOptions extends Options {
   /** Give up after this many states. The default is 10,000. */
   maxStates?: number | undefined;
@@ -252,12 +267,15 @@ export interface GraphOptions extends Options {
   onPrint?: ((line: string) => void) | undefined;
 }
 
+/** The options of the calls that ask about one place in a file. */
 export interface CursorOptions extends Options {
+  /** The place. */
   cursor: Cursor;
 }
 
 /** Without `spec`, the expression can use Integers, Sequences, FiniteSets, Bags and TLC. */
 export interface EvaluateOptions extends Omit<Options, "spec"> {
+  /** The root module's file. Without it, an expression has the standard modules. */
   spec?: string | undefined;
   /** What the variables read. */
   state?: State | undefined;
@@ -265,27 +283,33 @@ export interface EvaluateOptions extends Omit<Options, "spec"> {
   next?: State | undefined;
 }
 
+/** The options of `evaluateAll`. */
 export interface EvaluateAllOptions extends Options {
   /** A primed variable reads the following state, and the last state stutters. */
   states: readonly State[];
 }
 
+/** The options of `position`. */
 export interface PositionOptions extends Options {
   /** The states so far, from an initial one. */
   path: readonly Move[];
 }
 
+/** The options of `session`. */
 export interface SessionOptions extends Options {
   /** Where to start. The default is before the choice of an initial state. */
   path?: readonly Move[] | undefined;
 }
 
+/** What `translate` gives. */
 export interface Translated {
   /** The whole module with its translation put in, or `null` if `diagnostics` has an error. */
   text: string | null;
+  /** Errors and warnings. */
   diagnostics: Diagnostic[];
 }
 
+/** The options of `Guard.create`. */
 export interface GuardOptions extends Omit<Project, "spec" | "translate"> {
   /** The path of the policy's root module, such as `"Release.tla"`. It needs no configuration. */
   policy: string;
@@ -298,6 +322,7 @@ export interface GuardOptions extends Omit<Project, "spec" | "translate"> {
 /** A tool call, or the name of one without arguments. `tool` or `name` may stand for `action`, and so on. */
 export type GuardEvent = string | ToolEvent | Readonly<Record<string, unknown>>;
 
+/** The options of a guard's `grade`. */
 export interface GradeOptions {
   /** Go on after the first bad step, and list them all. */
   all?: boolean | undefined;
@@ -305,11 +330,13 @@ export interface GradeOptions {
   name?: string | undefined;
 }
 
+/** The options of a guard's `wrap`. */
 export interface WrapOptions<Result> {
   /** Whether a call that returned this has succeeded. By default, only one that throws has failed. */
   ok?: ((result: Result) => boolean) | undefined;
 }
 
+/** The options of `verifyProtocol`. */
 export interface VerifyProtocolOptions extends Limits, Pick<CheckOptions, "files" | "onProgress"> {
   /** The folder that has `ir.json`, `Protocol.tla` and `Protocol.cfg`, or has them in `spec`. The default is `"."`. */
   folder?: string | undefined;

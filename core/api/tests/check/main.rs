@@ -5,6 +5,7 @@ mod configuration;
 mod generating;
 mod language;
 mod limits;
+mod manual;
 mod symmetry;
 mod temporal;
 mod verdicts;

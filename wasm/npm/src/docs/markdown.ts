@@ -7,6 +7,7 @@ export interface Parser {
   core: { ruler: { after(rule: string, name: string, run: (state: ParserState) => void): void } };
 }
 
+/** What the plugin needs of markdown-it's state. */
 export interface ParserState {
   tokens: { type: string; info: string; content: string; map: [number, number] | null }[];
   env: unknown;

@@ -18,6 +18,7 @@ const checks = new Set<AbortController>();
 // A server has no elements, but may well import this.
 const Base = (typeof HTMLElement === "undefined" ? Object : HTMLElement) as typeof HTMLElement;
 
+/** `<ravel-spec>`: a spec on a page, which the reader can edit and check. */
 export class RavelSpec extends Base {
   static readonly observedAttributes = ["src", "config", "readonly", "playground", "autocheck"];
 

@@ -20,6 +20,7 @@ export class LedgerError extends Error {
   readonly code: "bad-ledger" | "ledger-refusal" | "no-answer";
   /** The line of the text, counted from 1. */
   readonly line: number | null;
+  /** What to do about it. */
   readonly hint: string | null;
 
   constructor({

@@ -1,23 +1,28 @@
 // The types of `ravel-check/ledger`. The reports are those of the crate ravel-ledger, which writes some of them field by
 // field, so they cannot be generated. pkg-tests/ledger.test.js compiles real answers against these.
 
+/** The options of `impact` and `aggregate`. */
 export interface StageOptions {
   /** The stage whose decisions are the verdicts. The default is `adjudication`. */
   stage?: string;
 }
 
+/** Who makes a change and why, for the ledger's history. */
 export interface ChangeOptions {
   /** The default is `operator`. */
   author?: string;
   reason?: string;
 }
 
+/** The options of `view`. */
 export interface ViewOptions {
+  /** Leaves out the entries that are retracted or superseded. */
   activeOnly?: boolean;
   /** Gives only this entry's impact cone. All cones together can be quadratic in the ledger. */
   entry?: string;
 }
 
+/** The options of `check`. */
 export interface CheckOptions {
   /** As for `ravel ledger check --check`, such as `cycles`, `analytics` or `all`. */
   checks?: readonly string[];
@@ -25,6 +30,7 @@ export interface CheckOptions {
   includeTerminal?: boolean;
 }
 
+/** The type of an entry. */
 export type Kind =
   | "belief"
   | "hypothesis"
@@ -43,13 +49,16 @@ export type Kind =
   | "synthesis"
   | "audit";
 
+/** Whether an entry stands, or how it was withdrawn. */
 export type Status = "active" | "retracted" | "superseded";
 
 /** What a verdict says. With `reject`, it is the refutation that fails. */
 export type Class = "overturn" | "conditional" | "reject" | "maintain" | "unclassified";
 
+/** What the verdicts of a stage come to together. */
 export type Conclusion = "changed" | "indeterminate" | "maintained" | "no_evidence";
 
+/** One line of a ledger. */
 export interface Entry {
   id: string;
   type: Kind;
@@ -67,6 +76,7 @@ export interface Entry {
   meta: Record<string, unknown>;
 }
 
+/** One change in a ledger's history. */
 export interface Event {
   id: string;
   action: "retract" | "supersede" | "undo";
@@ -82,6 +92,7 @@ export interface Event {
   standing: boolean;
 }
 
+/** What an entry rests on, and what would fall with it. */
 export interface Impact {
   entry: Entry;
   /** All that it cites, directly or not. */
@@ -92,6 +103,7 @@ export interface Impact {
   conclusion_without: Conclusion;
 }
 
+/** What `retract` or `supersede` has done. */
 export interface Withdrawal extends Pick<Event, "action" | "entry" | "with"> {
   /** The event that records it, unless it had been done already. */
   event: string | null;
@@ -99,6 +111,7 @@ export interface Withdrawal extends Pick<Event, "action" | "entry" | "with"> {
   closure: string[];
 }
 
+/** What `undo` has done. */
 export interface Undone {
   /** The event that records the undoing. */
   event: string;
@@ -121,6 +134,7 @@ export interface Aggregate extends Record<Class, string[]> {
   records: { id: string; author: string; class: Class; text: string }[];
 }
 
+/** The check that a finding comes from. */
 export type CheckName =
   | "obstruction_presence"
   | "dangling_incidence"
@@ -130,6 +144,7 @@ export type CheckName =
   | "highergraphen_acyclicity"
   | "highergraphen_graph_analytics";
 
+/** One thing that `check` has found. */
 export interface Finding {
   id: string;
   check: CheckName;
@@ -145,6 +160,7 @@ export interface Finding {
   review_status: string;
 }
 
+/** What `check` gives. */
 export interface Findings {
   schema: string;
   view_schema: string;
@@ -173,6 +189,7 @@ export interface View {
   projections: Record<string, unknown>[];
 }
 
+/** An entry, as a view has it. */
 export interface Cell extends Pick<Entry, "status" | "author" | "text" | "citations"> {
   id: string;
   source_entry_id: string;
@@ -183,6 +200,7 @@ export interface Cell extends Pick<Entry, "status" | "author" | "text" | "citati
   meta?: Entry["meta"];
 }
 
+/** A citation or a refutation, as a view has it. */
 export interface Incidence {
   id: string;
   relation_type: "citation" | "refutes";
@@ -192,6 +210,7 @@ export interface Incidence {
   target_present: boolean;
 }
 
+/** All that one cell bears on. */
 export interface ImpactCone {
   source_cell_id: string;
   /** All that cites it, directly or not, nearest first. */
