@@ -7,7 +7,7 @@
 (* Give two nodes the top rank, and see what breaks.                       *)
 EXTENDS Naturals, Sequences, FiniteSets
 
-CONSTANT Rank   \* the rank of each node, in the order of the ring
+Rank == <<3, 1, 5, 2, 4>>   \* of each node, in the order of the ring
 
 VARIABLES
     asleep,     \* the nodes that have not sent their own ballot yet
