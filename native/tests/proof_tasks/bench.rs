@@ -174,6 +174,7 @@ fn tasks_are_listed_with_those_that_do_not_load() {
     let stage = Stage::new();
     stage.write("tasks/proof-completion/Tank.tla", TANK).write("tasks/proof-completion/Goal.tla", &task(GOAL));
     stage.write("tasks/Typo.tla", &module("Typo", "", "THEOREM Nonsense", "OBVIOUS"));
+    stage.write("tasks/submission/Goal.tla", &task(GOAL));
     let output = stage.ravel(&["bench", "tasks", "--list"]).output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
     for line in [

@@ -63,7 +63,10 @@ fn find(root: &Path, found: &mut Vec<PathBuf>) -> Result<(), String> {
                 find(&path, found)?;
             }
         } else if path.extension().is_some_and(|it| it == "tla") && path.is_file() && is_task(&folder::read(&path)?) {
-            found.push(path);
+            // Nor is what `prove --all-sizes` wrote for a task.
+            if !(root.ends_with("submission") && root.with_file_name(entry.file_name()).is_file()) {
+                found.push(path);
+            }
         }
     }
     Ok(())
