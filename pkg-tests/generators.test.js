@@ -1,31 +1,24 @@
-// The examples of docs/embedding.md, taken from the page and run against the packed package.
+// The manual's samples for browsers, taken from their pages and run against the packed package.
 
 import assert from "node:assert/strict";
 import { execFileSync, execSync } from "node:child_process";
-import { appendFileSync, cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import MarkdownIt from "markdown-it";
 import { createServer } from "vite";
 import * as vitepress from "vitepress";
 import { open, serve } from "./chromium.js";
+import { parse } from "./manual/pages.js";
 import { project, root } from "./support.js";
 
-const tokens = new MarkdownIt().parse(readFileSync(join(root, "docs/embedding.md"), "utf8"), {});
+const untaken = new Set(
+  ["docs/embedding.md", "docs/playground.md"]
+    .flatMap((page) => parse(page).blocks)
+    .filter(({ marks }) => marks.test === "pkg-tests/generators.test.js"),
+);
 
-/** The fences under a heading, each with the file name that the paragraph before it gives. */
-function fences(heading) {
-  const isHeading = ({ type }) => type === "heading_open";
-  const rest = tokens.slice(
-    tokens.findIndex((token, at) => isHeading(token) && tokens[at + 1].content === heading) + 1,
-  );
-  const end = rest.findIndex(isHeading);
-  return rest
-    .slice(0, end < 0 ? undefined : end)
-    .flatMap(({ type, info, content }, at) =>
-      type === "fence" ? [{ info, content, name: /^`(.*)`:$/.exec(rest[at - 2].content)?.[1] }] : [],
-    );
-}
+/** Takes the blocks under a heading. */
+const fences = (heading) => [...untaken].filter((block) => block.heading === heading && untaken.delete(block));
 
 /** A project with the package and `tools` installed, in which a section's instructions have been followed. */
 function follow(heading, tools = []) {
@@ -33,12 +26,12 @@ function follow(heading, tools = []) {
   cpSync(join(project, "node_modules"), join(folder, "node_modules"), { recursive: true, verbatimSymlinks: true });
   cpSync(join(project, "package.json"), join(folder, "package.json"));
   for (const tool of tools) symlinkSync(join(root, "node_modules", tool), join(folder, "node_modules", tool));
-  for (const { info, content, name } of fences(heading)) {
-    if (info === "sh") {
+  for (const { language, content, marks } of fences(heading)) {
+    if (language === "sh") {
       execSync(content, { cwd: folder });
     } else {
-      mkdirSync(dirname(join(folder, name)), { recursive: true });
-      writeFileSync(join(folder, name), content);
+      mkdirSync(dirname(join(folder, marks.title)), { recursive: true });
+      writeFileSync(join(folder, marks.title), content);
     }
   }
   return folder;
@@ -138,4 +131,28 @@ test("VitePress", async (context) => {
     assert.deepEqual(await page.locator("ravel-spec").evaluate((spec) => spec.files), { "Sets.tla": tricky });
   }
   await close();
+});
+
+test("the element for nets", async (context) => {
+  const [{ content }] = fences("Petri nets");
+  const folder = join(project, "net");
+  cpSync(join(root, "examples/nets"), join(folder, "examples/nets"), { recursive: true });
+  cpSync(join(project, "node_modules/ravel-check/dist"), join(folder, "dist"), { recursive: true });
+  const imports = { "ravel-check": "./dist/browser.js", "ravel-check/ui/net": "./dist/ui-net.js" };
+  writeFileSync(
+    join(folder, "index.html"),
+    `<!doctype html><script type="importmap">${JSON.stringify({ imports })}</script>
+    <ravel-net></ravel-net><script type="module">${content}</script>`,
+  );
+  const { page, close } = await visit(context, { root: folder });
+  await page.waitForFunction(() => document.querySelector("ravel-net").run?.firings.length > 0);
+  await page.locator("ravel-net").getByText("cutting").first().waitFor();
+  await close();
+});
+
+test("every sample that is marked for this file has been run", () => {
+  assert.deepEqual(
+    [...untaken].map(({ place }) => place),
+    [],
+  );
 });

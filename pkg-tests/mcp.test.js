@@ -107,6 +107,7 @@ test("deadlocks, action properties, liveness and PlusCal are explained too", asy
   );
 });
 
+// Limit: Counterexamples kept for `explain` and `step`
 test("step follows names and numbers, and starts from a counterexample", async (t) => {
   const { call } = await server(t);
   const start = await call("step", door("INVARIANT Safe"));
@@ -153,6 +154,7 @@ test("verify_protocol passes one example and finds the other's deadlock", async 
   assert.ok(flaw.kind === "deadlock" && flaw.waits.length >= 2 && run.length >= 2);
 });
 
+// Limit: Time, states and memory of a call
 test("a spent budget is unknown with its reason, and a ceiling cannot be passed", async (t) => {
   const { call } = await server(t, {}, "--max-states-ceiling", "4000000000");
   const spent = async (tool, args) => {
@@ -170,6 +172,7 @@ test("a spent budget is unknown with its reason, and a ceiling cannot be passed"
   assert.match(`${reason} ${notes}`, /limit of 50 states.*lowered to 50/);
 });
 
+// Limit: The size of a result
 test("a reply is cut to size, and keeps its verdict and both ends of the trace", async (t) => {
   const { call } = await server(t);
   for (const reply_bytes of [2048, 5000, undefined]) {
@@ -182,6 +185,9 @@ test("a reply is cut to size, and keeps its verdict and both ends of the trace",
   assert.ok(result.isError && Buffer.byteLength(JSON.stringify(result)) <= 2048);
 });
 
+// Limit: A request, with its files
+// Limit: False conjuncts in an explanation
+// Limit: Printed lines in a result
 test("printed lines, false conjuncts and requests have limits", async (t) => {
   const { call } = await server(t);
   const loud = String.raw`EXTENDS Naturals, TLC
@@ -285,7 +291,7 @@ test("the command keeps its mistakes off standard output, and ends with its inpu
 test("the skill has the front matter of its format, and its examples work", async (t) => {
   const skill = readFileSync(join(root, "skills/ravel/SKILL.md"), "utf8");
   assert.match(skill, /^---\nname: ravel\ndescription: [^:\n]{1,1024}\n(\w+: .+\n)*---\n/);
-  const [spec, config, policy] = [...skill.matchAll(/```(?:tla|cfg)\n([^`]*)```/g)].map((match) => match[1]);
+  const [spec, config, policy] = [...skill.matchAll(/```(?:tla|cfg) .*\n([^`]*)```/g)].map((match) => match[1]);
   const { call } = await server(t);
   assert.equal(
     (await call("check", { files: { "Seats.tla": spec, "Seats.cfg": config } })).violation.name,

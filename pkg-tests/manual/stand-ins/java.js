@@ -1,0 +1,5 @@
+// Stands in for TLC.
+
+import { spawnSync } from "node:child_process";
+
+process.exit(spawnSync("ravel", ["tlc", ...process.argv.slice(2)], { stdio: "inherit" }).status);
