@@ -1,0 +1,3 @@
+#![cfg_attr(fuzzing, no_main)]
+
+ravel_fuzz::target!(|bytes| ravel_fuzz::tla::algorithm(bytes));
