@@ -243,10 +243,32 @@ fn without_a_solver_the_answer_is_unknown() {
 
 #[test]
 fn the_npm_command_refuses_the_flag() {
-    use ravel_report::command_line::{Colors, Invocation, parse};
+    use ravel_report::command_line::{Invocation, Surroundings, parse_for_npm};
     let arguments = ["prove", "Spec.tla", "--all-sizes"].map(Into::into);
-    let Invocation::Reply(exit) = parse(&arguments, Colors { stdout: false, stderr: false }, 0).without_disk() else {
+    let Invocation::Reply(exit) = parse_for_npm(&arguments, &Surroundings::default()) else {
         panic!("it was accepted")
     };
-    assert!(exit.code == 2 && exit.stdout.contains("`--all-sizes` needs the native ravel binary"));
+    assert!(exit.code == 2 && exit.stderr.contains("`--all-sizes` needs the native ravel binary"));
+}
+
+#[test]
+fn a_spec_that_depends_on_the_run_is_not_proved() {
+    for value in ["RandomElement(1..1000)", "TLCGet(\"level\")"] {
+        let body = format!(
+            "EXTENDS Naturals, TLC\nVARIABLE x\nInit == x = {value}\nNext == x' = {value}\nSame == x = {value}"
+        );
+        let folder = Folder::with("M", &body);
+        folder.write("M.cfg", "INIT Init NEXT Next INVARIANT Same");
+        assert!(says(&folder.prove("M.tla", 3)["reason"], "depends on the run"));
+    }
+}
+
+#[test]
+fn a_local_name_does_not_take_the_librarys_meaning() {
+    let body = format!("{COUNT}\nLOCAL Force == n < 5");
+    let configured = Folder::with("M", &body);
+    configured.write("M.cfg", "CONSTANT N = 3 SPECIFICATION Spec INVARIANT Force");
+    for folder in [configured, Folder::with("M", &format!("{body}\nTHEOREM Spec => []Force"))] {
+        assert!(says(&folder.prove("M.tla", 3)["reason"], "`Force` is LOCAL"));
+    }
 }

@@ -117,6 +117,18 @@ impl Module {
         found
     }
 
+    /// The names of the user's definitions that stand in the expression's own text.
+    pub fn names_in(&self, expr: ExprId) -> BTreeSet<&str> {
+        let spec = self.spec();
+        let is_inner = |def: DefId| spec[def].local || spec[def].kind == DefKind::Hidden;
+        let bodies = self.reach(&[expr], is_inner).into_iter().map(|def| spec[def].body);
+        let called = |part: ExprId| match spec[part].kind {
+            ExprKind::Call(def, _) if !is_inner(def) && !self.is_built_in(def) => Some(&*spec[def].name),
+            _ => None,
+        };
+        bodies.chain([expr]).flat_map(|it| spec.subexpressions(it)).filter_map(called).collect()
+    }
+
     /// Whether the test holds of a part of the expressions, or of a definition that they call.
     pub fn mentions(&self, roots: &[ExprId], test: impl Fn(&ExprKind) -> bool) -> bool {
         let spec = self.spec();

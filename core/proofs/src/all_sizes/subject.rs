@@ -1,22 +1,24 @@
 //! Finds what is to be proved: a task's theorem, the configuration's invariants, or the module's last such theorem.
 
 use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use ravel_base::path::module_path;
 use ravel_base::{Diagnostic, Host, Overlay, Sources};
 use ravel_report::{CheckRequest, Location, Report, Severity, Stats, Verdict, places};
-use ravel_tla_resolve::{ExprId, Input, load_and_survey, load_partial};
+use ravel_tla_resolve::{ExprId, Input, find_effect, load_and_survey, load_partial};
 use ravel_tla_syntax::ast::{Config, Name};
 
 use super::frame::{Frame, load};
 use super::goal::Goal;
 use super::instance::{Instance, Question, configuration};
 use super::reading::{Module, one_line};
-use super::{file, split};
+use super::split;
 
 pub struct Subject<'a> {
     pub frame: Frame,
@@ -64,6 +66,12 @@ fn statement(config: &Config, module: &Module) -> Option<String> {
     }
 }
 
+/// The user's definitions in that statement.
+fn names_in<'c>(config: &'c Config, module: &Module) -> BTreeSet<&'c str> {
+    let names = [&config.specification, &config.init, &config.next].into_iter().flatten().chain(&config.invariants);
+    names.map(|name| &*name.text).filter(|name| module.named(name).next().is_some()).collect()
+}
+
 /// The ways to start a module that extends the spec. The first may clash with the spec's own names.
 fn heads(root: &Module) -> [String; 2] {
     let (spec, name) = (root.spec(), &root.development.root.text);
@@ -85,7 +93,7 @@ fn theorem<'m>(module: &'m Module, frame: &Frame) -> Option<(&'m ravel_tla_proof
 impl<'a> Subject<'a> {
     /// `name` is for a new module. Fails with the answer.
     pub fn read(request: &'a CheckRequest, name: &str, host: &Arc<dyn Host>) -> Result<Self, Box<Report>> {
-        let (path, library) = (file(&request.spec), &request.library[..]);
+        let (path, library) = (module_path(&request.spec), &request.library[..]);
         let (root, found) = load(&**host, &path, library);
         let root = root.map_err(|sources| faulty(placed(&sources, found.clone())))?;
         let mut warnings = placed(&root.sources, found);
@@ -110,23 +118,25 @@ impl<'a> Subject<'a> {
 
         let text = &root.sources[root.development.root.span.file].text;
         let bytes = host.read(&path).unwrap_or_default();
-        let (frames, place) = if Frame::task(&path, text).is_some() {
+        let (frames, place, names) = if Frame::task(&path, text).is_some() {
             let task = core::str::from_utf8(&bytes).ok().and_then(|text| Frame::task(&path, text));
             let task = task.ok_or_else(|| beyond("a task has to be in UTF-8, with LF or CRLF at the ends of lines"))?;
-            (vec![task], None)
+            (vec![task], None, BTreeSet::new())
         } else {
-            let configured = config.as_ref().and_then(|config| statement(config, &root)).map(|text| (text, None));
+            let configured = config.as_ref().and_then(|it| Some((statement(it, &root)?, None, names_in(it, &root))));
             let stated = || {
                 let (theorem, stated) = root.theorems().rfind(|it| Goal::read(&root, it.1).is_some())?;
-                Some((root.verbatim(stated, &[])?, Some(places::location(&root.sources, theorem.span))))
+                let place = places::location(&root.sources, theorem.span);
+                Some((root.verbatim(stated, &[])?, Some(place), root.names_in(stated)))
             };
-            let Some((statement, place)) = configured.or_else(stated) else {
+            let Some((statement, place, names)) = configured.or_else(stated) else {
                 let hint = "name a behaviour and an INVARIANT in the configuration, or state `THEOREM Spec => []Inv`";
                 let message = format!("{path} has no invariant to prove for all sizes");
                 return Err(Box::new(Report::error("usage", message, Some(hint.into()))));
             };
             let theorem = format!("THEOREM {} == {statement}", root.unused("AllSizes"));
-            (heads(&root).iter().map(|head| Frame::module(split(&path).0, name, head, &theorem)).collect(), place)
+            let frames = heads(&root).map(|head| Frame::module(split(&path).0, name, &head, &theorem));
+            (frames.into(), place, names)
         };
 
         let mut obstacle = String::new();
@@ -140,6 +150,16 @@ impl<'a> Subject<'a> {
         let (module, frame) = opened.ok_or_else(|| beyond(&format!("the theorem cannot be stated: {obstacle}")))?;
         let other_form = || beyond("the theorem is not of the form `Init /\\ [][Next]_v /\\ ... => []Inv`");
         let (statement, stated) = theorem(&module, &frame).ok_or_else(other_form)?;
+        // A LOCAL name does not reach the frame, where the library may have another meaning for it.
+        if let Some(lost) = names.difference(&module.names_in(stated)).next() {
+            return Err(beyond(&format!("the theorem cannot be stated: `{lost}` is LOCAL")));
+        }
+        // A proof takes such an operator for a constant, and a check does not.
+        let formulas: Vec<_> = module.assumptions().map(|it| it.1).chain([stated]).collect();
+        if let Some(effect) = find_effect(module.spec(), &module.sources, &formulas) {
+            let text = one_line(module.sources.text(module.spec()[effect].span));
+            return Err(beyond(&format!("the value of `{text}` depends on the run, so no proof can be about it")));
+        }
         let goal = Goal::read(&module, stated).ok_or_else(other_form)?;
         // A task's theorem is the same in the file as in the frame, but may stand on another line.
         let same = |it: &(&ravel_tla_proof::Statement, ExprId)| {

@@ -145,7 +145,7 @@ impl Spec {
     }
 
     /// `root` and every definition that it calls, directly or not.
-    pub(crate) fn reachable(&self, root: DefId) -> Vec<DefId> {
+    pub fn reachable(&self, root: DefId) -> Vec<DefId> {
         let mut seen = hashbrown::HashSet::<DefId>::from([root]);
         let mut found = vec![root];
         let mut next = 0;

@@ -48,8 +48,8 @@ impl Logic<'_> {
             return Some(self.translate_definition(meaning));
         }
         // A recursive operator need not satisfy its equation: `Never == ~Never` does not.
-        let recurs = |def: DefId| spec[def].recursive && spec[def].kind != DefKind::Function;
-        if recurs(def) || matches!(spec[spec[def].body].kind, ExprKind::Opaque) {
+        let recurs = spec[def].recursive && spec[def].kind != DefKind::Function;
+        if recurs || matches!(spec[spec[def].body].kind, ExprKind::Opaque) {
             return None;
         }
         let template = self.translate_definition(def);
@@ -57,7 +57,8 @@ impl Logic<'_> {
         let is_algorithm = self.is_native(def);
         let misleads = |&part: &Term| match self.terms.op(part) {
             Op::Choose | Op::Symbol(Symbol::Builtin(Builtin::Fold | Builtin::Native(_)), _) => is_algorithm,
-            Op::Symbol(Symbol::Def(callee), _) => spec[def].recursive && recurs(callee),
+            // Nor need a function, whose CHOOSE takes care only of the calls in its own text.
+            Op::Symbol(Symbol::Def(callee), _) => spec[def].recursive && spec.reachable(callee).contains(&def),
             _ => false,
         };
         (!self.terms.within(&[template]).iter().any(misleads)).then_some(template)
@@ -87,7 +88,12 @@ impl Logic<'_> {
     /// Whether the value of a call may depend on more than the values of its arguments.
     fn needs_opening(&self, call: Term) -> bool {
         let (terms, spec) = (&self.terms, &self.development.spec);
-        let (Op::Call, [head, args @ ..]) = (terms.op(call), terms.args(call)) else { return false };
+        let (head, args) = match (terms.op(call), terms.args(call)) {
+            (Op::Call, [head, args @ ..]) => (head, args),
+            // It applies its test to `s[i]`, and not to the value of that.
+            (Op::SelectSeq, &[sequence, test]) => return !terms.is_rigid(sequence) && terms.has(test, Moods::SHIFTS),
+            _ => return false,
+        };
         let shifts = |index: usize| match terms.op(*head) {
             Op::Symbol(Symbol::Def(def), _) => spec[def].params.get(index).is_some_and(|&param| spec[param].primed),
             _ => terms.has(*head, Moods::SHIFTS),

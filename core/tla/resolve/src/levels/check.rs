@@ -100,6 +100,19 @@ pub fn check(spec: &Spec, obligations: Obligations) -> Vec<Diagnostic> {
             );
         }
     }
+    // Such an ENABLED would have to bind the nested module's variables, and it is resolved once, outside that module.
+    for expr in &spec.exprs {
+        if let ExprKind::Call(def, _) = expr.kind
+            && spec[def].kind != DefKind::Hidden
+            && uses(def).any(|it| it.primed)
+            && spec.encloses(spec[spec[def].body].instance, expr.instance)
+            && binds_next_state(spec, def)
+        {
+            let message = format!("a nested module cannot pass its variables to the ENABLED in `{}`", spec[def].name);
+            errors.push(error("unsupported-module", expr.span, message).hint("define it in the nested module"));
+            break;
+        }
+    }
     // SANY does not look behind a label or a LET for the subscript that `[]` and `<>` need.
     let escapes = |fault: &&Fault| {
         let &&Fault::BareAction { parent, operand } = fault else { return false };
@@ -109,6 +122,12 @@ pub fn check(spec: &Spec, obligations: Obligations) -> Vec<Diagnostic> {
     errors.extend(levels.errors.iter().filter(|fault| !escapes(fault)).map(|&fault| explain(spec, fault)));
     errors.compact_sort_by_key(|error| error.span);
     errors
+}
+
+fn binds_next_state(spec: &Spec, def: DefId) -> bool {
+    use Builtin::{Compose, Enabled, StrongFairness, WeakFairness};
+    let mut parts = spec.reachable(def).into_iter().flat_map(|def| spec.subexpressions(spec[def].body));
+    parts.any(|it| matches!(spec[it].kind, ExprKind::Builtin(Enabled | Compose | WeakFairness | StrongFairness, _)))
 }
 
 fn explain(spec: &Spec, fault: Fault) -> Diagnostic {

@@ -65,6 +65,14 @@ fn assumptions_substitutions_and_recursion() {
 }
 
 #[test]
+fn an_outer_enabled_is_not_taken_to_bind_a_nested_modules_variables() {
+    for body in ["ENABLED A", "WF_x(A)", "LET Inner(B) == ENABLED B IN Inner(A)"] {
+        let nested = "---- MODULE In ----\nVARIABLES a, b\nBoth == Can(a' = 0 /\\ b' = 1)\n====";
+        refused(&format!("Can(A) == {body}\n{nested}\nJ == INSTANCE In WITH a <- x, b <- x"), "unsupported-module");
+    }
+}
+
+#[test]
 fn primed_parameters() {
     let body = r"CONSTANT Open(_)
         Direct(a1, b0) == a1' = b0

@@ -1,6 +1,6 @@
 ---- MODULE Fallacies ----
 \* None of these is proved. Most are false; the others have a gap in their proof.
-EXTENDS Integers, NaturalsInduction, TLAPS
+EXTENDS Integers, NaturalsInduction, Sequences, TLAPS
 CONSTANTS c, S, P(_)
 VARIABLES v, w
 
@@ -157,6 +157,16 @@ Odd == INSTANCE Absurd
 THEOREM FALSE OBVIOUS
 THEOREM FALSE BY Odd!Named
 THEOREM FALSE BY Odd!Anything
+THEOREM v = 0 /\ v' = 1 => \A i \in DOMAIN SelectSeq(<<v>>, LAMBDA z : z' # z) : FALSE OBVIOUS
+RECURSIVE Pong
+Ping[n \in {0}] == ~Pong[n]
+Pong[n \in {0}] == Ping[n]
+THEOREM Ping[0] = ~Pong[0] BY DEF Ping
+THEOREM Pong[0] = Ping[0] BY DEF Pong
+THEOREM LET RECURSIVE pong
+            ping[n \in {0}] == ~pong[n]
+            pong[n \in {0}] == ping[n]
+        IN ping[0] = ~pong[0] /\ pong[0] = ping[0] OBVIOUS
 
 USE c = 7
 THEOREM c = 7 OBVIOUS
