@@ -7,6 +7,8 @@ mod evaluating;
 mod init;
 mod lint;
 mod parse;
+#[path = "../support/ran.rs"]
+mod ran;
 mod watch;
 
 use std::fs;
@@ -14,22 +16,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use serde_json::Value;
 use tempfile::TempDir;
+
+use self::ran::Ran;
 
 struct Folder(TempDir);
 
-struct Ran {
-    code: i32,
-    stdout: String,
-    stderr: String,
-}
-
 impl Ran {
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
-    }
-
     fn codes(&self) -> Vec<String> {
         self.json()["diagnostics"].as_array().unwrap().iter().map(|it| it["code"].as_str().unwrap().into()).collect()
     }
@@ -62,8 +55,7 @@ impl Folder {
     fn feed(&self, words: &[&str], input: &str) -> Ran {
         let mut child = self.command(words).spawn().unwrap();
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-        let (output, text) = (child.wait_with_output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
-        Ran { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        child.wait_with_output().unwrap().into()
     }
 
     fn run(&self, words: &str) -> Ran {

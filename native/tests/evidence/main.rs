@@ -3,6 +3,8 @@
 #![cfg(feature = "agents")]
 
 mod inputs;
+#[path = "../support/ran.rs"]
+mod ran;
 mod recording;
 mod refreshing;
 mod strangers;
@@ -13,6 +15,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+use self::ran::Ran;
 
 const BASE: &str = "EXTENDS Naturals\nStep(n) == n + 1";
 
@@ -33,17 +37,7 @@ struct Project {
     root: PathBuf,
 }
 
-struct Ran {
-    code: i32,
-    stdout: String,
-    stderr: String,
-}
-
 impl Ran {
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
-    }
-
     #[track_caller]
     fn ends(self, code: i32) -> Ran {
         assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
@@ -91,12 +85,7 @@ impl Project {
     fn run_with(&self, words: &str, variables: &[(&str, &str)]) -> Ran {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ravel"));
         command.args(words.split(' ')).current_dir(&self.root).env_remove("CLICOLOR_FORCE").stdin(Stdio::null());
-        let (output, text) = (command.envs(variables.iter().copied()).output().unwrap(), String::from_utf8);
-        Ran {
-            code: output.status.code().unwrap(),
-            stdout: text(output.stdout).unwrap(),
-            stderr: text(output.stderr).unwrap(),
-        }
+        command.envs(variables.iter().copied()).output().unwrap().into()
     }
 
     fn run(&self, words: &str) -> Ran {

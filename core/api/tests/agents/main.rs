@@ -7,6 +7,8 @@ mod logs;
 mod monitor;
 mod policies;
 mod random;
+#[path = "../support/ticking.rs"]
+mod ticking;
 mod topology;
 mod verify;
 

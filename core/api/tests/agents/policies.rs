@@ -1,13 +1,11 @@
 //! What a guard makes of a policy.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
+use ravel_api::MemoryHost;
 use ravel_api::agents::{FITTING_STATES, Guard, read_event};
 use ravel_api::report::GuardRequest;
-use ravel_api::{Host, MemoryHost, ReadError};
 use serde_json::json;
 
+use crate::ticking::ticking;
 use crate::{RELEASE, broken, load_policy, policy, record, release, try_policy};
 
 const NONE: [&str; 0] = [];
@@ -156,6 +154,7 @@ fn action_properties_and_the_parts_of_an_invariant_are_rules() {
     }
 }
 
+// Limit: States that fit the events so far
 #[test]
 fn a_policy_that_cannot_guard_is_refused_when_it_is_loaded() {
     let step = "VARIABLE n\nInit == n = 0\nAdd == n' = n + 1\n";
@@ -177,36 +176,36 @@ fn a_policy_that_cannot_guard_is_refused_when_it_is_loaded() {
     }
 }
 
+// Limit: Parts of `Next`, with its definitions unfolded down to the actions
 #[test]
 fn a_next_that_unfolds_too_far_is_refused() {
     let levels: String = (1..20).map(|n| format!("A{n} == A{0} \\/ A{0}\n", n - 1)).collect();
     let body = format!("VARIABLE n\nInit == n = 0\nA0 == n' = n\n{levels}Next == A19");
     assert!(try_policy(&body, "").err().unwrap().diagnostics[0].message.contains("unfolds to more than"));
+    let levels: String = (1..=200).map(|n| format!("A{n} == A{}\n", n - 1)).collect();
+    let body = format!("VARIABLE n\nInit == n = 0\nA0 == n' = n\n{levels}Next == A200");
+    assert!(try_policy(&body, "").err().unwrap().diagnostics[0].message.contains("200 levels"));
 }
 
-/// Its clock moves a second each time that it is read.
-struct Hurried(MemoryHost, AtomicU32);
-
-impl Host for Hurried {
-    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        self.0.read(path)
-    }
-
-    fn now(&self) -> f64 {
-        self.1.fetch_add(1, Relaxed).into()
-    }
-
-    fn cancelled(&self) -> bool {
-        false
-    }
-
-    fn print(&self, _line: &str) {}
-
-    fn stack_bytes(&self) -> usize {
-        self.0.stack_bytes()
-    }
+// Limit: Tuples of arguments with which a legal action is listed
+#[test]
+fn an_action_with_many_arguments_is_listed_once() {
+    let body = "VARIABLE n\nInit == n = 0\nFew(k) == n' = k\nMany(k) == n' = k\n\
+        Next == (\\E k \\in 1..64 : Few(k)) \\/ \\E k \\in 1..65 : Many(k)";
+    assert_eq!(legal(&mut policy(body, ""))[63..], ["Few(64)", "Many with a suitable k"]);
 }
 
+// Limit: Memory for one decision
+#[test]
+fn a_decision_that_needs_too_much_memory_is_refused() {
+    let body = r"VARIABLE n
+Init == n = 0
+Hoard == LET row == [i \in 1..100000 |-> i] \o <<>> IN n' = Len([j \in 1..1000 |-> Append(row, j)] \o <<>>)";
+    let decision = record(&mut policy(body, ""), json!("hoard"));
+    assert!(!decision.allowed && decision.failure.unwrap().message.contains("memory ran out"));
+}
+
+// Limit: Time for one decision
 #[test]
 fn whatever_fails_refuses_and_the_guard_goes_on() {
     let spec = "---- MODULE P ----\nEXTENDS Integers\nVARIABLE n\nInit == n = 0\nRECURSIVE Deep(_)\nDeep(k) == Deep(k + 1)\n\
@@ -214,8 +213,8 @@ fn whatever_fails_refuses_and_the_guard_goes_on() {
                 Add == n' = n + 1\n====";
     let mut request = GuardRequest::default();
     request.policy = "P.tla".into();
-    let host = Hurried(MemoryHost::new(&[("P.tla", spec)]), AtomicU32::new(0));
-    let mut guard = Guard::new(&request, Arc::new(host)).unwrap();
+    let host = ticking(MemoryHost::new(&[("P.tla", spec)]), 1.0);
+    let mut guard = Guard::new(&request, host).unwrap();
     for tool in ["divide", "sink", "spin"] {
         let decision = guard.record(&read_event(&json!(tool)).unwrap());
         assert!(!decision.allowed && decision.failure.is_some(), "{decision:?}");

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use ravel_api::report::{Severity, Verdict};
 use ravel_api::{Check, diagnose, fixes, fixes_for, lint, pcal, type_at};
 
+use crate::ticking::ticking;
 use crate::{applied, at_cursor, host, module, request, sound_algorithm};
 
 /// Applies the first fix for the code, sees that no such diagnostic and no error is left, and gives the changed file.
@@ -121,6 +122,7 @@ fn what_a_check_finds_is_mended() {
     }
 }
 
+// Limit: Quick fixes tried for one request
 #[test]
 fn the_trials_of_one_call_are_limited() {
     let typos: String = (0..50).map(|n| format!("F{n} == Limt\n")).collect();
@@ -139,4 +141,13 @@ fn a_name_has_its_inferred_type() {
     assert!(of(&spec.replace("Add(1)", "¦Add(1)")).unwrap().ends_with("=> Set(Int)"));
     assert_eq!(of(&spec.replace("s' = Add(1)", "¦s' = Add(")), None);
     assert_eq!(of(&sound_algorithm().replace("await total", "await ¦total")).as_deref(), Some("Int"));
+}
+
+// Limit: Inferring the type for a hover
+#[test]
+fn a_type_that_takes_over_a_second_is_not_shown() {
+    let long = format!("VARIABLE s\nInit == ¦s = {{{}0}}\nNext == s' = s", "0, ".repeat(10_000));
+    let (request, cursor, files) = at_cursor(&[("T.tla", &module("T", &long))]);
+    let at_pace = |seconds| type_at(&request, &cursor, ticking(files.clone(), seconds));
+    assert_eq!([at_pace(0.001), at_pace(1.001)], [Some("Set(Int)".into()), None]);
 }

@@ -7,6 +7,8 @@ mod meaning;
 mod proposal;
 mod rename;
 mod robustness;
+#[path = "../support/ticking.rs"]
+mod ticking;
 
 use std::sync::Arc;
 

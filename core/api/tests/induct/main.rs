@@ -6,6 +6,8 @@ mod bounds;
 mod errors;
 mod random;
 mod table;
+#[path = "../support/ticking.rs"]
+mod ticking;
 
 use std::sync::Arc;
 

@@ -1,9 +1,9 @@
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use ravel_api::report::Inductive::{No, Unknown, Yes};
-use ravel_api::{Budget, Host, Induct, MemoryHost, ReadError, Step};
+use ravel_api::{Budget, Induct, Step};
 
+use crate::ticking::ticking;
 use crate::{columns, expect, host, induct, marks, request, states};
 
 const ROOM: &str = r#"CONSTANT Guests
@@ -108,36 +108,13 @@ fn pauses_change_nothing() {
     assert_eq!(report.counterexamples, induct(ROOM, GUESTS, "TypeOK /\\ Alone").counterexamples);
 }
 
-/// Its clock moves by a second at each look.
-struct Hurried(MemoryHost, AtomicU32);
-
-impl Host for Hurried {
-    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        self.0.read(path)
-    }
-
-    fn now(&self) -> f64 {
-        self.1.fetch_add(1, Ordering::Relaxed).into()
-    }
-
-    fn cancelled(&self) -> bool {
-        false
-    }
-
-    fn print(&self, _line: &str) {}
-
-    fn stack_bytes(&self) -> usize {
-        self.0.stack_bytes()
-    }
-}
-
 #[test]
 fn a_time_limit_leaves_the_table_so_far() {
     let mut partial = 0;
     for seconds in (1..).step_by(3) {
         let mut request = request("Inv");
         request.timeout = Some(seconds.into());
-        let report = Induct::new(request, Arc::new(Hurried(host(ROOM, GUESTS), AtomicU32::new(0)))).finish();
+        let report = Induct::new(request, ticking(host(ROOM, GUESTS), 1.0)).finish();
         if report.inductive == Yes {
             break;
         }
