@@ -100,6 +100,30 @@ for (const isolated of [true, false]) {
   });
 }
 
+test("twenty elements share one Worker and one download, and each keeps its own text and result", async (context) => {
+  const bounds = Array.from({ length: 20 }, (_, at) => 1 + (at % 5));
+  const body = bounds.map((bound) => element(counter(bound), "autocheck")).join("");
+  const { page, server, specs } = await visit(context, body);
+  const verdicts = () => specs.evaluateAll((all) => all.map((spec) => spec.report?.verdict));
+  for (const spec of await specs.all()) {
+    await spec.scrollIntoViewIfNeeded();
+    await spec.locator(".verdict").waitFor();
+  }
+  const expected = bounds.map((bound) => (bound > 3 ? "holds" : "violated"));
+  assert.deepEqual(await verdicts(), expected);
+
+  for (const at of [0, 17]) await edit(specs.nth(at), 6, "0");
+  await specs.evaluateAll((all) => Promise.all(all.map((spec) => spec.check())));
+  assert.deepEqual(await verdicts(), expected.with(0, "holds").with(17, "holds"));
+  assert.deepEqual(
+    await specs.evaluateAll((all) => all.map((spec) => spec.files["Count.tla"])),
+    bounds.map((bound, at) => counter([0, 17].includes(at) ? bound * 10 : bound)),
+  );
+  assert.equal(page.workers().length, 1);
+  const paths = server.requests.map(({ path }) => path);
+  assert.deepEqual(paths, [...new Set(paths)]);
+});
+
 test("the script may come from another origin, whose playground it then links to", async (context) => {
   const other = await serve({ root: DIST, base: "/play/ravel/", cors: true });
   context.after(other.close);
@@ -254,6 +278,7 @@ test("a check goes on if its element is moved, and ends if it is removed", async
   assert.equal(await slow.evaluate((spec) => spec.report), null);
 });
 
+// Limit: A check in an embed
 test("`autocheck` waits to be seen and has a small budget, and `timeout` limits a check", async (context) => {
   const body = `${element(ENDLESS, 'timeout="0.2"')}${"<br>".repeat(200)}${element(ENDLESS, "autocheck")}`;
   const { page, spec, specs } = await visit(context, body);
@@ -283,15 +308,18 @@ test("what fails to load is said, and can be tried again", async (context) => {
   assert.equal(await spec.locator(".failure").count(), 0);
 });
 
+// Limit: The text of an embed
 test("an author's mistakes are said in the element", async (context) => {
   const cases = [
     ["<ravel-spec></ravel-spec>", /no spec here/],
     [element(HOLDS, "", `<pre>${escape(HOLDS)}</pre>`), /Two files are named Count\.tla/],
     ['<ravel-spec src="/"></ravel-spec>', /it is a web page/],
+    ['<ravel-spec src="/wide.tla"></ravel-spec>', /it is not UTF-8/],
     ['<ravel-spec src="/large.tla"></ravel-spec>', /more than 500,000/],
     [element(HOLDS, 'timeout="soon"'), /`timeout` must be/],
   ];
   const routes = { "/large.tla": `${HOLDS}${" ".repeat(500_000)}.`, "/large.cfg": CONFIG };
+  routes["/wide.tla"] = { body: Buffer.from(`\ufeff${HOLDS}`, "utf16le") };
   const { spec, specs } = await visit(context, cases.map(([html]) => html).join(""), { routes });
   await button(specs.last(), "Check").click();
   for (const [at, [, message]] of cases.entries()) await specs.nth(at).getByText(message).waitFor();

@@ -285,6 +285,7 @@ test("completion works in half-typed text", async (t) => {
   assert.ok(inAlgorithm.includes("baton") && inAlgorithm.includes("await"));
 });
 
+// Limit: Results of a search for a symbol
 test("symbols of a document and of the workspace", async (t) => {
   const many = module("Many", Array.from({ length: 1100 }, (_, n) => `Zz${n} == ${n}`).join("\n"));
   const editor = await editorOf(t, { ...PROJECT, "deep/er/Relay.tla": RELAY, "Many.tla": many, ".git/Tank.tla": TANK });
@@ -407,6 +408,7 @@ THEOREM Unproved == TRUE`,
   await assert.rejects(editor.request("workspace/executeCommand", bad), { code: -32602 });
 });
 
+// Limit: The trace in a diagnostic
 test("of a long trace the end is shown, and long values are cut", async (t) => {
   const spec = ENDLESS["Up.tla"].replace(
     "====",
@@ -438,6 +440,7 @@ test("a long check shows progress, blocks nothing, and can be stopped", async (t
   await click(editor, "Up.tla");
 });
 
+// Limit: A check from the code lens
 test("a check has a time limit, and may not run commands", async (t) => {
   const shell = module("Shell", 'EXTENDS IOUtils\nASSUME IOExec(<<"touch", "made">>).exitValue = 0');
   const editor = await editorOf(t, ENDLESS, { args: ["--timeout", "1"] });
@@ -475,6 +478,16 @@ test("positions count UTF-16 units, however the file is saved and wherever it is
       assert.ok(editor.text(name).includes(`----${ending}EXTENDS Naturals${ending}`));
     }
   }
+});
+
+test("an extension may be in capitals, and a module on disk in UTF-16", async (t) => {
+  const base = Buffer.from(`\uFEFF${module("Base", "VARIABLE x")}`, "utf16le");
+  const top = module("Top", "EXTENDS Base\nInit == x = 0\nNext == x' = x");
+  const editor = await editorOf(t, { "Base.TLA": base, "Top.TLA": top, "Top.CFG": "INIT Init\nNEXT Nxt" });
+  await editor.type("Top.TLA");
+  assert.deepEqual(errors(editor, "Top.TLA"), []);
+  assert.ok((await editor.ask("definition", "Top.TLA", "== ¦x = 0")).uri.endsWith("/Base.TLA"));
+  assert.match((await editor.type("Top.CFG"))[0].message, /Nxt/);
 });
 
 test("an editor that can do little gets plain answers", async (t) => {

@@ -65,6 +65,12 @@ test("files may be bytes", async () => {
   assert.equal((await check({ spec, files })).verdict, "holds");
 });
 
+test("an extension may be in capitals", async () => {
+  const { files } = example("TicketLock");
+  const capitals = { "TicketLock.TLA": files["TicketLock.tla"], "TicketLock.CFG": files["TicketLock.cfg"] };
+  assert.equal((await check({ spec: "TicketLock.TLA", files: capitals })).verdict, "holds");
+});
+
 test("translate reads any encoding, and leaves the file alone", async () => {
   const spec = join(project, "Count.tla");
   const source = `${readFileSync(join(root, "native/tests/specs/Count.tla"), "utf8")}café\n`;

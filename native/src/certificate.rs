@@ -1,6 +1,6 @@
 //! `ravel certify`, `ravel prove` and `ravel cert-check`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read};
 
 use ravel_api::{CERTIFICATE_BYTES, Certified, Certify, Prove};
@@ -39,7 +39,7 @@ pub fn prove(request: CheckRequest, path: Option<String>, output: Output) -> ! {
 
 fn spare_inputs(path: &str, request: &CheckRequest, output: &Output) {
     if is_input(path, request) {
-        let exit = output.overwriting(path, console::stdout_columns());
+        let exit = output.overwriting(path);
         console::exit(&exit.stdout, &exit.stderr, exit.code);
     }
 }
@@ -48,7 +48,9 @@ fn spare_inputs(path: &str, request: &CheckRequest, output: &Output) {
 fn is_input(path: &str, request: &CheckRequest) -> bool {
     let Ok(target) = fs::canonicalize(path) else { return false };
     let is_target = |input: &String| fs::canonicalize(input).is_ok_and(|input| input == target);
-    target.extension().is_some_and(|extension| extension == "tla" || extension == "cfg")
+    target
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("tla") || extension.eq_ignore_ascii_case("cfg"))
         || request.config.iter().chain([&request.spec]).any(is_target)
 }
 
@@ -59,7 +61,9 @@ fn save(Certified { report, file }: Certified, path: &str, output: &Output, reco
     let written = file.as_deref().filter(|_| matches!(saved, Some(Ok(_))));
     let dumped = presenter::dump(output, &report, Exit::default());
     let Exit { stderr, .. } = recording.conclude(&report, written, output, dumped);
-    Exit { stderr, ..output.certified(report, path, saved, console::stdout_columns()) }
+    let mut exit = output.certified(report, path, saved, console::stdout_columns());
+    exit.stderr += &stderr;
+    exit
 }
 
 /// Words the `unknown` that ends a run from outside as an answer about a certificate.
@@ -82,15 +86,13 @@ pub fn verify(mut request: VerifyRequest, path: String, output: Output) -> ! {
         request.memory = limits.memory;
         ending.exit(&output.verified(&match read(&path) {
             Ok(file) => ravel_api::verify(&file, &request, host),
-            Err(error) => {
-                Verification::without_claim(Standing::Unreadable, format!("cannot read {path}: {}", error.kind()))
-            }
+            Err(error) => Verification::without_claim(Standing::Unreadable, ravel_machine::cannot_read(&path, &error)),
         }))
     })
 }
 
 fn read(path: &str) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(CERTIFICATE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    ravel_machine::open_input(path.as_ref())?.take(CERTIFICATE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

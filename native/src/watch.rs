@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::{Duration, SystemTime};
 
+use ravel_api::path::{is_config, is_module};
 use ravel_api::{Check, ReadError, Watched, Watcher};
 use ravel_machine::{ProcessHost, Share, console, set_on_signals};
 use ravel_report::command_line::Output;
@@ -102,7 +103,7 @@ fn content(outcome: &Result<Vec<u8>, ReadError>) -> Option<u64> {
 
 impl Watcher for Files {
     fn read(&self, path: &str, outcome: &Result<Vec<u8>, ReadError>) {
-        if !self.only_sources || path.ends_with(".tla") || path.ends_with(".cfg") {
+        if !self.only_sources || is_module(path) || is_config(path) {
             let first = Seen { content: content(outcome), stamp: None };
             self.seen.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert(first);
         }

@@ -49,11 +49,11 @@ pub fn tabs(work: &Work) -> Vec<String> {
 
 /// The text of a file, under the name that the engine looks for.
 pub fn import(name: &str, bytes: &[u8]) -> (String, String) {
-    let text = ravel_base::decode(bytes).trim_start_matches('\u{feff}').to_owned();
+    let text = ravel_base::decode(bytes);
     let name = match name.rsplit_once('.') {
         // Some editors save a net under this extension.
         Some((stem, _)) if is_xml(name) && text.contains("<pnml") => format!("{stem}.pnml"),
-        Some((stem, extension)) if ["tla", "cfg", "xml"].contains(&&*extension.to_ascii_lowercase()) => {
+        Some((stem, extension)) if ["tla", "cfg", "xml", "jsonl"].contains(&&*extension.to_ascii_lowercase()) => {
             format!("{stem}.{}", extension.to_ascii_lowercase())
         }
         _ => name.to_owned(),

@@ -64,7 +64,7 @@ pub use check::Check;
 pub use petri::{Examine, net, net_position};
 pub use ravel_base::{Budget, Execution, Fixed, Host, Layer, MemoryHost, Overlay, ReadError, Step, decode, limits};
 #[doc(hidden)]
-pub use ravel_base::{Compiler, words};
+pub use ravel_base::{Compiler, Unread, pasted, path, words};
 pub use ravel_report as report;
 #[cfg(any(feature = "tla", feature = "hardware", feature = "petri"))]
 #[doc(hidden)]
@@ -80,7 +80,7 @@ pub use tla::rust;
 #[cfg(feature = "certificates")]
 pub use tla::{Induct, type_at, typecheck};
 #[cfg(feature = "tla")]
-pub use tla::{LINTS, lint, lint_among};
+pub use tla::{LINTS, Neighbours, lint, lint_among};
 #[cfg(feature = "tla")]
 #[doc(hidden)]
 pub use tla::{Premise, Premises, premises};
@@ -110,7 +110,9 @@ pub fn most_bytes(path: &str) -> usize {
         Some(_) => ravel_hardware::MAX_FILE_BYTES,
         // The contest's formulas are in `.xml` files.
         #[cfg(feature = "petri")]
-        None if report::is_net(path) || path.ends_with(".xml") => ravel_petri_net::limits::FILE_BYTES,
+        None if report::is_net(path) || path::without_extension(path, "xml").is_some() => {
+            ravel_petri_net::limits::FILE_BYTES
+        }
         _ => limits::FILE_BYTES,
     }
 }

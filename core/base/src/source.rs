@@ -46,21 +46,33 @@ pub struct Source {
     /// Whether the file is part of Ravel and not of the user's project.
     pub built_in: bool,
     line_starts: Vec<u32>,
+    /// How many characters start before each multiple of [`STRIDE`].
+    counted: Vec<u32>,
+}
+
+/// The most bytes that are gone through for a column, which has to be quick to find also in a very long line.
+const STRIDE: usize = 256;
+
+fn characters(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u32
 }
 
 impl Source {
     /// The line and the column of a byte.
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_starts.partition_point(|&start| start <= offset);
-        let start = self.line_starts[line - 1] as usize;
-        let before = self.text[start..].char_indices().take_while(|(at, _)| start + at < offset as usize);
-        Position { line: line as u32, column: before.count() as u32 + 1 }
+        let before = |offset: u32| {
+            let end = self.text.len().min(offset as usize);
+            self.counted[end / STRIDE] + characters(&self.text.as_bytes()[end - end % STRIDE..end])
+        };
+        Position { line: line as u32, column: before(offset) - before(self.line_starts[line - 1]) + 1 }
     }
 
     /// The text of a line, without its ending.
     pub fn line(&self, line: u32) -> &str {
         let start = self.line_starts.get((line as usize).wrapping_sub(1));
-        start.and_then(|&start| self.text[start as usize..].lines().next()).unwrap_or("")
+        let end = self.line_starts.get(line as usize).map_or(self.text.len(), |&next| next as usize - 1);
+        start.map_or("", |&start| &self.text[start as usize..end])
     }
 }
 
@@ -73,8 +85,7 @@ pub struct Sources {
 impl Sources {
     /// Adds a user's file: UTF-8, UTF-16 with a byte order mark, or Latin-1, with any line endings.
     pub fn add(&mut self, path: &str, bytes: &[u8]) -> FileId {
-        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-        self.push(path, text, false)
+        self.push(path, clean(bytes), false)
     }
 
     /// Adds a file of Ravel's own, whose text is clean already.
@@ -99,7 +110,11 @@ impl Sources {
 
     fn push(&mut self, path: &str, text: String, built_in: bool) -> FileId {
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
-        self.files.push(Source { path: path.into(), text, built_in, line_starts });
+        let mut counted = Vec::from([0]);
+        for chunk in text.as_bytes().chunks(STRIDE) {
+            counted.push(counted[counted.len() - 1] + characters(chunk));
+        }
+        self.files.push(Source { path: path.into(), text, built_in, line_starts, counted });
         FileId(self.files.len() as u32 - 1)
     }
 }
@@ -110,6 +125,12 @@ impl Index<FileId> for Sources {
     fn index(&self, file: FileId) -> &Source {
         &self.files[file.0 as usize]
     }
+}
+
+/// What [`decode`] gives, with `\n` as its only line ending.
+pub fn clean(bytes: &[u8]) -> String {
+    let text = decode(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// The text of a file, however it was saved, without a byte order mark.
@@ -159,6 +180,16 @@ mod tests {
         let file = sources.add("a", "one\nx ∈ S\n".as_bytes());
         assert_eq!(sources[file].position(10), Position { line: 2, column: 5 });
         assert_eq!(sources[file].line(2), "x ∈ S");
-        assert_eq!(sources[file].line(9), "");
+        assert_eq!([0, 3, 9].map(|line| sources[file].line(line)), [""; 3]);
+    }
+
+    #[test]
+    fn also_far_along_a_line() {
+        let mut sources = Sources::default();
+        let file = sources.add("a", ["é".repeat(300), "∈a".repeat(500)].join("\n").as_bytes());
+        for (column, (at, _)) in (1..).zip(sources[file].line(2).char_indices()) {
+            assert_eq!(sources[file].position(601 + at as u32), Position { line: 2, column });
+        }
+        assert_eq!(sources[file].position(u32::MAX), Position { line: 2, column: 1001 });
     }
 }

@@ -5,12 +5,12 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::Meter;
+use ravel_base::{Meter, clean};
 use ravel_circuit::{Invariant, Witness};
 
 use crate::aiger::{self, Aiger};
 use crate::btor2::{self, Btor2, Frame};
-use crate::text::without_mark;
+use crate::text::{is_binary, without_mark};
 use crate::trace::Recorder;
 use crate::{EncodeError, Encoding, MAX_FILE_BYTES, Place, Precision, ReadError, ReplayError, Trace, encode};
 
@@ -99,6 +99,8 @@ impl Design {
             let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
             return Err(Place::Byte(MAX_FILE_BYTES).error("design-too-large", message));
         }
+        let cleaned = (!is_binary(bytes)).then(|| clean(bytes));
+        let bytes = cleaned.as_ref().map_or(bytes, |text| text.as_bytes());
         let extension = name.rsplit('.').next().unwrap_or_default();
         let is_aiger =
             |tag: &str| extension.eq_ignore_ascii_case(tag) || without_mark(bytes).starts_with(tag.as_bytes());

@@ -3,10 +3,17 @@
 use alloc::format;
 use alloc::string::String;
 
+use ravel_base::{clean, pasted};
+
 use crate::{Place, Property, ReadError};
 
 pub fn without_mark(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)
+}
+
+/// Whether the header is that of binary AIGER, whose bytes must stay as they are. Any other design is text.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    clean(&bytes[..bytes.len().min(1024)]).trim_start().starts_with("aig")
 }
 
 pub struct Lines<'a> {
@@ -76,7 +83,8 @@ impl<'a> Line<'a> {
         let word = self.word();
         word.and_then(parse).ok_or_else(|| {
             let found = word.map_or("the end of the line".into(), quoted);
-            self.place.error("malformed-line", format!("expected {what}, found {found}"))
+            let remark = pasted::remark(&String::from_utf8_lossy(word.unwrap_or_default()));
+            self.place.error("malformed-line", format!("expected {what}, found {found}{remark}"))
         })
     }
 

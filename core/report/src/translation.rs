@@ -13,6 +13,8 @@ use crate::Diagnostic;
 pub struct Translation {
     /// The caller writes them in this order and stops at a failure, so that nothing is replaced before its copy is safe.
     pub files: Vec<NewFile>,
+    /// The module with its translation, as text.
+    pub text: String,
     /// What the translator has warned of.
     pub warnings: Vec<Diagnostic>,
 }

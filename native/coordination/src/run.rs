@@ -162,7 +162,7 @@ impl Run {
 
 fn prompt(Proven { workspace, protocol }: &Proven, agent: &str) -> Result<String, Box<Report>> {
     let path = workspace.prompt_path(agent);
-    match fs::read_to_string(&path) {
+    match fs::read(&path).map(|bytes| ravel_api::decode(&bytes)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(protocol.prompt(agent, &workspace.description())),
         read => read.map_err(|error| {
             Box::new(Report::error("unreadable-file", format!("cannot read {}: {error}", path.display()), None))

@@ -5,24 +5,25 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use ravel_machine::console;
-use ravel_report::command_line::{Colors, Exit, Format, Output};
+use ravel_report::command_line::{Colors, Exit, json_line};
 use ravel_report::text::{self, Terminal};
 use ravel_report::{VERSION, Verdict};
 use ravel_workspace::write_file;
 use serde::Serialize;
 
 use crate::design::{Designer, read_task};
-use crate::outcome::{Outcome, json_line, shown, vacant_folder};
+use crate::outcome::{Outcome, shown, vacant_folder};
 use crate::{Fallible, LoopFlags, error, headline};
 
 #[derive(Args)]
+#[command(after_help = crate::EXIT_CODES)]
 pub struct Bench {
     /// A folder of task descriptions: its .md and .txt files, other than a README
     #[arg(value_hint = ValueHint::DirPath)]
     dir: String,
 
     /// Where the workspaces and results.json go: a new or empty folder [default: bench]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR")]
     out: Option<String>,
 
     #[command(flatten)]
@@ -55,15 +56,13 @@ struct Row {
 
 impl Bench {
     pub fn run(self, colors: Colors) -> Exit {
-        let results = match self.measure() {
-            Ok(results) => results,
-            Err(report) => return Output::new(Some(self.flags.output), colors).report(&report, None),
-        };
-        let stdout = match self.flags.output {
-            Format::Json => json_line(&results),
-            Format::Text => results.text(Terminal { color: colors.stdout, columns: None }),
-        };
-        Exit { stdout, stderr: String::new(), code: results.verdict.exit_code() }
+        let output = self.flags.form.output(colors);
+        match self.measure() {
+            Ok(results) => {
+                output.answer(&results, results.verdict.exit_code(), None, |terminal| results.text(terminal))
+            }
+            Err(report) => output.report(&report, None),
+        }
     }
 
     fn measure(&self) -> Fallible<Results> {
@@ -103,7 +102,9 @@ fn tasks(dir: &str) -> Fallible<Vec<PathBuf>> {
         entries.map_err(|cause| error("unreadable-file", format!("cannot list {dir}: {}", cause.kind()), HINT))?;
     let is_readme = |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
     paths.retain(|path| {
-        path.extension().is_some_and(|it| it == "md" || it == "txt") && path.is_file() && !is_readme(path)
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md") || it.eq_ignore_ascii_case("txt"))
+            && path.is_file()
+            && !is_readme(path)
     });
     paths.sort();
     if paths.is_empty() { Err(error("file-not-found", format!("{dir} has no tasks"), HINT)) } else { Ok(paths) }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ravel_api::agents::{Protocol, VerifyProtocol};
+use ravel_api::path::is_module;
 use ravel_api::{Check, Host, Layer, Overlay, ReadError};
 use ravel_machine::{ProcessHost, Share};
 use ravel_report::{CheckRequest, ProtocolOptions, ProtocolReport, Report};
@@ -95,7 +96,7 @@ impl Layer for Known {
             Some(bytes) => Ok(bytes.clone()),
             None if self.records => disk.read(path).inspect(|bytes| drop(files.insert(path.into(), bytes.clone()))),
             // `ravel check` would prefer this file to a built-in module of its name.
-            None if path.ends_with(".tla") && std::path::Path::new(path).exists() => {
+            None if is_module(path) && std::path::Path::new(path).exists() => {
                 Err(ReadError::Other("a repair may use only the files that the spec used before".into()))
             }
             None => Err(ReadError::NotFound),

@@ -66,8 +66,9 @@ impl Content {
             false => Err(ErrorKind::InvalidInput.into()),
         });
         let is_absent = |error: &io::Error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+        let has_twin = || path.to_str().and_then(twin).is_some_and(|twin| Path::new(&twin).exists());
         match (self, found) {
-            (Content::Absent, Err(error)) if is_absent(&error) => None,
+            (Content::Absent, Err(error)) if is_absent(&error) && !has_twin() => None,
             (Content::Absent, _) => Some("now exists"),
             (_, Err(error)) if is_absent(&error) => Some("is gone"),
             (Content::Unreadable, found) => found.is_ok().then_some("can now be read"),
@@ -78,6 +79,12 @@ impl Content {
             }
         }
     }
+}
+
+/// The path with its extension in capitals, under which a module or a configuration is also looked for.
+pub(crate) fn twin(path: &str) -> Option<String> {
+    let (stem, extension) = path.rsplit_once('.').filter(|(_, extension)| ["tla", "cfg"].contains(extension))?;
+    Some(format!("{stem}.{}", extension.to_ascii_uppercase()))
 }
 
 fn hash(mut file: impl Read) -> io::Result<String> {

@@ -1,5 +1,6 @@
 //! What was asked, as a ledger keeps it. These are typed options of Ravel's own checks: no program can be named here.
 
+use ravel_api::path::module_path;
 use ravel_report::{CheckRequest, DesignFormat, GuardRequest, SatSolver, is_net};
 use serde::{Deserialize, Serialize};
 
@@ -93,8 +94,7 @@ pub(crate) struct Effort {
 }
 
 fn with_extension(file: &str) -> String {
-    let has_one = file.ends_with(".tla") || is_net(file) || DesignFormat::of(file).is_some();
-    if has_one { file.into() } else { format!("{file}.tla") }
+    if is_net(file) || DesignFormat::of(file).is_some() { file.into() } else { module_path(file) }
 }
 
 impl Job {

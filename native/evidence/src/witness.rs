@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use ravel_api::path::{is_config, is_module};
 use ravel_api::{Host, MemoryHost, ReadError, Watched, Watcher};
 
-use crate::input::Content;
+use crate::input::{Content, twin};
 
 #[derive(Default)]
 pub(crate) struct Seen {
@@ -47,9 +48,20 @@ impl Watcher for Witness {
     fn read(&self, path: &str, outcome: &Result<Vec<u8>, ReadError>) {
         let content = Content::of(outcome.as_deref());
         let mut seen = self.seen();
+        // `Spec.CFG` is looked for where `Spec.cfg` is absent, and one entry stands for both.
+        if let Some((stem, extension)) = path.rsplit_once('.')
+            && let usual = (format!("{stem}.{}", extension.to_ascii_lowercase()), Content::Absent)
+            && twin(&usual.0).as_deref() == Some(path)
+            && seen.files.contains(&usual)
+        {
+            if content == Content::Absent {
+                return;
+            }
+            seen.files.remove(&usual);
+        }
         seen.files.insert((path.into(), content));
         if let Ok(bytes) = outcome
-            && (path.ends_with(".tla") || path.ends_with(".cfg") || self.config.as_deref() == Some(path))
+            && (is_module(path) || is_config(path) || self.config.as_deref() == Some(path))
         {
             seen.sources.files.entry(path.into()).or_insert_with(|| bytes.clone());
         }

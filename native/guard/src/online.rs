@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use ravel_api::agents::{Guard, read_event};
+use ravel_api::pasted::remark;
 use ravel_report::{Alternative, Decision, PolicyState, REFUSAL, Report, text};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -55,7 +56,10 @@ pub fn serve(guard: &mut Guard) {
 }
 
 fn respond(guard: &mut Guard, line: &[u8], id: &mut Option<Value>) -> Result<Body, String> {
-    let mut request = match serde_json::from_slice(line).map_err(|error| format!("the line is not JSON: {error}"))? {
+    // PowerShell and .NET start what they pipe with a byte order mark.
+    let json = serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line));
+    let cause = |error| format!("the line is not JSON: {error}{}", remark(&String::from_utf8_lossy(line)));
+    let mut request = match json.map_err(cause)? {
         Value::Object(request) => request,
         Value::String(word) => Map::from_iter([(word, true.into())]),
         _ => return Err("the line is not a JSON object".into()),

@@ -3,7 +3,6 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ravel_ledger::{Class, DEFAULT_STAGE, Error, Kind, Meta, NewEntry, classify};
 use ravel_machine::console;
@@ -35,7 +34,7 @@ pub struct Add {
     refutes: Vec<String>,
 
     /// What a decision makes of the refutation that it cites
-    #[arg(long, value_parser = ["overturn", "conditional", "reject", "maintain"])]
+    #[arg(long, value_name = "CLASS", value_parser = ["overturn", "conditional", "reject", "maintain"])]
     verdict: Option<String>,
 
     /// The stage that it belongs to [default with --verdict: adjudication]
@@ -47,7 +46,7 @@ pub struct Add {
     meta: Vec<(String, Value)>,
 
     /// Add an entry for each JSON line of this file, or with - of standard input: all or none
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["text", "kind", "cite", "refutes", "verdict", "stage", "meta"])]
     from: Option<PathBuf>,
 }
@@ -116,12 +115,10 @@ fn typed(mut entry: NewEntry, kind: Option<Kind>) -> Result<NewEntry, Error> {
 
 fn add_lines(store: &Store, path: &Path, author: &str) -> Result<Vec<String>, Failure> {
     let mut bytes = Vec::new();
-    let read = match path == Path::new("-") {
-        true => std::io::stdin().read_to_end(&mut bytes),
-        false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-    };
+    let read = ravel_machine::open_input(path).and_then(|mut input| input.read_to_end(&mut bytes));
     read.map_err(|error| unreadable(path, &error))?;
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let cleaned = ravel_base::clean(&bytes);
+    let bytes = cleaned.as_bytes();
 
     let mut entries = Vec::new();
     for (number, line) in (1..).zip(bytes.split(|&byte| byte == b'\n')).filter(|it| !it.1.trim_ascii().is_empty()) {

@@ -139,9 +139,9 @@ pub(crate) fn refused(error: Error) -> Failure {
 /// The error, with the start of its line in that file.
 pub(crate) fn located(mut error: Error, path: &Path, bytes: &[u8]) -> Failure {
     let Some(line) = error.line else { return refused(error) };
-    error.message = format!("line {line}: {}", error.message);
     let source = bytes.split(|&byte| byte == b'\n').nth(line - 1).unwrap_or_default();
     let source: String = String::from_utf8_lossy(source).trim_end().chars().take(200).collect();
+    error.message = format!("line {line}: {}{}", error.message, ravel_base::pasted::remark(&source));
     let (file, line) = (path.display().to_string(), u32::try_from(line).unwrap_or(u32::MAX));
     let end_column = source.chars().count() as u32 + 1;
     let mut report = refused(error);

@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, io};
 
 use lsp_types::Uri;
+use ravel_api::path::is_config;
+pub use ravel_api::path::is_module;
 use ravel_api::{Host, Layer, ReadError, built_in_module};
 use ravel_machine::ProcessHost;
 
@@ -66,12 +68,8 @@ impl Layer for Buffers {
     }
 }
 
-pub fn is_module(path: &str) -> bool {
-    path.ends_with(".tla")
-}
-
 pub fn is_ours(path: &str) -> bool {
-    is_module(path) || path.ends_with(".cfg")
+    is_module(path) || is_config(path)
 }
 
 /// An editor may start another server for such a file, so it is known by its path alone.

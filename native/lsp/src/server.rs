@@ -209,7 +209,7 @@ impl Server {
     fn note(&mut self, Notification { method, params }: Notification) -> serde_json::Result<()> {
         match &*method {
             "initialized" if self.client.can("/workspace/didChangeWatchedFiles/dynamicRegistration") => {
-                let options = json!({ "watchers": [{ "globPattern": "**/*.{tla,cfg}" }] });
+                let options = json!({ "watchers": [{ "globPattern": "**/*.{tla,cfg,TLA,CFG}" }] });
                 let watch =
                     json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
                 self.client.ask("client/registerCapability", json!({ "registrations": [watch] }));

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use ravel_base::pasted::remark_on_line;
 use serde::Deserialize;
 
 use crate::failure::{Fallible, Source};
@@ -57,7 +58,8 @@ pub fn read(folder: &Folder) -> Fallible<Vec<Agent>> {
     let agents: Vec<Agent> = parsed.map_err(|error| {
         let before: usize = source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
         let (at, message) = (before + error.column().saturating_sub(1), error.to_string());
-        source.mistake(at..at + 1, message.rsplit_once(" at line ").map_or(&*message, |it| it.0), FORM)
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |it| it.0);
+        source.mistake(at..at + 1, format!("{cause}{}", remark_on_line(&source.text, error.line())), FORM)
     })?;
     if agents.is_empty() {
         return Err(source.mistake(0..1, "there is no agent", FORM));

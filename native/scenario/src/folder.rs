@@ -95,8 +95,9 @@ pub fn read_if_text(path: &Path, shown: &str) -> Fallible<Option<String>> {
 }
 
 pub fn read_text(path: &Path, shown: &str) -> Fallible<String> {
-    read_if_text(path, shown)?
-        .ok_or_else(|| failure::error("unreadable-file", format!("{shown} is not a text file"), "save it as UTF-8"))
+    read_if_text(path, shown)?.ok_or_else(|| {
+        failure::error("unreadable-file", format!("{shown} is not a file of UTF-8 text"), "save it as UTF-8")
+    })
 }
 
 pub fn write(path: &Path, text: &str) -> Fallible<()> {

@@ -1,15 +1,15 @@
 //! `ravel explain`: why a counterexample is one, or what an error code means.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use clap::{Args, ValueEnum, ValueHint};
+use clap::Args;
 use ravel_api::Check;
+use ravel_api::pasted::remark_on_line;
 use ravel_machine::console;
-use ravel_report::command_line::{Colors, Exit, Format, Output, Resources, Source};
+use ravel_report::command_line::{Colors, Deadlock, Exit, Form, Output, Resources, Source};
 use ravel_report::text::{self, Terminal};
-use ravel_report::{DesignFormat, Explanation, Progress, Report, VERSION, Verdict, is_net};
+use ravel_report::{DesignFormat, Explanation, Progress, Report, Verdict, is_net};
 use serde_json::{Value, json};
 
 use crate::check;
@@ -17,32 +17,32 @@ use crate::presenter::Presenter;
 
 const TRACE_BYTES: u64 = 256 << 20;
 
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  the code is explained, or there is no counterexample
+  1  the counterexample is explained
+  2  the command line, the spec or the trace is at fault
+  3  a limit was reached, or the command was interrupted";
+
 #[derive(Args)]
+#[command(after_help = EXIT_CODES)]
 #[command(mut_arg("file", |file| file.value_name("SPEC|CODE").help("A .tla spec, or a code such as unknown-name")))]
 pub struct Explain {
     #[command(flatten)]
     source: Source,
 
-    /// An ITF trace, or a report of `--output json` [default: check the spec first]
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    /// An ITF trace or a report of `--output json`, or - for standard input [default: check the spec first]
+    #[arg(long, value_name = "FILE")]
     trace: Option<String>,
 
-    /// Allow states that have no successor
-    #[arg(long)]
-    no_deadlock: bool,
+    #[command(flatten)]
+    deadlock: Deadlock,
 
     #[command(flatten)]
     resources: Resources,
 
-    /// The form of the answer
-    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    output: Form,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Form {
-    Text,
-    Json,
+    #[command(flatten)]
+    form: Form,
 }
 
 #[derive(Clone, Copy)]
@@ -53,15 +53,15 @@ struct Explainer {
 
 impl Explain {
     pub fn run(self, colors: Colors) -> Exit {
-        let explainer = Explainer { form: self.output, colors };
+        let explainer = Explainer { form: self.form, colors };
         let mut request = self.source.request(self.resources);
-        request.no_deadlock = self.no_deadlock;
+        request.no_deadlock = self.deadlock.no_deadlock;
         if self.trace.is_none() && is_code(&request.spec) {
             return explainer.code(&request.spec);
         }
         if is_net(&request.spec) || DesignFormat::of(&request.spec).is_some() {
-            let hint = "`ravel check` shows the counterexample of a net or a design".into();
-            return explainer.render(&Report::error("usage", "only a TLA+ spec can be explained", Some(hint)));
+            let hint = "`ravel check` shows the counterexample of a net or a design";
+            return explainer.output().mistake("only a TLA+ spec can be explained", Some(hint));
         }
         check::supervise(request, explainer, move |mut request, host, ending| {
             let counterexample = match self.trace {
@@ -100,41 +100,41 @@ fn is_code(word: &str) -> bool {
 
 fn read(path: &str) -> Result<Value, String> {
     let mut bytes = Vec::new();
-    File::open(path)
+    ravel_machine::open_input(path.as_ref())
         .and_then(|file| file.take(TRACE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| format!("cannot read {path}: {}", error.kind()))?;
+        .map_err(|error| ravel_machine::cannot_read(path, &error))?;
     if bytes.len() as u64 > TRACE_BYTES {
         return Err(format!("{path} is larger than {} MiB", TRACE_BYTES >> 20));
     }
-    serde_json::from_str(&ravel_api::decode(&bytes)).map_err(|error| format!("cannot read {path} as JSON: {error}"))
+    let text = ravel_api::decode(&bytes);
+    serde_json::from_str(&text)
+        .map_err(|error| format!("cannot read {path} as JSON: {error}{}", remark_on_line(&text, error.line())))
 }
 
 impl Explainer {
     fn output(self) -> Output {
-        Output::new(Some(if self.form == Form::Json { Format::Json } else { Format::Text }), self.colors)
+        self.form.output(self.colors)
     }
 
     fn show(self, explanation: &Explanation) -> Exit {
+        let code = explanation.outcome.verdict().exit_code();
+        if self.form.is_json() {
+            return Exit::json_because(explanation, code, Some(&explanation.summary));
+        }
         let terminal = Terminal { color: self.colors.stdout, columns: console::stdout_columns() };
-        let stdout = match self.form {
-            Form::Text => text::explanation(explanation, terminal),
-            Form::Json => text::escape_json(&json!(explanation).to_string()) + "\n",
-        };
-        Exit { stdout, stderr: String::new(), code: explanation.outcome.verdict().exit_code() }
+        Exit::text(text::explanation(explanation, terminal), code)
     }
 
     fn code(self, code: &str) -> Exit {
-        let stdout = match (ravel_codes::look_up(code), self.form) {
-            (Ok(entries), Form::Text) => entries.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"),
-            (Ok(entries), Form::Json) => {
-                text::escape_json(&json!({ "version": VERSION, "meanings": entries }).to_string())
+        match ravel_codes::look_up(code) {
+            Ok(entries) => self.form.answer(&json!({ "meanings": entries }), 0, || {
+                let entries: Vec<_> = entries.iter().map(ToString::to_string).collect();
+                format!("{}\n", entries.join("\n\n").trim_end())
+            }),
+            Err(message) => {
+                self.output().mistake(message, Some("give a code as an error shows it, or the path of a spec"))
             }
-            (Err(message), _) => {
-                let hint = "give a code as an error shows it, or the path of a spec".into();
-                return self.output().render(&Report::error("usage", message, Some(hint)));
-            }
-        };
-        Exit { stdout: format!("{}\n", stdout.trim_end()), ..Exit::default() }
+        }
     }
 }
 

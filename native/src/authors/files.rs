@@ -4,27 +4,26 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use clap::{Args, ValueHint};
+use clap::Args;
+use ravel_api::path::is_module;
 use ravel_api::{Host, INTERRUPTED};
 use ravel_machine::console;
-use ravel_report::command_line::{Colors, Findings, ReportFormat};
+use ravel_report::command_line::{Colors, Findings, Form, Library, ReportFormat};
 use ravel_report::{CheckRequest, Diagnostic};
 
 use crate::check;
 
 #[derive(Args)]
 pub struct Flags {
-    /// Also look for modules in this folder (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    library: Vec<String>,
+    #[command(flatten)]
+    modules: Library,
 
     /// Read the PlusCal algorithm, and not the translation that is stored beside it
     #[arg(long)]
     translate: bool,
 
-    /// The form of the report on standard output
-    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    pub output: ReportFormat,
+    #[command(flatten)]
+    pub form: Form<ReportFormat>,
 }
 
 /// The diagnostics of a file, and the JSON text of its syntax tree.
@@ -49,7 +48,7 @@ fn modules_in(folder: &Path) -> Vec<String> {
             let path = entry.path();
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 waiting.push(path);
-            } else if path.extension().is_some_and(|extension| extension == "tla") && path.is_file() {
+            } else if is_module(&path.to_string_lossy()) && path.is_file() {
                 found.push(path.to_string_lossy().into_owned());
             }
         }
@@ -67,9 +66,9 @@ impl Flags {
         colors: Colors,
         mut work: impl FnMut(CheckRequest, Arc<dyn Host>) -> Outcome + Send + 'static,
     ) -> ! {
-        let output = self.output.output(colors);
+        let output = self.form.format().output(colors);
         let mut request = CheckRequest::default();
-        (request.library, request.translate, request.workers) = (self.library, self.translate, Some(1));
+        (request.library, request.translate, request.workers) = (self.modules.library, self.translate, Some(1));
         check::supervise(request, output.clone(), move |mut request, host, ending| {
             for file in files {
                 if host.cancelled() {

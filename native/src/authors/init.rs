@@ -6,8 +6,9 @@ use std::path::Path;
 
 use clap::{Args, ValueHint};
 use ravel_api::NewFile;
-use ravel_report::command_line::{Colors, Exit, Format, Output};
-use ravel_report::{CheckRequest, Report, VERSION, text};
+use ravel_api::path::module_path;
+use ravel_report::command_line::{Colors, Exit, Form, Library};
+use ravel_report::{CheckRequest, Report, text};
 use serde_json::json;
 
 use crate::check;
@@ -22,21 +23,19 @@ pub struct Init {
     #[arg(long)]
     pluscal: bool,
 
-    /// Also look for an existing spec's modules in this folder (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    library: Vec<String>,
+    #[command(flatten)]
+    modules: Library,
 
-    /// The form of the report on standard output
-    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    output: Format,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Init {
     pub fn run(self, colors: Colors) -> Exit {
-        let output = Output::new(Some(self.output), colors);
+        let output = self.form.failure(colors);
         let mut request = CheckRequest::default();
-        (request.spec, request.library, request.workers) = (self.name, self.library, Some(1));
-        check::supervise(request, output.clone(), move |request, host, ending| {
+        (request.spec, request.library, request.workers) = (self.name, self.modules.library, Some(1));
+        check::supervise(request, output, move |request, host, ending| {
             let files = ravel_api::start(&request, self.pluscal, host).unwrap_or_else(|diagnostics| {
                 ending.finish(&Report { diagnostics, ..Report::error("usage", "", None) })
             });
@@ -44,15 +43,11 @@ impl Init {
                 ending.finish(&report);
             }
             let paths: Vec<_> = files.iter().map(|file| &*file.path).collect();
-            let stdout = match self.output {
-                Format::Json => text::escape_json(&json!({ "version": VERSION, "files": paths }).to_string()) + "\n",
-                Format::Text => {
-                    let spec = format!("{}.tla", request.spec.strip_suffix(".tla").unwrap_or(&request.spec));
-                    let (paths, spec) = (paths.join(" and "), shell_words::quote(&spec));
-                    text::escape_lines(&format!("wrote {paths}\nnext: ravel check {spec}\n"))
-                }
-            };
-            ending.exit(&Exit { stdout, ..Exit::default() })
+            ending.exit(&self.form.answer(&json!({ "files": paths }), 0, || {
+                let spec = module_path(&request.spec);
+                let (paths, spec) = (paths.join(" and "), shell_words::quote(&spec));
+                text::escape_lines(&format!("wrote {paths}\nnext: ravel check {spec}\n"))
+            }))
         })
     }
 }

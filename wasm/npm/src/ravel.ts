@@ -207,7 +207,7 @@ export class Ravel {
   async translate(options: Options): Promise<Translated> {
     validate("translate", options);
     const outcome = await this.#ask({ kind: "pcal", flags: ["-nocfg", "-noold"] }, options);
-    if (!isReport(outcome)) return { text: decode(outcome.files[0]?.bytes ?? []), diagnostics: outcome.warnings };
+    if (!isReport(outcome)) return { text: outcome.text, diagnostics: outcome.warnings };
     return { text: null, diagnostics: outcome.verdict === "error" ? outcome.diagnostics : [noAnswer(outcome.reason)] };
   }
 
@@ -313,15 +313,4 @@ function scratch({ files, constants, state }: EvaluateOptions): Pick<Options, "s
     "====",
   ];
   return { spec: "Scratch.tla", files: { ...files, "Scratch.tla": lines.join("\n") } };
-}
-
-/** A translation keeps the encoding of its file. */
-function decode(list: number[]): string {
-  const bytes = Uint8Array.from(list);
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[list.slice(0, 2).join()] ?? "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("latin1").decode(bytes);
-  }
 }

@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::decode;
+use ravel_base::pasted::remark_on_line;
 use ravel_report::{Diagnostic, Location, Phase, Severity};
 use serde_json::Value as Json;
 
@@ -91,8 +92,8 @@ impl Part<'_> {
             line += text[core::mem::replace(&mut counted, start)..start].matches('\n').count();
             let Some(value) = stream.next() else { return Ok(values) };
             let value = value.map_err(|cause| {
-                let (message, hint) =
-                    (format!("{} is not JSON: {cause}", self.file), "a log is one JSON value, or one on each line");
+                let message = format!("{} is not JSON: {cause}{}", self.file, remark_on_line(text, cause.line()));
+                let hint = "a log is one JSON value, or one on each line";
                 error(message, self.place(cause.line(), cause.column()), hint)
             })?;
             values.push((line, value));

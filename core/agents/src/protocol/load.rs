@@ -8,7 +8,8 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::limits::FILE_BYTES;
-use ravel_base::{Diagnostic, FileId, Host, Overlay, ReadError, Sources};
+use ravel_base::path::{find, module_stem};
+use ravel_base::{Diagnostic, FileId, Host, Overlay, Sources, Unread};
 use ravel_report::{self as report, ProtocolReport, Report, Topology, places};
 use ravel_tla_pluscal::edit::{Algorithm, Draft, Expr, Routine, Token};
 use ravel_tla_resolve::{ExprKind, Input, Model};
@@ -38,7 +39,8 @@ impl Protocol {
         };
         let topology = topology(&within("ir.json"), host).map_err(|errors| ProtocolReport::error(None, errors))?;
         let path: String = within("Protocol.tla");
-        let completed = Overlay::under(host, [(config_path(&path), scaffold(&topology, 3, 0).config.into())].into());
+        let config = find(host, module_stem(&path), "cfg").0;
+        let completed = Overlay::under(host, [(config, scaffold(&topology, 3, 0).config.into())].into());
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
         let input = Input { spec: &path, translate: true, ..Input::default() };
         let model = ravel_tla_resolve::load(&completed, &mut sources, &input, &mut diagnostics);
@@ -78,25 +80,21 @@ impl Protocol {
 
 fn topology(path: &str, host: &dyn Host) -> Result<Topology, Vec<report::Diagnostic>> {
     let error = |code, message, hint: Option<&str>| Report::error(code, message, hint.map(String::from)).diagnostics;
-    match host.read(path) {
-        Ok(bytes) if bytes.len() > FILE_BYTES => {
-            Err(error("file-too-large", format!("{path} is larger than the limit of {} MiB", FILE_BYTES >> 20), None))
-        }
-        Ok(bytes) => read_topology(&bytes).map_err(|errors| {
-            errors.iter().flat_map(|it| error("invalid-topology", format!("{path}: {it}"), None)).collect()
-        }),
-        Err(ReadError::NotFound) => {
-            let hint = "give a workspace's folder, or start one with `ravel protocol init`";
-            Err(error("file-not-found", format!("there is no file {path}"), Some(hint)))
-        }
-        Err(ReadError::Other(reason)) => Err(error("unreadable-file", format!("cannot read {path}: {reason}"), None)),
-    }
+    let bytes = Unread::check(host.read(path), path, FILE_BYTES).map_err(|it| {
+        let hint = "give a workspace's folder, or start one with `ravel protocol init`";
+        let hint = it.is_absent().then_some(hint);
+        error(it.code, it.message, hint)
+    })?;
+    read_topology(&bytes).map_err(|errors| {
+        errors.iter().flat_map(|it| error("invalid-topology", format!("{path}: {it}"), None)).collect()
+    })
 }
 
 type Lowered = (Vec<Process>, Comments, Vec<Tool>, CallModel);
 
 fn lower(loaded: &mut Loaded, path: &str, topology: &Topology) -> Result<Lowered, Vec<Diagnostic>> {
-    let file = |path: &str| loaded.sources.iter().position(|source| source.path == path).map(|at| FileId(at as u32));
+    let position = |path: &str| loaded.sources.iter().position(|source| source.path.eq_ignore_ascii_case(path));
+    let file = |path: &str| position(path).map(|at| FileId(at as u32));
     let (spec, config) = (file(path).unwrap_or(FileId(0)), file(&config_path(path)));
     let mut draft = Draft::read(&loaded.sources, spec)?;
     let rest = loaded.sources.add(path, [&*draft.before, &draft.after].concat().as_bytes());

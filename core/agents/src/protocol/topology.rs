@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::decode;
+use ravel_base::pasted::remark_on_line;
 use ravel_report::{Agent, Channel, Resource, Topology};
 use ravel_tla_pluscal::edit::RESERVED;
 use serde_json::Value as Json;
@@ -38,7 +39,9 @@ pub fn constant(id: &str) -> String {
 
 /// Each error names its place, as in `channels[1].from`. If the form is wrong, only that is reported.
 pub fn read_topology(bytes: &[u8]) -> Result<Topology, Vec<String>> {
-    let json = serde_json::from_str(&decode(bytes)).map_err(|error| [format!("the file is not JSON: {error}")])?;
+    let text = decode(bytes);
+    let json = serde_json::from_str(&text)
+        .map_err(|error| [format!("the file is not JSON: {error}{}", remark_on_line(&text, error.line()))])?;
     let mut form = Form::default();
     let topology = form.topology(&json);
     let errors = if form.errors.is_empty() { mistakes(&topology) } else { form.errors };

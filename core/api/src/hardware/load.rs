@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::{Host, ReadError};
+use ravel_base::{Host, Unread, clean};
 use ravel_hardware::{Design, MAX_FILE_BYTES, Place};
 use ravel_report::{CheckRequest, Location, Phase, Report, SatSolver};
 
@@ -29,13 +29,8 @@ pub fn load(request: &CheckRequest, host: &dyn Host) -> Result<Loaded, Box<Repor
     } else if request.solver == Some(SatSolver::Varisat) && !cfg!(feature = "certificates") {
         return Err(Box::new(Report::error("usage", "this build of Ravel does not have varisat", None)));
     }
-    let bytes = match host.read(path) {
-        Ok(bytes) if bytes.len() <= MAX_FILE_BYTES => Ok(bytes),
-        Ok(_) => Err(("file-too-large", format!("{path} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))),
-        Err(ReadError::NotFound) => Err(("file-not-found", format!("there is no file {path}"))),
-        Err(ReadError::Other(reason)) => Err(("unreadable-file", format!("cannot read {path}: {reason}"))),
-    };
-    let bytes = bytes.map_err(|(code, message)| unreadable(code, message, None))?;
+    let bytes =
+        Unread::check(host.read(path), path, MAX_FILE_BYTES).map_err(|it| unreadable(it.code, it.message, None))?;
     let design = Design::read(path, &bytes).map_err(|error| match error.place {
         Place::Line(line) => unreadable(error.code, error.message, Some(location(path, &bytes, line))),
         Place::Byte(_) => unreadable(error.code, format!("{path}, {error}"), None),
@@ -59,8 +54,9 @@ fn unreadable(code: &str, message: String, location: Option<Location>) -> Box<Re
 }
 
 fn location(path: &str, bytes: &[u8], line: usize) -> Location {
-    let text = bytes.split(|&byte| byte == b'\n').nth(line.saturating_sub(1)).unwrap_or_default();
-    let source = String::from(String::from_utf8_lossy(&text[..text.len().min(LONGEST_LINE)]).trim_end());
+    let whole = clean(bytes);
+    let text = whole.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    let source = String::from(text[..text.floor_char_boundary(LONGEST_LINE)].trim_end());
     let (line, end_column) = (line as u32, source.chars().count() as u32 + 1);
     Location { file: path.into(), line, column: 1, end_line: line, end_column, source }
 }

@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::path::folder;
+use ravel_base::path::{find, folder};
 use ravel_base::{Budget, Host, Meter, Step};
 use ravel_petri_examine::{Question, Value};
 use ravel_petri_net::Model;
@@ -18,6 +18,9 @@ use crate::spending::meter;
 
 /// The one question about the state space has these answers.
 const FIGURES: [&str; 4] = ["STATES", "TRANSITIONS", "MAX_TOKEN_IN_PLACE", "MAX_TOKEN_PER_MARKING"];
+
+/// About how often an examination of very many questions pauses for new answers.
+const PAUSES: usize = 32;
 
 /// One examination of a net. Call [`Examine::run`] until it is done.
 pub struct Examine {
@@ -49,7 +52,16 @@ impl Examine {
         if self.report.is_none() {
             let step = match &mut self.search {
                 Ok(search) => {
-                    let step = search.run(budget, &self.request);
+                    let end = self.meter.seconds() + budget.seconds;
+                    let mut step = search.run(budget, &self.request);
+                    // A shell goes through all the answers at each pause, so very many come in batches.
+                    for _ in 1..self.answers.len() / PAUSES {
+                        let seconds = end - self.meter.seconds();
+                        if seconds <= 0.0 || matches!(step, Step::Done(_)) {
+                            break;
+                        }
+                        step = search.run(Budget { seconds }, &self.request);
+                    }
                     collect(search, &mut self.answers);
                     step
                 }
@@ -103,7 +115,8 @@ fn questions(
         Examination::OneSafe => (&[name][..], Question::OneSafe),
         examination => {
             let folder = folder(&request.spec);
-            let path = agenda.properties.clone().unwrap_or_else(|| format!("{folder}{name}.xml"));
+            let path =
+                agenda.properties.clone().unwrap_or_else(|| find(meter.host(), &format!("{folder}{name}"), "xml").0);
             let linear = matches!(examination, Examination::LTLCardinality | Examination::LTLFireability);
             let properties = load::properties(&path, linear, model, request, meter)?;
             if properties.is_empty() {

@@ -6,14 +6,15 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::limits::FILE_BYTES;
-use ravel_base::{Diagnostic, Host, ReadError, Sources};
+use ravel_base::path::{find, module_path, module_stem};
+use ravel_base::{Diagnostic, Host, Sources, Unread, decode};
 use ravel_report::places;
 use ravel_report::{NewFile, Report, Translation};
 
 /// `flags` are those of `pcal.trans`, and `path` may lack its `.tla`. Nothing is written: that is up to the caller.
 pub fn pcal(path: &str, flags: &[String], host: &dyn Host) -> Result<Translation, Box<Report>> {
-    let stem = path.strip_suffix(".tla").unwrap_or(path);
-    let [spec_path, config_path, copy_path] = ["tla", "cfg", "old"].map(|extension| format!("{stem}.{extension}"));
+    let stem = module_stem(path);
+    let [spec_path, config_path, copy_path] = [module_path(path), find(host, stem, "cfg").0, format!("{stem}.old")];
     let has = |flag: &str| flags.iter().any(|given| given == flag);
     let spec = read(host, &spec_path)?.ok_or_else(|| {
         let hint = "give the path of a .tla file that holds a PlusCal algorithm";
@@ -31,31 +32,22 @@ pub fn pcal(path: &str, flags: &[String], host: &dyn Host) -> Result<Translation
 
     let unix = has("-unixEOL");
     let bytes = patch(&spec, &sources[spec_file].text, &new.text, unix);
+    let text = decode(&bytes);
     let mut files = Vec::from_iter((!has("-noold")).then_some(NewFile { path: copy_path, bytes: spec }));
     files.push(NewFile { path: spec_path, bytes });
     files.extend(new.config.map(|text| NewFile {
         path: config_path,
         bytes: patch(&config.unwrap_or_default(), old_config.unwrap_or(""), &text, unix),
     }));
-    Ok(Translation { files, warnings: placed(new.warnings) })
+    Ok(Translation { files, text, warnings: placed(new.warnings) })
 }
 
 fn read(host: &dyn Host, path: &str) -> Result<Option<Vec<u8>>, Box<Report>> {
-    let (code, message, hint) = match host.read(path) {
-        Ok(bytes) if bytes.len() <= FILE_BYTES => return Ok(Some(bytes)),
-        Err(ReadError::NotFound) => return Ok(None),
-        Ok(_) => (
-            "file-too-large",
-            format!("{path} is larger than the limit of {} MiB", FILE_BYTES >> 20),
-            "split it into several modules",
-        ),
-        Err(ReadError::Other(reason)) => (
-            "unreadable-file",
-            format!("cannot read {path}: {reason}"),
-            "check that it is a file and that you may read it",
-        ),
-    };
-    Err(Report::error(code, message, Some(hint.into())).into())
+    match Unread::check(host.read(path), path, FILE_BYTES) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(it) if it.is_absent() => Ok(None),
+        Err(it) => Err(Report::error(it.code, &it.message, Some(it.module_hint().into())).into()),
+    }
 }
 
 #[derive(Clone, Copy)]

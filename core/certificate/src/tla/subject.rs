@@ -7,7 +7,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use std::sync::{Mutex, PoisonError};
 
-use ravel_base::path::folder;
+use ravel_base::path::{folder, is_config, is_module};
 use ravel_base::{Diagnostic, Host, Meter, ReadError, Sources, Stop};
 use ravel_report::CheckRequest;
 use ravel_tla_reference::{Error, ErrorKind, Evaluator, RunFacts, Value};
@@ -33,7 +33,7 @@ fn request(certificate: &Certificate) -> Result<CheckRequest, Refusal> {
     let mut request = CheckRequest::default();
     request.spec = certificate.sources.first().ok_or_else(|| malformed("it has no spec"))?.path.clone();
     // Otherwise the loader would add the ending, and take another source for the root.
-    if !request.spec.ends_with(".tla") {
+    if !is_module(&request.spec) {
         return Err(malformed("its first source is no .tla file"));
     }
     for (name, value) in &certificate.options {
@@ -124,7 +124,7 @@ impl Subject {
         }
         // Otherwise the hash of a genuine configuration could stand in the list while another one counts.
         let is_loaded = |path: &str| sources.iter().any(|source| !source.built_in && source.path == path);
-        let is_idle = |path: &&String| (path.ends_with(".tla") || path.ends_with(".cfg")) && !is_loaded(path);
+        let is_idle = |path: &&String| (is_module(path) || is_config(path)) && !is_loaded(path);
         if let Some(path) = host.files.keys().filter(is_idle).min() {
             return Err(Refusal::Unproved(format!("its source {path} plays no part in it")));
         }

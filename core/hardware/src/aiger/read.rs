@@ -34,6 +34,13 @@ struct Reader<'a> {
 pub fn read(bytes: &[u8]) -> Result<Aiger, ReadError> {
     let mut lines = Lines::new(bytes);
     let header = header(&mut lines)?;
+    // Among the gates, a line feed is a number. With a carriage return before it, they would be other gates.
+    let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    if header.is_binary && first_line.ends_with(b"\r") {
+        let message =
+            "this binary file has been given CRLF line ends, which changes its gates; copy it again, as binary";
+        return Err(Place::Line(1).error("malformed-line", message));
+    }
     let mut reader = Reader { lines, header, numbering: Numbering::default() };
     let mut aiger = reader.sections()?;
     let first_latch_line = if reader.header.is_binary { 2 } else { 2 + aiger.inputs };

@@ -7,7 +7,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::{FileId, Sources, Span, Stop};
+use ravel_base::{FileId, Sources, Span, Stop, pasted};
 use xmlparser::{ElementEnd, Reference, Stream, Token, Tokenizer};
 
 use crate::failure::{Failure, Result, quoted};
@@ -66,7 +66,8 @@ impl<'a> Document<'a> {
             let token = token.map_err(|error| {
                 let message = format!("{error}");
                 let cause = message.split(" at ").next().unwrap_or_default();
-                malformed(offset(text, error.pos()), format!("this is not well-formed XML: {cause}"))
+                let remark = pasted::remark_on_line(text, error.pos().row as usize);
+                malformed(offset(text, error.pos()), format!("this is not well-formed XML: {cause}{remark}"))
             })?;
             match token {
                 Token::ElementStart { prefix, local, span } => {

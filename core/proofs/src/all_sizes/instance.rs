@@ -7,6 +7,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use ravel_api::Prove;
+use ravel_base::path::is_module;
 use ravel_base::{FileId, Host, Overlay, Sources, Span};
 use ravel_report::{CheckRequest, Report};
 use ravel_tla_resolve::{Builtin, DefId, DefKind, ExprId, ExprKind, Proposal};
@@ -23,7 +24,7 @@ const FEW_NUMBERS: &str = "{0, 1, 2}";
 /// The configuration among the files that loading a model has read.
 pub fn configuration(sources: &Sources, request: &CheckRequest, spec: &str) -> Option<Config> {
     let files = || (0..).map(FileId).zip(sources.iter()).filter(|(_, source)| !source.built_in);
-    let own = files().find(|(_, source)| !source.path.ends_with(".tla") && source.path != "--constant");
+    let own = files().find(|(_, source)| !is_module(&source.path) && source.path != "--constant");
     let block = || {
         let path = request.config.as_deref().unwrap_or(spec);
         let blocks = parse_file(sources, files().find(|it| it.1.path == path)?.0, &mut Vec::new()).configs;

@@ -22,6 +22,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
+use ravel_base::path::{module_path, module_stem};
 use ravel_base::{Host, ReadError, decode};
 use ravel_report::{CheckRequest, Report, Severity, Stats, Verdict, ViolationKind};
 use ravel_tla_resolve::{DefKind, built_in_modules};
@@ -45,19 +46,15 @@ const CONJUNCTS: usize = 100;
 
 const DOUBTFUL: &str = "the goal may well be false: `ravel check` on the instance that breaks it shows a trace";
 
-fn file(spec: &str) -> String {
-    format!("{}.tla", spec.strip_suffix(".tla").unwrap_or(spec))
-}
-
 /// The folder, with its separator, and the name without `.tla`.
 fn split(path: &str) -> (&str, &str) {
     let (folder, name) = ravel_base::path::split(path);
-    (folder, name.strip_suffix(".tla").unwrap_or(name))
+    (folder, module_stem(name))
 }
 
 /// Where the proof is to go. Fails if it cannot go there, or if something would be lost.
 pub fn destination(spec: &str, out: Option<&str>, host: &dyn Host) -> Result<String, Box<Report>> {
-    let spec = file(spec);
+    let spec = module_path(spec);
     let (folder, name) = split(&spec);
     let is_task = host.read(&spec).is_ok_and(|bytes| Frame::task(&spec, &decode(&bytes)).is_some());
     let default =

@@ -5,6 +5,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::str::FromStr;
 
+use ravel_base::path::{is_config, is_module, module_path};
+
 use super::graph_files::GraphFormat;
 use super::trace_files::TraceFormat;
 use crate::{CheckRequest, Simulation, StorageOptions};
@@ -138,7 +140,7 @@ pub fn parse(arguments: &[String], machine: &Machine) -> Result<Option<Run>, Str
         }
     }
     let request = &mut run.request;
-    request.spec = with_ending(spec.ok_or("Missing input TLA+ module.")?, ".tla");
+    request.spec = module_path(spec.ok_or("Missing input TLA+ module.")?);
     request.config = request.config.take().map(|config| find_config(config, &request.spec, machine));
     request.workers = Some(workers);
     request.seed = seed.unwrap_or(if request.simulation.is_some() { machine.seed } else { 0 });
@@ -208,7 +210,7 @@ fn with_ending(file: &str, ending: &str) -> String {
 
 /// A configuration that is not where its path says is looked for beside the spec.
 fn find_config(config: String, spec: &str, machine: &Machine) -> String {
-    let config = if config.ends_with(".tla") { config } else { with_ending(&config, ".cfg") };
+    let config = if is_module(&config) || is_config(&config) { config } else { format!("{config}.cfg") };
     let beside = format!("{}{config}", &spec[..spec.rfind(['/', '\\']).map_or(0, |last| last + 1)]);
     if !(machine.exists)(&config) && (machine.exists)(&beside) { beside } else { config }
 }

@@ -1,5 +1,7 @@
 //! TLC's exit codes. Only a run that did all that was asked and found nothing exits with 0.
 
+use ravel_base::path::is_config;
+
 use super::Written;
 use crate::{Diagnostic, Phase, Report, Severity, Verdict, ViolationKind};
 
@@ -70,7 +72,7 @@ pub fn is_from_parser(diagnostic: &Diagnostic) -> bool {
 
 /// A file that cannot be read, or a configuration that cannot be parsed.
 fn is_about_files(diagnostic: &Diagnostic) -> bool {
-    let in_config = diagnostic.location.as_ref().is_some_and(|location| location.file.ends_with(".cfg"));
+    let in_config = diagnostic.location.as_ref().is_some_and(|location| is_config(&location.file));
     matches!(&*diagnostic.code, "file-not-found" | "unreadable-file" | "missing-config")
         || in_config && (diagnostic.phase == Phase::Syntax || CONFIG_SYNTAX.contains(&&*diagnostic.code))
 }

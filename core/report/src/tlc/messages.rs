@@ -5,6 +5,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Write;
 
+use ravel_base::path::is_module;
+
 use super::notation::{conjunction, corners, module};
 use crate::text::escape_lines;
 use crate::{Coverage, Diagnostic, Location, Note, StateMeta, Trace, Violation, ViolationKind};
@@ -176,7 +178,7 @@ pub fn range(location: &Location) -> String {
 /// The form of a place that editors make a link of.
 fn link(location: &Location) -> String {
     let [line, column, end_line, end_column] = corners(location);
-    let file = if location.file.ends_with(".tla") { module(&location.file) } else { &location.file };
+    let file = if is_module(&location.file) { module(&location.file) } else { &location.file };
     format!("Line {line}, column {column} to line {end_line}, column {end_column} in {file}")
 }
 

@@ -5,6 +5,8 @@
 use alloc::format;
 use alloc::string::String;
 
+use ravel_base::path::is_module;
+
 use super::Run;
 use super::clock::{date, duration};
 use super::exit::{errors, is_from_parser, took_all_walks};
@@ -61,7 +63,7 @@ impl Output {
     /// For each file that the check reads. Editors find a module by this line, so the path should be absolute.
     pub fn read(&self, path: &str) -> String {
         let mut out = self.messages();
-        if self.stage == Stage::Parsing && path.ends_with(".tla") {
+        if self.stage == Stage::Parsing && is_module(path) {
             out.line(&format!("Parsing file {path}"));
         }
         out.text

@@ -67,6 +67,7 @@ pub fn comment_end(text: &[u8]) -> Option<usize> {
     Some(at)
 }
 
+#[derive(Clone)]
 pub struct Lexer<'a> {
     text: &'a str,
     span: Span,

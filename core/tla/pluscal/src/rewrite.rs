@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use ravel_base::{Diagnostic, FileId, Phase, Sources, Span};
+use ravel_base::{Diagnostic, FileId, Phase, Sources, Span, pasted};
 
 use crate::options::Options;
 use crate::{Fallible, fail, locate, translate};
@@ -47,7 +47,11 @@ pub fn rewrite(
 pub fn surroundings(text: &str, file: FileId) -> Fallible<(Span, String, String)> {
     let Some(locate::Found { keyword, .. }) = locate::algorithm(text, file) else {
         let hint = "write one in a comment, as in `(* --algorithm Name ... *)`";
-        return fail("no-algorithm", locate::span(file, 0..0), "this file holds no PlusCal algorithm", hint);
+        // A word processor makes one dash of the two.
+        let line = text.lines().find(|line| line.contains("algorithm")).or(text.lines().next()).unwrap_or_default();
+        let message = format!("this file holds no PlusCal algorithm{}", pasted::remark(line));
+        let start = if line.is_empty() { 0 } else { line.as_ptr().addr() - text.as_ptr().addr() };
+        return fail("no-algorithm", locate::span(file, start..start), message, hint);
     };
     if let Some(markers) = locate::markers(text, file)? {
         if markers.between().contains(&(keyword.start as usize)) {

@@ -7,8 +7,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use ravel_base::limits::FILE_BYTES;
-use ravel_base::path::split;
-use ravel_base::{Diagnostic, FileId, Host, Phase, ReadError, Sources, Span};
+use ravel_base::path::{find, module_path, split};
+use ravel_base::{Diagnostic, FileId, Host, Phase, ReadError, Sources, Span, Unread};
 use ravel_tla_syntax::ast::{self, ConfigBlock, Name, UnitKind};
 
 use crate::modules::{Link, Module, Modules, Target};
@@ -53,25 +53,33 @@ impl<'a> Reader<'a> {
 
     /// `Ok(None)` if there is no such file. `wanted` is the place that asks for it.
     pub fn read(&mut self, path: &str, wanted: Option<Span>) -> Result<Option<FileId>, ()> {
-        let error = match self.host.read(path) {
-            Ok(bytes) if bytes.len() <= FILE_BYTES => return Ok(Some(self.sources.add(path, &bytes))),
-            Err(ReadError::NotFound) => return Ok(None),
-            Ok(_) => {
-                let message = format!("{path} is larger than the limit of {} MiB", FILE_BYTES >> 20);
-                Diagnostic::error(Phase::Syntax, "file-too-large", wanted, message)
-                    .hint("split it into several modules")
-            }
-            Err(ReadError::Other(reason)) => {
-                Diagnostic::error(Phase::Syntax, "unreadable-file", wanted, format!("cannot read {path}: {reason}"))
-                    .hint("check that it is a file and that you may read it")
-            }
+        self.accept(path, self.host.read(path), wanted)
+    }
+
+    /// The same for a file that is looked for by its name, whose extension may be in capitals.
+    pub fn look_for(&mut self, stem: &str, extension: &str, wanted: Option<Span>) -> Result<Option<FileId>, ()> {
+        let (path, outcome) = find(self.host, stem, extension);
+        self.accept(&path, outcome, wanted)
+    }
+
+    fn accept(
+        &mut self,
+        path: &str,
+        outcome: Result<Vec<u8>, ReadError>,
+        wanted: Option<Span>,
+    ) -> Result<Option<FileId>, ()> {
+        let error = match Unread::check(outcome, path, FILE_BYTES) {
+            Ok(bytes) => return Ok(Some(self.sources.add(path, &bytes))),
+            Err(it) if it.is_absent() => return Ok(None),
+            Err(it) => Diagnostic::error(Phase::Syntax, it.code, wanted, &it.message).hint(it.module_hint()),
         };
         self.diagnostics.push(error);
         Err(())
     }
 
-    /// Reads the root module and all that it uses. Gives the CONFIG blocks of its file.
+    /// Reads the root module and all that it uses. Gives the CONFIG blocks of its file. `.tla` may be left out.
     pub fn root(&mut self, path: &str, library: &[String]) -> Option<Vec<ConfigBlock>> {
+        let path = &module_path(path);
         let (folder, name) = split(path);
         let closed = |folder: &String| {
             if folder.is_empty() || folder.ends_with(['/', '\\']) { folder.clone() } else { format!("{folder}/") }
@@ -100,7 +108,7 @@ impl<'a> Reader<'a> {
     pub fn animation(&mut self) -> Option<usize> {
         let root = &self.modules.list.first()?.tree.name;
         let name = Name { text: format!("{}_anim", root.text), span: root.span };
-        if self.host.read(&format!("{}{}.tla", self.folders.first()?, name.text)) == Err(ReadError::NotFound) {
+        if find(self.host, &format!("{}{}", self.folders.first()?, name.text), "tla").1 == Err(ReadError::NotFound) {
             return None;
         }
         let module = self.find(&name);
@@ -228,8 +236,8 @@ impl<'a> Reader<'a> {
             return Some(self.add_own(tree));
         }
         for folder in 0..self.folders.len() {
-            let path = format!("{}{}.tla", self.folders[folder], name.text);
-            if let Some(file) = self.read(&path, Some(name.span)).ok()? {
+            let stem = format!("{}{}", self.folders[folder], name.text);
+            if let Some(file) = self.look_for(&stem, "tla", Some(name.span)).ok()? {
                 let (tree, _) = self.parse(file, &name.text)?;
                 return Some(self.add_own(tree));
             }

@@ -1,6 +1,5 @@
 //! The entry point: from paths to a [`Model`].
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -58,10 +57,9 @@ pub(crate) fn build(
     partial: Option<&mut bool>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Model> {
-    let stem = input.spec.strip_suffix(".tla").unwrap_or(input.spec);
     let mut reader = Reader::new(host, sources, input.translate, diagnostics);
-    let blocks = reader.root(&format!("{stem}.tla"), input.library)?;
-    let mut settings = config::read(&mut reader, input, stem, &blocks);
+    let blocks = reader.root(input.spec, input.library)?;
+    let mut settings = config::read(&mut reader, input, &blocks);
     if let Some(configured) = partial {
         (settings.partial, *configured) = (true, settings.config.is_some());
     }

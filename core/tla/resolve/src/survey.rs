@@ -1,7 +1,6 @@
 //! Reads a module for an editor. Where [`crate::load`] stops at an error, this goes on with what there is.
 
 use alloc::collections::BTreeSet;
-use alloc::format;
 use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, Host, Sources, Span};
@@ -52,11 +51,10 @@ pub fn load_and_survey(
 
 /// Ignores the configuration. `None` if the file holds no module, or if modules use each other in a circle.
 pub fn survey(host: &dyn Host, sources: &mut Sources, input: &Input) -> Option<Survey> {
-    let stem = input.spec.strip_suffix(".tla").unwrap_or(input.spec);
     let mut ignored = Vec::new();
     let mut reader = Reader::new(host, sources, input.translate, &mut ignored);
     reader.lenient = true;
-    let configs = reader.root(&format!("{stem}.tla"), input.library)?;
+    let configs = reader.root(input.spec, input.library)?;
     let modules = reader.finish()?;
 
     let mut resolver = Resolver::new(sources, &modules, BTreeSet::new(), &mut ignored);

@@ -4,8 +4,8 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 
-use ravel_base::path::file_name;
-use ravel_base::{Diagnostic, FileId, Phase, Sources, Span};
+use ravel_base::path::{file_name, without_extension};
+use ravel_base::{Diagnostic, FileId, Phase, Sources, Span, pasted};
 
 use crate::ERRORS;
 use crate::ast::{ConfigBlock, File, Name};
@@ -93,10 +93,11 @@ pub fn config_header(text: &str) -> Option<(core::ops::Range<usize>, usize)> {
 
 fn missing_header(sources: &Sources, file: FileId) -> Diagnostic {
     let source = &sources[file];
-    let name = file_name(&source.path).strip_suffix(".tla").unwrap_or("Name");
+    let name = without_extension(file_name(&source.path), "tla").unwrap_or("Name");
     let attempt = source.text.lines().find(|line| {
         let words = line.trim_start_matches(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '(' | '\\'));
-        words.get(..7).is_some_and(|word| word.eq_ignore_ascii_case("MODULE "))
+        let (word, rest) = words.split_at_checked(6).unwrap_or_default();
+        word.eq_ignore_ascii_case("MODULE") && rest.starts_with(char::is_whitespace)
     });
     let (line, message) = match attempt {
         Some(line) => (line, "a module's header needs four or more dashes, then `MODULE` in capitals"),
@@ -107,7 +108,7 @@ fn missing_header(sources: &Sources, file: FileId) -> Diagnostic {
         Phase::Syntax,
         "missing-module-header",
         Span { file, start, end: start + line.len() as u32 },
-        message,
+        format!("{message}{}", pasted::remark(line)),
     )
     .hint(format!("start the module with the line `---- MODULE {name} ----` and end it with `====`"))
 }

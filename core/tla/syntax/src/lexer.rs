@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::{Diagnostic, Phase, Span};
+use ravel_base::{Diagnostic, Phase, Span, pasted};
 
 use crate::ERRORS;
 use crate::file::{config_header, header_length};
@@ -196,7 +196,7 @@ impl<'a> Lexer<'a> {
         let invisible = |c: &char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
         let c = self.text[self.at..].chars().next().filter(invisible)?;
         if !core::mem::replace(&mut self.odd_space, true) {
-            let what = if matches!(c, '\u{a0}' | '\u{202f}') { "a no-break space" } else { "an invisible character" };
+            let what = pasted::name(c).unwrap_or("an invisible character");
             let message = format!("this is {what} (U+{:04X}), which TLA+ does not take for a space", c as u32);
             let hint = "replace it with an ordinary space, here and wherever else the file has one";
             self.error("invalid-character", self.span(self.at, c.len_utf8()), message, hint);
@@ -302,6 +302,7 @@ impl<'a> Lexer<'a> {
             '‘' => (quoted(&['’', '\'']).unwrap_or(skipped), "is a curly quote", straight),
             '’' | '′' | '´' => ((Kind::Op(Op::PRIME), width), "is not the prime of TLA+", "write a straight `'`"),
             '–' | '—' | '−' => ((Kind::Op(Op::MINUS), width), "is a typographic dash", "write a plain `-`"),
+            '\0' | '\u{fffd}' => (skipped, "comes from a file in another encoding", "save the file as UTF-8"),
             ';' => (skipped, "separates nothing in TLA+", "remove it, or write `/\\` between formulas that both hold"),
             '?' => (skipped, "is not an operator of TLA+", "write a choice as `IF condition THEN a ELSE b`"),
             _ if c.is_alphabetic() => {

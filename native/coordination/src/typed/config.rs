@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use ravel_api::agents::Tool;
+use ravel_api::pasted::remark_on_line;
 use ravel_launch::program_path;
 use ravel_report::Report;
 use serde::Deserialize;
@@ -70,7 +71,10 @@ fn servers(path: &Path) -> Result<Servers, Box<Report>> {
     let read = match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Servers::default()),
         Err(error) => Err(error.to_string()),
-        Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| error.to_string()),
+        Ok(bytes) => {
+            let text = ravel_api::decode(&bytes);
+            serde_json::from_str(&text).map_err(|error| format!("{error}{}", remark_on_line(&text, error.line())))
+        }
     };
     read.map_err(|reason| {
         let hint = r#"write {"mcpServers": {NAME: {"command": PROGRAM, "args": [WORD], "tools": [TOOL]}}}"#;

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use clap::{Args, ValueHint};
 use ravel_api::Host;
+use ravel_api::path::{module_path, module_stem};
 use ravel_api::repair::{Leeway, Original, clean};
-use ravel_report::command_line::{Colors, Exit};
+use ravel_report::command_line::{Colors, Deadlock, Exit, Setting};
 use ravel_report::{DesignFormat, Report, Topology, Verdict, is_net};
 use ravel_workspace::{Workspace, write_file};
 
@@ -22,29 +23,20 @@ use crate::session::Session;
 use crate::{Fallible, LoopFlags, error, processes};
 
 #[derive(Args)]
+#[command(after_help = crate::EXIT_CODES)]
 pub struct Repair {
     /// A .tla spec, or a protocol's workspace
     #[arg(value_hint = ValueHint::AnyPath)]
     spec: String,
 
-    /// A .cfg file, or a .tla file with a CONFIG block [default: the spec's own]
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    config: Option<String>,
+    #[command(flatten)]
+    setting: Setting,
 
-    /// Give a constant a value, overriding the configuration (repeatable)
-    #[arg(long, value_name = "NAME=EXPR")]
-    constant: Vec<String>,
-
-    /// Also look for modules in this folder (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    library: Vec<String>,
-
-    /// Allow states that have no successor
-    #[arg(long)]
-    no_deadlock: bool,
+    #[command(flatten)]
+    deadlock: Deadlock,
 
     /// Where the repair and its history go: a new or empty folder [default: SPEC.repair]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR")]
     out: Option<String>,
 
     /// Also replace the spec's files; the old ones stay in the history
@@ -87,13 +79,14 @@ impl Repair {
             (Some(_), false) => "the repair passes; your files are as they were",
             (Some(_), true) => "the repair passes, and has replaced your files",
         };
-        outcome.exit(success, self.flags.output, colors)
+        outcome.exit(success, self.flags.form, colors)
     }
 
     fn target<'a>(&self, engine: &'a Engine) -> Fallible<Target<'a>> {
         let usage = |message: &str| Err(error("usage", message, "see `ravel repair --help`"));
+        let (Setting { config, constant, modules }, no_deadlock) = (&self.setting, self.deadlock.no_deadlock);
         if Path::new(&self.spec).is_dir() {
-            if self.config.is_some() || !self.constant.is_empty() || !self.library.is_empty() || self.no_deadlock {
+            if config.is_some() || !constant.is_empty() || !modules.library.is_empty() || no_deadlock {
                 return usage("--config, --constant, --library and --no-deadlock do not apply to a workspace");
             }
             let folder = shown(&Workspace::open(&self.spec).spec).trim_end_matches(is_separator).to_owned();
@@ -105,14 +98,14 @@ impl Repair {
         } else if engine.options().allow_endless {
             return usage("--allow-endless applies only to a workspace");
         }
-        let mut request = engine.request(&format!("{}.tla", self.stem()));
-        (request.config, request.constants) = (self.config.clone(), self.constant.clone());
-        (request.library, request.no_deadlock) = (self.library.clone(), self.no_deadlock);
+        let mut request = engine.request(&module_path(self.spec.trim_end_matches(is_separator)));
+        (request.config, request.constants) = (config.clone(), constant.clone());
+        (request.library, request.no_deadlock) = (modules.library.clone(), no_deadlock);
         Ok(Target { engine, request, protocol: None })
     }
 
     fn stem(&self) -> &str {
-        self.spec.strip_suffix(".tla").unwrap_or(&self.spec).trim_end_matches(is_separator)
+        module_stem(&self.spec).trim_end_matches(is_separator)
     }
 
     fn repair(&self, session: &Session, outcome: &mut Outcome) -> Fallible<(Verdict, Option<String>)> {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Component, Path};
 
+use ravel_api::path::{is_config, is_module};
 use ravel_api::repair::{clean, modules, stores_translation, translated};
 use ravel_workspace::write_file;
 use similar::TextDiff;
@@ -29,7 +30,7 @@ impl Sources {
 
     /// A module from a library is shared with other specs, and stays as it is.
     pub fn is_editable(&self, path: &str) -> bool {
-        self.relative(path).is_some_and(|name| name.ends_with(".tla") && !name.contains(std::path::is_separator))
+        self.relative(path).is_some_and(|name| is_module(name) && !name.contains(std::path::is_separator))
     }
 
     /// The files as the model sees them and as its replies are first checked: without stored translations, so that a
@@ -128,7 +129,7 @@ impl Sources {
 
 /// Data that the spec reads is not sent to the model.
 pub fn is_quoted(path: &str) -> bool {
-    [".tla", ".cfg", "ir.json"].iter().any(|ending| path.ends_with(ending))
+    is_module(path) || is_config(path) || path.ends_with("ir.json")
 }
 
 fn problem(report: &ravel_report::Report) -> String {

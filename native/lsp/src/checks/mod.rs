@@ -12,6 +12,7 @@ use std::sync::mpsc::Sender;
 use lsp_server::{ErrorCode, RequestId, Response};
 use lsp_types::{CodeLens, Command, ExecuteCommandParams, MessageType};
 use ravel_api::INTERRUPTED;
+use ravel_api::path::{find, module_stem};
 use ravel_report::text::{self, Terminal};
 use ravel_report::{CheckRequest, Report, Verdict};
 use serde_json::{Value, json};
@@ -73,7 +74,7 @@ impl Server {
     /// The check that belongs to a file, and its configuration.
     fn check_of(&self, path: &str) -> Option<(CheckRequest, String)> {
         let request = self.request(path)?;
-        let own = format!("{}.cfg", path.strip_suffix(".tla").unwrap_or(path));
+        let own = find(&*self.host(), module_stem(path), "cfg").0;
         let config = match &request.config {
             Some(config) => config.clone(),
             None if self.buffers.contains_key(&own) || Path::new(&own).is_file() => own,

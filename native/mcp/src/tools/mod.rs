@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Instant;
 
+use ravel_api::path::is_module;
 use ravel_api::{Budget, Step};
 use ravel_report::{CheckRequest, DesignFormat, Move, Progress, StateMeta, Trace, is_net};
 
@@ -57,7 +58,7 @@ impl Call {
             request = counterexample.request.clone();
             (request.simulation, request.depth, request.max_states) = (None, None, None);
         } else {
-            let modules: Vec<_> = given.files.keys().filter(|path| path.ends_with(".tla")).collect();
+            let modules: Vec<_> = given.files.keys().filter(|path| is_module(path)).collect();
             request.spec = match (&given.spec, &modules[..]) {
                 (Some(spec), _) if spec.contains('\n') => {
                     return Err("`spec` is a path; its text goes in `files`".into());

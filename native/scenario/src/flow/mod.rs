@@ -5,6 +5,7 @@ mod vetting;
 
 use std::collections::BTreeMap;
 
+use ravel_base::pasted::remark_on_line;
 pub use selector::Selector;
 use serde::Deserialize;
 use toml::Spanned;
@@ -210,7 +211,13 @@ impl Flow {
         toml::from_str(&source.text).map_err(|error| {
             let message = error.message().trim().replacen("unknown field", "unsupported key", 1);
             let message = message.replacen("unknown variant", "unsupported value", 1);
-            source.mistake(error.span().unwrap_or(0..0), message, "docs/scenarios.md lists what a flow may have")
+            let span = error.span().unwrap_or(0..0);
+            let line = source.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+            source.mistake(
+                span,
+                message + &remark_on_line(&source.text, line),
+                "docs/scenarios.md lists what a flow may have",
+            )
         })
     }
 

@@ -62,7 +62,7 @@ export async function download(src: string | null, config: string | null, conten
   const named = modules.map(({ text, name }) => ({ text, name: moduleName(text) ? undefined : name }));
   const blocks = [...named, ...content];
   if (given) return [...blocks, { text: given.text, name: given.name?.endsWith(".cfg") ? given.name : undefined }];
-  const beside = addresses[0]?.replace(/\.tla(?=$|[?#])/, ".cfg");
+  const beside = addresses[0]?.replace(/\.tla(?=$|[?#])/i, (ending) => (ending === ".TLA" ? ".CFG" : ".cfg"));
   if (!beside || beside === addresses[0] || blocks.some(({ text }) => !moduleName(text) || hasConfigBlock(text))) {
     return blocks;
   }
@@ -90,6 +90,8 @@ async function fetchBlock(address: string): Promise<Block> {
   const text = await body.text();
   // A single-page site answers every unknown address with its front page.
   if (/^\s*<(!doctype|html)/i.test(text)) throw new Missing(`${failure} it is a web page.`);
+  // Strings that differ only in such bytes would be equal.
+  if (text.includes("\uFFFD")) throw new Error(`${failure} it is not UTF-8.`);
   return { text: text.trimEnd(), name: new URL(address, document.baseURI).pathname.split("/").at(-1) };
 }
 
@@ -106,18 +108,18 @@ export function readFiles(files: unknown): Block[] {
 export function assemble(blocks: Block[]): Sources {
   if (blocks.reduce((sum, { text }) => sum + text.length, 0) > MOST_CHARACTERS) throw new Error(TOO_LARGE);
   const names = blocks.map(({ name, text }) => name ?? moduleName(text)?.concat(".tla"));
-  let spec = names.find((name) => name?.endsWith(".tla"));
+  let spec = names.find((name) => name?.toLowerCase().endsWith(".tla"));
   // The engine then says what is wrong with the header.
   if (!spec && names.includes(undefined)) spec = names[names.indexOf(undefined)] = "Spec.tla";
   if (!spec) throw new Error("There is no spec here. Give this element a module as its content, or a `src`.");
 
-  const own = spec.replace(/tla$/, "cfg");
+  const own = spec.replace(/tla$/i, "cfg");
   const files = new Map<string, string>();
   blocks.forEach(({ text }, at) => {
     const name = names[at] ?? own;
     if (files.has(name)) throw new Error(`Two files are named ${name}. Name one of them with \`data-file\`.`);
     files.set(name, text.replace(/\r\n?/g, "\n"));
   });
-  const config = files.has(own) ? undefined : [...files.keys()].find((name) => name.endsWith(".cfg"));
+  const config = files.has(own) ? undefined : [...files.keys()].find((name) => /\.cfg$/i.test(name));
   return { files: { [spec]: "", ...Object.fromEntries(files) }, spec, ...(config && { config }) };
 }

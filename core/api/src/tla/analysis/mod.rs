@@ -23,6 +23,7 @@ use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use ravel_base::path::{find, module_stem};
 use ravel_base::{Diagnostic, Host, ReadError, Severity, Sources};
 use ravel_report::places;
 use ravel_report::{self as report, Analysis, CheckRequest, Proposal, ProposedConstant};
@@ -35,6 +36,8 @@ pub use self::fixes::{fixes, fixes_for};
 pub use self::meaning::meaning;
 pub use self::outline::outline;
 pub use self::project::{Project, built_in_module};
+#[cfg(feature = "agents")]
+pub use self::text::bracket;
 #[cfg(feature = "certificates")]
 pub use self::type_at::type_at;
 use super::{input, plan};
@@ -80,8 +83,8 @@ fn is_missing_config(diagnostic: &Diagnostic) -> bool {
 
 /// No check reads `<Spec>_anim.tla`, so its errors are only warnings. Those of the spec would show in it again.
 fn add_animation(host: &dyn Host, input: &Input, is_sound: bool, analysis: &mut Analysis) {
-    let path = format!("{}_anim.tla", input.spec.strip_suffix(".tla").unwrap_or(input.spec));
-    if analysis.symbols.iter().any(|symbol| symbol.name == ANIMATION) || host.read(&path) == Err(ReadError::NotFound) {
+    let (path, outcome) = find(host, &format!("{}_anim", module_stem(input.spec)), "tla");
+    if analysis.symbols.iter().any(|symbol| symbol.name == ANIMATION) || outcome == Err(ReadError::NotFound) {
         return;
     }
     let input = Input { spec: &path, config: None, constants: &[], ..*input };

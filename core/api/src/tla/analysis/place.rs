@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::limits::FILE_BYTES;
-use ravel_base::path::folder;
+use ravel_base::path::{folder, is_module};
 use ravel_base::{CompactSort, Host, Sources, Span};
 use ravel_report::{CheckRequest, Cursor};
 use ravel_tla_resolve::{Binding, Input, Role};
@@ -49,7 +49,7 @@ impl Place {
         let mut sources = Sources::default();
         let file = sources.add(&cursor.file, &host.read(&cursor.file).ok().filter(|it| it.len() <= FILE_BYTES)?);
         let (at, whole) = (offset(&sources[file].text, cursor)?, whole_file(&sources, file));
-        if !cursor.file.ends_with(".tla") {
+        if !is_module(&cursor.file) {
             let document = Document::read(host, &input(request));
             return Some(Self { tokens: tokens(&sources, whole), sources, at, language: Language::Config, document });
         }

@@ -1,19 +1,18 @@
 //! The questions that reach beyond one spec, to the files that use it.
 
 use alloc::collections::BTreeSet;
-use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::path::file_name;
+use ravel_base::path::{file_name, find, is_module, without_extension};
 use ravel_base::{Host, ReadError, decode};
 use ravel_report::{Cursor, Reference, TokenKind};
 use ravel_tla_resolve::{Input, built_in_modules};
 
 use super::document::{Document, touches};
 use super::names::{Names, Origin, Target};
-use super::text::{Text, is_module, is_name};
+use super::text::{Text, is_name};
 
 /// The files that an editor works on. A host cannot list them.
 #[derive(Clone)]
@@ -57,8 +56,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 impl Project {
     /// The module that a configuration is for: its namesake, or else the one beside it that has most of its names.
     pub fn spec_of(&self, config: &str) -> Option<String> {
-        let namesake = format!("{}.tla", config.strip_suffix(".cfg")?);
-        if self.host.read(&namesake) != Err(ReadError::NotFound) {
+        let (namesake, outcome) = find(&*self.host, without_extension(config, "cfg")?, "tla");
+        if outcome != Err(ReadError::NotFound) {
             return Some(namesake);
         }
         let text = Text::read(&*self.host, config)?;

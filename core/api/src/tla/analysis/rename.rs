@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::path::file_name;
+use ravel_base::path::{file_name, is_module};
 use ravel_base::{Diagnostic, Overlay, Phase, Sources, Span};
 use ravel_report::{Cursor, Edit, Location, TokenKind};
 use ravel_tla_pluscal::{Declared, Role, parse_unfinished};
@@ -18,7 +18,7 @@ use ravel_tla_syntax::walk::Walker;
 use super::changes::{Change, Changes};
 use super::names::{Names, Origin, Target};
 use super::project::{Project, Subject, built_in_module, stem};
-use super::text::{Text, holds, is_module, is_name, is_pluscal_keyword};
+use super::text::{Text, holds, is_name, is_pluscal_keyword};
 use super::{is_missing_config, stored};
 
 /// Why a name cannot be changed, for the user.

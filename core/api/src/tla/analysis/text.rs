@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use ravel_base::limits::FILE_BYTES;
+use ravel_base::path::is_module;
 use ravel_base::{FileId, Host, Position, Sources, Span};
 use ravel_report::{Cursor, Location};
 use ravel_tla_pluscal::edit::RESERVED;
@@ -17,9 +18,6 @@ use super::place::{self, is_word};
 /// The only file of [`Text::sources`].
 pub const FILE: FileId = FileId(0);
 
-/// The most bytes between two marks, so that a position is quick to find also in a very long line.
-const STRIDE: usize = 256;
-
 pub struct Text {
     pub sources: Sources,
     /// As it is written: an algorithm is a comment here.
@@ -31,11 +29,6 @@ pub struct Text {
     pub configs: Vec<Span>,
     /// Those of the modules, the algorithm and the configurations, in order.
     pub tokens: Vec<Span>,
-    marks: Vec<(usize, Position)>,
-}
-
-pub fn is_module(path: &str) -> bool {
-    path.ends_with(".tla")
 }
 
 pub fn holds(span: Span, at: u32) -> bool {
@@ -88,7 +81,7 @@ impl Text {
         // Where a comment is not closed, two lexers may have read the same text.
         all.dedup_by(|token, before| token.start < before.end);
         let stored = algorithm.as_ref().and_then(|_| between_markers(text)).unwrap_or_default();
-        Self { marks: marks(text), sources, tree, algorithm, stored, configs, tokens: all }
+        Self { sources, tree, algorithm, stored, configs, tokens: all }
     }
 
     pub fn path(&self) -> &str {
@@ -141,9 +134,7 @@ impl Text {
     }
 
     pub fn position(&self, at: u32) -> Position {
-        let (start, mark) = self.marks[self.marks.partition_point(|&(start, _)| start <= at as usize) - 1];
-        let between = self.whole().get(start..at as usize).unwrap_or("");
-        Position { column: mark.column + between.chars().count() as u32, ..mark }
+        self.sources[FILE].position(at)
     }
 
     pub fn location(&self, start: u32, end: u32) -> Location {
@@ -167,22 +158,6 @@ impl Text {
         };
         (0..self.tokens.len()).map(is_field).collect()
     }
-}
-
-fn marks(text: &str) -> Vec<(usize, Position)> {
-    let mut position = Position { line: 1, column: 1 };
-    let (mut marks, mut marked) = (Vec::from([(0, position)]), 0);
-    for (at, c) in text.char_indices() {
-        position = match c {
-            '\n' => Position { line: position.line + 1, column: 1 },
-            _ => Position { column: position.column + 1, ..position },
-        };
-        if c == '\n' || at >= marked + STRIDE {
-            marked = at + c.len_utf8();
-            marks.push((marked, position));
-        }
-    }
-    marks
 }
 
 fn between_markers(text: &str) -> Option<Range<u32>> {

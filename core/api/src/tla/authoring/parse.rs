@@ -7,7 +7,8 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::limits::FILE_BYTES;
-use ravel_base::{Diagnostic, FileId, Host, Phase, ReadError, Sources};
+use ravel_base::path::{find, module_path, module_stem, without_extension};
+use ravel_base::{Diagnostic, FileId, Host, Phase, ReadError, Sources, Unread};
 use ravel_report::{self as report, CheckRequest, places};
 use ravel_tla_resolve::load;
 use ravel_tla_syntax::{parse_config, parse_file, whole_file};
@@ -36,9 +37,11 @@ pub struct Parsed {
 /// The request's `spec` is a module, or a `.cfg` file. A module is read without its configuration, and a configuration
 /// with the module of its name, if there is one.
 pub fn parse(request: &CheckRequest, options: ParseOptions, host: Arc<dyn Host>) -> Parsed {
-    let config = request.spec.strip_suffix(".cfg");
-    let stem = config.or(request.spec.strip_suffix(".tla")).unwrap_or(&request.spec);
-    let (module, own_config) = (format!("{stem}.tla"), format!("{stem}.cfg"));
+    let config = without_extension(&request.spec, "cfg");
+    let (module, own_config) = match config {
+        Some(stem) => (find(&*host, stem, "tla").0, request.spec.clone()),
+        None => (module_path(&request.spec), format!("{}.cfg", module_stem(&request.spec))),
+    };
     let (mut sources, mut found) = (Sources::default(), Vec::new());
     let file = match read(if config.is_some() { &own_config } else { &module }, &mut sources, &*host) {
         Ok(file) => file,
@@ -51,7 +54,7 @@ pub fn parse(request: &CheckRequest, options: ParseOptions, host: Arc<dyn Host>)
         if options.syntax_only || host.read(&module) == Err(ReadError::NotFound) {
             return Parsed { diagnostics: placed(&sources, found), tree };
         }
-        request.spec = module;
+        (request.spec, request.config) = (module, Some(own_config));
         return Parsed { diagnostics: resolve(&request, &*host), tree };
     }
     let syntax = parse_file(&sources, file, &mut Vec::new());
@@ -92,20 +95,10 @@ fn module_errors(request: &CheckRequest, config: &str, host: Arc<dyn Host>) -> V
 }
 
 fn read(path: &str, sources: &mut Sources, host: &dyn Host) -> Result<FileId, Box<Diagnostic>> {
-    let (code, message, hint) = match host.read(path) {
-        Ok(bytes) if bytes.len() <= FILE_BYTES => return Ok(sources.add(path, &bytes)),
-        Ok(_) => {
-            let message = format!("{path} is larger than the limit of {} MiB", FILE_BYTES >> 20);
-            ("file-too-large", message, "split it into several modules")
-        }
-        Err(ReadError::NotFound) => {
-            ("file-not-found", format!("there is no file {path}"), "give the path of a .tla or .cfg file")
-        }
-        Err(ReadError::Other(reason)) => {
-            ("unreadable-file", format!("cannot read {path}: {reason}"), "check that it is a file that you may read")
-        }
-    };
-    Err(Diagnostic::error(Phase::Syntax, code, None, message).hint(hint).into())
+    match Unread::check(host.read(path), path, FILE_BYTES) {
+        Ok(bytes) => Ok(sources.add(path, &bytes)),
+        Err(it) => Err(Diagnostic::error(Phase::Syntax, it.code, None, &it.message).hint(it.module_hint()).into()),
+    }
 }
 
 fn resolve(request: &CheckRequest, host: &dyn Host) -> Vec<report::Diagnostic> {

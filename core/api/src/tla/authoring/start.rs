@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::path::file_name;
+use ravel_base::path::{file_name, find, module_path, module_stem};
 use ravel_base::{Host, ReadError};
 use ravel_report::{CheckRequest, Diagnostic, Proposal, Report, Severity};
 use ravel_tla_resolve::built_in_modules;
@@ -30,8 +30,8 @@ pub struct NewFile {
 
 /// The files to write for the request's spec, of which none exists; or why there are none.
 pub fn start(request: &CheckRequest, pluscal: bool, host: Arc<dyn Host>) -> Result<Vec<NewFile>, Vec<Diagnostic>> {
-    let stem = request.spec.strip_suffix(".tla").unwrap_or(&request.spec);
-    let (spec, config) = (format!("{stem}.tla"), format!("{stem}.cfg"));
+    let stem = module_stem(&request.spec);
+    let (spec, config) = (module_path(&request.spec), find(&*host, stem, "cfg").0);
     let exists = |path: &str| host.read(path) != Err(ReadError::NotFound);
     let taken = |message| refusal("file-exists", message, "choose another name, or move the file away".into());
     if exists(&config) || pluscal && exists(&spec) {

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::{FileId, Span};
+use ravel_base::{FileId, Span, pasted};
 
 use crate::failure::{Failure, Result, quoted};
 
@@ -79,7 +79,8 @@ pub(super) fn tokens(text: &str, file: FileId) -> Result<Vec<(Token<'_>, Span)>>
         } else if let Some((spelling, sign)) = SIGNS.iter().find(|sign| rest.starts_with(sign.0)) {
             (Token::Sign(sign), spelling.len())
         } else {
-            let message = format!("{} has no meaning in a formula", quoted(&rest[..first.len_utf8()]));
+            let shown = &rest[..first.len_utf8()];
+            let message = format!("{} has no meaning in a formula{}", quoted(shown), pasted::remark(shown));
             let failure = Failure::syntax("formula-syntax", span(first.len_utf8()), message);
             return Err(failure.hint("if it is part of a name, put the name in quotes"));
         };

@@ -9,7 +9,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
-use ravel_base::{Sources, Span};
+use ravel_base::{Sources, Span, pasted};
 use ravel_tla_syntax::ast::Name;
 
 use crate::expr::Expr;
@@ -66,11 +66,30 @@ struct Parser<'a> {
 
 pub fn parse(sources: &Sources, keyword: Span) -> Fallible<Algorithm> {
     let mut lexer = Lexer::new(&sources[keyword.file].text, Span { start: keyword.end, ..keyword });
+    let unread = lexer.clone();
     let (token, next) = (lexer.token(), lexer.token());
     let algorithm = Algorithm { fair: sources.text(keyword) == "--fair", ..Algorithm::default() };
     let (macros, calls) = (Macros::default(), Vec::new());
     Parser { lexer, token, next, last: keyword, braces: false, depth: 0, in_macro: false, macros, calls, algorithm }
         .algorithm(keyword)
+        .or_else(|error| refuse_pasted(unread, error.span.map_or(0, |span| span.end)).and(Err(error)))
+}
+
+/// A pasted character is a token of its own, so the error that it causes is about some other token, at or before `end`.
+fn refuse_pasted(mut lexer: Lexer, end: u32) -> Fallible<()> {
+    loop {
+        let token = lexer.token();
+        let Some(first) = token.text.chars().next().filter(|_| token.span.start <= end) else { return Ok(()) };
+        if let Some(what) = pasted::name(first) {
+            let message = format!("this is {what} (U+{:04X}), which PlusCal does not have", first as u32);
+            return fail(
+                "invalid-character",
+                token.span,
+                message,
+                "type it again, here and wherever else the file has one",
+            );
+        }
+    }
 }
 
 impl Parser<'_> {

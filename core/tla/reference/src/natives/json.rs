@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use ravel_base::pasted::remark_on_line;
 use ravel_tla_resolve::Spec;
 use serde_json::Value as Json;
 
@@ -87,7 +88,8 @@ fn members<'v>(out: &mut String, members: impl Iterator<Item = Fallible<(String,
 /// `place` says where the text is from.
 pub fn parse(spec: &Spec, text: &str, place: &str) -> Fallible<Value> {
     let json = serde_json::from_str(text).map_err(|error| {
-        Fault::error("bad-data", format!("{place} cannot be read as JSON: {error}"), "correct the file at that place")
+        let message = format!("{place} cannot be read as JSON: {error}{}", remark_on_line(text, error.line()));
+        Fault::error("bad-data", message, "correct the file at that place")
     })?;
     convert(spec, &json, place)
 }

@@ -5,8 +5,8 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::ReadError;
 use ravel_base::limits::FILE_BYTES;
+use ravel_base::{ReadError, clean};
 use ravel_tla_resolve::Native;
 
 use super::{Caller, count, field, fields, json, record, text, texts, unquoted, wrong};
@@ -17,6 +17,15 @@ use crate::problem::{Fallible, Fault};
 pub type Answers = BTreeMap<(Native, Vec<Value>), Value>;
 
 const PATH_HINT: &str = "check the path; a relative one starts from the folder of the spec";
+const NOT_UTF_8: &str = "it is not UTF-8";
+
+/// The text of a file of JSON or CSV. A spreadsheet's byte order mark is no part of its first cell.
+fn data(path: &str, read: Result<String, ReadError>) -> Fallible<String> {
+    read.map(|text| clean(text.as_bytes())).map_err(|error| {
+        let is_misencoded = matches!(&error, ReadError::Other(reason) if reason == NOT_UTF_8);
+        Fault::error("file-error", unreadable(path, &error), if is_misencoded { "save it as UTF-8" } else { PATH_HINT })
+    })
+}
 
 impl Caller<'_> {
     pub(super) fn once(
@@ -61,30 +70,28 @@ impl Caller<'_> {
                 let message = format!("{path:?} is larger than {} MiB, the most that Ravel reads", FILE_BYTES >> 20);
                 Err(Fault::limit("file-too-large", message, "split the data over several files"))
             }
-            read => {
-                Ok(read.and_then(|it| String::from_utf8(it).map_err(|_| ReadError::Other("it is not UTF-8".into()))))
-            }
+            read => Ok(read.and_then(|it| String::from_utf8(it).map_err(|_| ReadError::Other(NOT_UTF_8.into())))),
         }
     }
 
     fn read(&self, path: &str) -> Fallible<String> {
-        self.try_read(path)?.map_err(|error| Fault::error("file-error", unreadable(path, &error), PATH_HINT))
+        data(path, self.try_read(path)?)
     }
 
     fn read_or_empty(&self, path: &str) -> Fallible<String> {
         match self.try_read(path)? {
             Err(ReadError::NotFound) => Ok(String::new()),
-            read => read.map_err(|error| Fault::error("file-error", unreadable(path, &error), PATH_HINT)),
+            read => data(path, read),
         }
     }
 
     pub(super) fn read_json(&self, path: &str) -> Fallible<Value> {
-        json::parse(self.spec, self.read(path)?.trim_start_matches('\u{feff}'), &format!("{path:?}"))
+        json::parse(self.spec, &self.read(path)?, &format!("{path:?}"))
     }
 
     pub(super) fn read_json_lines(&self, path: &str) -> Fallible<Value> {
         let text = self.read(path)?;
-        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines()).filter(|(_, line)| !line.trim().is_empty());
+        let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
         let values = lines.map(|(number, line)| json::parse(self.spec, line, &format!("line {number} of {path:?}")));
         Ok(Value::tuple(values.collect::<Fallible<Vec<_>>>()?))
     }

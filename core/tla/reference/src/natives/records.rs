@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use ravel_base::path::file_name;
+use ravel_base::path::{file_name, module_stem};
 use ravel_base::{Sources, Span};
 use ravel_tla_resolve::Spec;
 
@@ -56,7 +56,7 @@ fn location(spec: &Spec, sources: &Sources, span: Span) -> Value {
     let source = &sources[span.file];
     let (begin, end) = (source.position(span.start), source.position(span.end));
     let file = file_name(&source.path);
-    place(spec, [begin.line, begin.column, end.line, end.column - 1], file.strip_suffix(".tla").unwrap_or(file))
+    place(spec, [begin.line, begin.column, end.line, end.column - 1], module_stem(file))
 }
 
 fn place(spec: &Spec, numbers: [u32; 4], module: &str) -> Value {

@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::Span;
-use ravel_base::path::split;
+use ravel_base::path::{module_stem, split, without_extension};
 use ravel_tla_syntax::ast::{self, Assignment, AssignmentKind, ConfigBlock, Name};
 use ravel_tla_syntax::{parse_config, parse_expression, parse_file, whole_file};
 
@@ -48,12 +48,13 @@ impl Settings {
     }
 }
 
-/// `stem` is the spec's path without `.tla`, and `blocks` are the CONFIG blocks of that file.
-pub fn read(reader: &mut Reader, input: &Input, stem: &str, blocks: &[ConfigBlock]) -> Settings {
+/// `blocks` are the CONFIG blocks of the spec's file.
+pub fn read(reader: &mut Reader, input: &Input, blocks: &[ConfigBlock]) -> Settings {
+    let stem = module_stem(input.spec);
     let default = format!("{stem}.cfg");
     let text = match input.config {
         Some(path) => given(reader, path, stem, blocks),
-        None => match reader.read(&default, None) {
+        None => match reader.look_for(stem, "cfg", None) {
             Ok(Some(file)) => Some(whole_file(reader.sources, file)),
             _ => choose(blocks, stem),
         },
@@ -71,13 +72,12 @@ fn choose(blocks: &[ConfigBlock], stem: &str) -> Option<Span> {
 }
 
 fn given(reader: &mut Reader, path: &str, spec: &str, blocks: &[ConfigBlock]) -> Option<Span> {
-    let module = path.strip_suffix(".tla");
+    let module = without_extension(path, "tla");
     let block = if module == Some(spec) {
         choose(blocks, spec)
     } else {
         // As for TLC, the extension may be left out.
-        let completed =
-            if split(path).1.contains('.') { None } else { reader.read(&format!("{path}.cfg"), None).ok()? };
+        let completed = if split(path).1.contains('.') { None } else { reader.look_for(path, "cfg", None).ok()? };
         let Some(file) = (if completed.is_some() { completed } else { reader.read(path, None).ok()? }) else {
             let error = error("file-not-found", None, format!("there is no file {path}"));
             reader.diagnostics.push(error.hint("give the path of a .cfg file, or of a .tla file with a CONFIG block"));

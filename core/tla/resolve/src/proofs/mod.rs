@@ -3,7 +3,6 @@
 mod tree;
 
 use alloc::collections::BTreeSet;
-use alloc::format;
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
@@ -38,9 +37,8 @@ fn build(
     input: &Input,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Development> {
-    let stem = input.spec.strip_suffix(".tla").unwrap_or(input.spec);
     let mut reader = Reader::new(host, sources, input.translate, diagnostics);
-    reader.root(&format!("{stem}.tla"), input.library)?;
+    reader.root(input.spec, input.library)?;
     let meanings = reader.add_built_in(&MEANINGS)?;
     let modules = reader.finish()?;
 

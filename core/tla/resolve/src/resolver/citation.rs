@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use ravel_base::path::{file_name, module_stem};
 use ravel_tla_syntax::ast::{self, ExprKind as Syntax, Name, Selector};
 
 use super::path::Open;
@@ -62,7 +63,7 @@ impl<'a> Resolver<'a> {
     fn fact(&mut self, expr: &'a ast::Expr, facts: &mut Vec<Fact>) {
         if let Some((def, selects)) = self.lookup(expr) {
             let (body, file) = (self.spec[def].body, self.spec[def].span.file);
-            let from_tlaps = ravel_base::path::file_name(&self.sources[file].path) == "TLAPS.tla";
+            let from_tlaps = module_stem(file_name(&self.sources[file].path)) == "TLAPS";
             let bare = !matches!(&expr.kind, Syntax::Apply(_, args) if !args.is_empty());
             let known = match self.proofs().stated.get(&body).copied() {
                 Some(statement) if bare => Some(Fact::Statement(statement, self.instance_arguments(expr))),

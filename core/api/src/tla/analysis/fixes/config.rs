@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use ravel_base::Span;
+use ravel_base::path::{find, module_path, module_stem};
 use ravel_tla_syntax::parse_config;
 
 use super::super::changes::Change;
@@ -12,10 +13,10 @@ use super::{Case, Idea};
 
 /// The file with the configuration, and its place there.
 fn read(case: &Case) -> Option<(Text, Span)> {
-    let stem = case.request.spec.strip_suffix(".tla").unwrap_or(&case.request.spec);
+    let spec = &case.request.spec;
     let paths = match &case.request.config {
         Some(path) => Vec::from([path.clone()]),
-        None => ["cfg", "tla"].map(|extension| format!("{stem}.{extension}")).into(),
+        None => [find(case.host, module_stem(spec), "cfg").0, module_path(spec)].into(),
     };
     let text = paths.iter().find_map(|path| Text::read(case.host, path))?;
     let &[span] = &text.configs[..] else { return None };
