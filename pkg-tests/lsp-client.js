@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 
-const native = process.env.RAVEL_NATIVE ?? fileURLToPath(new URL("../target/debug/ravel", import.meta.url));
+export const native = process.env.RAVEL_NATIVE ?? fileURLToPath(new URL("../target/debug/ravel", import.meta.url));
 
 const CAPABILITIES = {
   window: { workDoneProgress: true },

@@ -19,7 +19,7 @@ pub struct Location {
     pub end_line: u32,
     /// The column after the last character.
     pub end_column: u32,
-    /// The whole of the first line.
+    /// The first line, up to 2,000 characters. It is empty if the place is beyond them.
     pub source: String,
 }
 

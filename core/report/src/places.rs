@@ -1,19 +1,25 @@
 //! Spans become lines and columns here, once, on their way out.
 
+use ravel_base::words::shortened;
 use ravel_base::{Diagnostic, Phase, Severity, Sources, Span};
 
 use crate as report;
 
+/// A whole net or a generated spec may stand on one line, and every one of many findings would repeat it.
+pub const LONGEST_LINE: usize = 2000;
+
+/// Of a long line it keeps the start, and nothing if the place is beyond that.
 pub fn location(sources: &Sources, span: Span) -> report::Location {
     let file = &sources[span.file];
     let (start, end) = (file.position(span.start), file.position(span.end));
+    let kept = if start.column as usize > LONGEST_LINE { 0 } else { LONGEST_LINE };
     report::Location {
         file: file.path.clone(),
         line: start.line,
         column: start.column,
         end_line: end.line,
         end_column: end.column,
-        source: file.line(start.line).into(),
+        source: shortened(file.line(start.line), kept, ""),
     }
 }
 

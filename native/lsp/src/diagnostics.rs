@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use lsp_types::{
     Code, DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, Message, PublishDiagnosticsParams,
 };
-use ravel_api::{LINTS, built_in_module, diagnose, lint_among, outline};
+use ravel_api::{LINTS, Neighbours, built_in_module, diagnose, lint_among, outline};
 use ravel_report::{CheckRequest, Diagnostic, Location, Note, Severity};
 
 use crate::convert::Converter;
@@ -59,7 +59,10 @@ fn is_lint(diagnostic: &Diagnostic) -> bool {
 /// The lint warnings of an earlier text, each at the nearest line that reads as its own did, so that they do not blink.
 fn carried_over(mut earlier: Vec<Diagnostic>, path: &str, text: &str) -> Vec<Diagnostic> {
     let mut lines = BTreeMap::<&str, Vec<u32>>::new();
-    text.lines().zip(1..).for_each(|(line, number)| lines.entry(line).or_default().push(number));
+    text.lines()
+        .zip(1..)
+        .filter(|(line, _)| !line.is_empty())
+        .for_each(|(line, number)| lines.entry(line).or_default().push(number));
     earlier.retain(is_lint);
     earlier.retain_mut(|diagnostic| {
         let Some(at) = diagnostic.location.as_mut().filter(|at| at.file == path) else { return true };
@@ -116,7 +119,9 @@ impl Server {
     }
 
     fn lint(&self, request: &CheckRequest) -> Vec<Diagnostic> {
-        lint_among(request, &Vec::from_iter(self.beside(&request.spec)), self.host()).unwrap_or_default()
+        let host = self.host();
+        let neighbours = Neighbours::read(&Vec::from_iter(self.beside(&request.spec)), &[], &*host);
+        lint_among(request, &neighbours, host).unwrap_or_default()
     }
 
     /// Lints one large spec, if any is due.

@@ -6,15 +6,12 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Diagnostic, FileId, Meter, ReadError, Severity, Sources};
+use ravel_base::{Diagnostic, FileId, Meter, Severity, Sources, Unread};
 use ravel_petri_net::{Failure, Model, Property, Query, parse_formula, read_net, read_properties};
-use ravel_report::places;
+use ravel_report::places::{self, LONGEST_LINE};
 use ravel_report::{CheckRequest, Location, NetSize, Phase, Report, Stats, is_net};
 
 use crate::spending::reason;
-
-/// A whole net may stand on one line. A report quotes no more of it than this.
-const LONGEST_LINE: usize = 2000;
 
 type Loaded<T> = Result<T, Box<Report>>;
 
@@ -53,16 +50,11 @@ pub fn size(model: &Model) -> NetSize {
 }
 
 fn read(path: &str, meter: &Meter) -> Loaded<Vec<u8>> {
-    let most = crate::most_bytes(path);
-    let (code, message) = match meter.host().read(path) {
-        Ok(bytes) if bytes.len() <= most => return Ok(bytes),
-        Ok(_) => ("file-too-large", format!("{path} is larger than the limit of {} MiB", most >> 20)),
-        Err(ReadError::NotFound) => ("file-not-found", format!("there is no file {path}")),
-        Err(ReadError::Other(reason)) => ("unreadable-file", format!("cannot read {path}: {reason}")),
-    };
-    let mut report = Report::error(code, message, None);
-    report.diagnostics[0].phase = Phase::Syntax;
-    Err(Box::new(report))
+    Unread::check(meter.host().read(path), path, crate::most_bytes(path)).map_err(|unread| {
+        let mut report = Report::error(unread.code, unread.message, None);
+        report.diagnostics[0].phase = Phase::Syntax;
+        Box::new(report)
+    })
 }
 
 fn parse<T>(
@@ -88,12 +80,5 @@ fn parse<T>(
     if let Some(Location { column, .. }) = diagnostic.location.as_ref().filter(|at| at.column as usize > LONGEST_LINE) {
         diagnostic.message += &format!(" (at column {column})");
     }
-    diagnostic.location.iter_mut().chain(diagnostic.notes.iter_mut().map(|note| &mut note.location)).for_each(shorten);
     Err(Box::new(Report { diagnostics: Vec::from([diagnostic]), ..report }))
-}
-
-/// Keeps the start of the line, and nothing if the place is beyond that.
-fn shorten(location: &mut Location) {
-    let kept = if location.column as usize > LONGEST_LINE { 0 } else { LONGEST_LINE };
-    location.source = location.source.chars().take(kept).collect();
 }

@@ -39,7 +39,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::{Budget, Diagnostic, Host, Meter, Phase, Sources, Step, Stop};
-use ravel_explicit::{enter_pool, pool_size};
+use ravel_explicit::enter_pool;
 use ravel_report::{CheckRequest, Progress, Report, Stats, Verdict, ViolationKind};
 use ravel_tla_compile::{Checker, Conclusion};
 use ravel_tla_resolve::{Input, Model};
@@ -55,7 +55,7 @@ pub use self::explanation::{explain, unreadable_trace};
 pub use self::graph::graph;
 #[cfg(feature = "certificates")]
 pub use self::induct::Induct;
-pub use self::lint::{LINTS, lint, lint_among};
+pub use self::lint::{LINTS, Neighbours, lint, lint_among};
 pub use self::pcal::pcal;
 pub use self::premises::{Premise, Premises, premises};
 pub use self::stepping::{evaluate, position};
@@ -63,7 +63,7 @@ pub use self::stepping::{evaluate, position};
 pub use self::storage::Storage;
 #[cfg(feature = "certificates")]
 pub use self::types::typecheck;
-use crate::spending::meter;
+use crate::spending::{meter, workers};
 
 fn input(request: &CheckRequest) -> Input<'_> {
     Input {
@@ -141,7 +141,7 @@ impl Check {
     /// Works for about as long as the budget says. With several workers, it runs on the current rayon pool.
     pub fn run(&mut self, budget: Budget) -> Step<Report> {
         if self.report.is_none() {
-            let workers = self.request.workers.map_or_else(pool_size, |workers| workers.clamp(1, 1024) as usize);
+            let workers = workers(self.request.workers);
             if let Step::Done(()) = enter_pool(workers, || self.advance(budget, workers)) {
                 self.report = Some(self.summarize());
             }

@@ -1,5 +1,6 @@
 //! Putting a finished check into a report.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -14,12 +15,12 @@ use super::Check;
 use super::answer::Answer;
 
 pub fn checked(model: &Model) -> Vec<String> {
-    let mut names: Vec<String> = Vec::new();
+    let (mut names, mut seen) = (Vec::new(), BTreeSet::new());
     let safety = [&model.invariants, &model.initial_properties, &model.action_properties];
     for formula in
         safety.into_iter().chain([&model.temporal_properties, &model.possible, &model.postconditions]).flatten()
     {
-        if !names.contains(&formula.name) {
+        if seen.insert(&formula.name) {
             names.push(formula.name.clone());
         }
     }

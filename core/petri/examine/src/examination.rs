@@ -111,7 +111,9 @@ impl Examination {
     /// Does a little, and says whether there was anything to do.
     fn advance(&mut self) -> Result<bool, Stop> {
         let facts = self.facts.get_or_insert_with(|| Facts::new(&self.board.model.net));
-        if self.board.lower(facts) {
+        // Each turn ends with a look at all the questions, so very many are lowered in batches.
+        let batch = (self.board.answers.len() / 32).max(1);
+        if (0..batch).take_while(|_| self.board.lower(facts)).count() > 0 {
             return Ok(true);
         } else if self.shared.is_none() {
             let goals = self.open_goals().collect();

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use anstyle::Style;
 
 use super::Terminal;
@@ -60,7 +60,11 @@ pub(super) fn excerpt(at: &Location) -> String {
     escape(text.trim_end()) + if length > EXCERPT { " ..." } else { "" }
 }
 
-fn source(location: &Location) -> Snippet<'static, Annotation<'static>> {
+fn source(location: &Location) -> Element<'static> {
+    if location.source.is_empty() && location.column > 1 {
+        let origin = Origin::path(escape(&location.file)).line(location.line as usize);
+        return origin.char_column(location.column as usize).into();
+    }
     let line = escape(&location.source);
     let offset = |column: u32| line.char_indices().nth(column.saturating_sub(1) as usize).map_or(line.len(), |c| c.0);
     let start = offset(location.column);
@@ -70,6 +74,7 @@ fn source(location: &Location) -> Snippet<'static, Annotation<'static>> {
         .path(escape(&location.file))
         .line_start(location.line as usize)
         .annotation(AnnotationKind::Primary.span(start..end.max(start)))
+        .into()
 }
 
 fn render(groups: &[Group], terminal: Terminal) -> String {

@@ -14,6 +14,9 @@ use ravel_tla_resolve::{ExprKind, safety_formulas};
 use crate::Subject;
 use crate::peers::renamed;
 
+/// For one name. A table that tells thousands of names apart has as many classes.
+const CLASSES_TRIED: usize = 64;
+
 #[derive(Clone, Debug, Default)]
 pub struct Symmetry {
     /// Each has two or more values, ascending. Any permutation within a class keeps the constants as they are.
@@ -43,7 +46,31 @@ fn swapped_shape(shape: &Shape, a: &Value, b: &Value) -> Shape {
     Shape { atoms: all(&shape.atoms), range: shape.range, sets: shape.sets.as_ref().map(all), functions }
 }
 
-fn note_names(value: &Value, place: usize, names: &mut BTreeMap<Value, BTreeSet<usize>>) {
+/// A constant, and one of its elements or pairs, both by position.
+type Place = (usize, usize);
+
+/// Whether a constant has the image of one of its parts. It stays as it is if that holds for every part with `a` or `b`.
+fn has_swapped(constant: &Value, part: usize, a: &Value, b: &Value) -> bool {
+    match constant {
+        Value::Set(elements) => elements.binary_search(&swapped(&elements[part], a, b)).is_ok(),
+        Value::Function(pairs) => pairs.at(&swapped(&pairs[part].0, a, b)) == Some(&swapped(&pairs[part].1, a, b)),
+        _ => false,
+    }
+}
+
+fn note_parts(constant: &Value, at: usize, names: &mut BTreeMap<Value, BTreeSet<Place>>) {
+    match constant {
+        Value::Set(elements) => elements.iter().enumerate().for_each(|(part, it)| note_names(it, (at, part), names)),
+        Value::Function(pairs) => {
+            for (part, (key, value)) in pairs.iter().enumerate() {
+                [key, value].into_iter().for_each(|it| note_names(it, (at, part), names));
+            }
+        }
+        other => note_names(other, (at, 0), names),
+    }
+}
+
+fn note_names(value: &Value, place: Place, names: &mut BTreeMap<Value, BTreeSet<Place>>) {
     match value {
         Value::Model { .. } | Value::String { .. } => drop(names.entry(value.clone()).or_default().insert(place)),
         Value::Set(elements) => elements.iter().for_each(|element| note_names(element, place, names)),
@@ -86,20 +113,24 @@ fn constants(subject: Subject) -> Encoded<Vec<Value>> {
 impl Symmetry {
     pub fn guess(subject: Subject) -> Encoded<Symmetry> {
         let (constants, mut names) = (constants(subject)?, BTreeMap::new());
-        constants.iter().enumerate().for_each(|(place, value)| note_names(value, place, &mut names));
-        let mut classes: Vec<(BTreeSet<usize>, Vec<Value>)> = Vec::new();
-        for (name, places) in names {
+        constants.iter().enumerate().for_each(|(at, value)| note_parts(value, at, &mut names));
+        // Names can be alike only if they are in the same constants.
+        let mut by_constants = BTreeMap::<BTreeSet<usize>, Vec<Vec<Value>>>::new();
+        for (name, places) in &names {
             subject.meter.poll()?;
             let is_like = |other: &Value| {
-                core::mem::discriminant(other) == core::mem::discriminant(&name)
-                    && places.iter().all(|&at| swapped(&constants[at], &name, other) == constants[at])
+                core::mem::discriminant(other) == core::mem::discriminant(name)
+                    && places.union(&names[other]).all(|&(at, part)| has_swapped(&constants[at], part, name, other))
             };
-            match classes.iter_mut().find(|class| class.0 == places && is_like(&class.1[0])) {
-                Some(class) => class.1.push(name),
-                None => classes.push((places, vec![name])),
+            let classes = by_constants.entry(places.iter().map(|place| place.0).collect()).or_default();
+            match classes.iter_mut().rev().take(CLASSES_TRIED).find(|class| is_like(&class[0])) {
+                Some(class) => class.push(name.clone()),
+                None => classes.push(vec![name.clone()]),
             }
         }
-        Ok(Symmetry { classes: classes.into_iter().map(|class| class.1).filter(|class| class.len() > 1).collect() })
+        let mut classes: Vec<_> = by_constants.into_values().flatten().filter(|class| class.len() > 1).collect();
+        classes.sort();
+        Ok(Symmetry { classes })
     }
 
     /// The shape with all its images, unless that takes more than `most_bits`.

@@ -35,7 +35,11 @@ pub struct Catalog<'a> {
     sources: &'a Sources,
     /// By their least values.
     pub classes: Vec<Class>,
+    /// The class of each model value, and its position there.
+    memberships: BTreeMap<ModelValueId, (usize, usize)>,
     pub declared: Vec<Declared>,
+    /// The position of each type among `declared`.
+    positions: BTreeMap<Ty, usize>,
     /// The variants of `Str`.
     pub strings: BTreeMap<StringId, String>,
     /// The records that states hold.
@@ -46,11 +50,17 @@ pub struct Catalog<'a> {
 
 impl<'a> Catalog<'a> {
     pub fn new(spec: &'a Spec, sources: &'a Sources, types: &Types) -> Self {
+        let (classes, mut memberships) = (classes(spec, types), BTreeMap::new());
+        for (class, Class { values, .. }) in classes.iter().enumerate() {
+            memberships.extend(values.iter().enumerate().map(|(at, &value)| (value, (class, at))));
+        }
         Catalog {
             spec,
             sources,
-            classes: classes(spec, types),
+            classes,
+            memberships,
             declared: Vec::new(),
+            positions: BTreeMap::new(),
             strings: BTreeMap::new(),
             stored: Vec::new(),
             types: Namer::without(TYPES),
@@ -67,7 +77,7 @@ impl<'a> Catalog<'a> {
             Type::Bool => Ty::Bool,
             Type::Int => Ty::Int,
             Type::Str => Ty::Str,
-            Type::Model { values, .. } => Ty::union(values.iter().map(|&value| Ty::Model(self.class(value)))),
+            Type::Model { values, .. } => Ty::union(values.iter().map(|&value| Ty::Model(self.membership(value).0))),
             Type::Set(element) => Ty::set(self.import(element)?),
             Type::Seq(item) => Ty::seq(self.import(item)?),
             Type::Tuple(items) => Ty::tuple(all(items)?),
@@ -81,8 +91,8 @@ impl<'a> Catalog<'a> {
         })
     }
 
-    fn class(&self, value: ModelValueId) -> usize {
-        self.classes.iter().position(|class| class.values.contains(&value)).unwrap_or_default()
+    fn membership(&self, value: ModelValueId) -> (usize, usize) {
+        self.memberships.get(&value).copied().unwrap_or_default()
     }
 
     /// The value of a class that is just one model value. In a union it needs no payload.
@@ -92,8 +102,7 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn model_value(&mut self, value: ModelValueId) -> Code {
-        let class = self.class(value);
-        let at = self.classes[class].values.iter().position(|&it| it == value).unwrap_or_default();
+        let (class, at) = self.membership(value);
         let Declared { name, members, .. } = self.declare(&Ty::Model(class), "");
         Code::call(Ty::Model(class), format!("{name}::{}", members[at]))
     }
@@ -152,7 +161,7 @@ impl<'a> Catalog<'a> {
     }
 
     fn declare(&mut self, ty: &Ty, hint: &str) -> &mut Declared {
-        if let Some(at) = self.declared.iter().position(|it| it.ty == *ty) {
+        if let Some(&at) = self.positions.get(ty) {
             return &mut self.declared[at];
         }
         let spec = self.spec;
@@ -183,6 +192,7 @@ impl<'a> Catalog<'a> {
         let members = members.iter().map(|member| namer.take(member)).collect();
         self.declared.push(Declared { ty: ty.clone(), name, members, methods: BTreeMap::new() });
         let last = self.declared.len() - 1;
+        self.positions.insert(ty.clone(), last);
         &mut self.declared[last]
     }
 

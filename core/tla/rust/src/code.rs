@@ -4,13 +4,14 @@
 //! use needs. Every variable of the generated code holds its value if that is `Copy`, and a reference to it otherwise.
 
 use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_tla_resolve::StringId;
 
-use crate::names::mentions;
+use crate::names::{mentions, variables};
 use crate::ty::Ty;
 
 #[derive(Clone)]
@@ -155,10 +156,17 @@ pub struct Let {
 
 /// `code`, after those of the variables that it needs.
 pub fn declare(lets: &[Let], code: String) -> String {
-    lets.iter().rev().fold(code, |code, Let { name, value }| match mentions(&code, name) {
-        true => format!("let {name} = {value}; {code}"),
-        false => code,
-    })
+    if lets.is_empty() {
+        return code;
+    }
+    let (mut needed, mut lines) = (BTreeSet::from_iter(variables(&code)), Vec::new());
+    for Let { name, value } in lets.iter().rev() {
+        if needed.contains(&**name) {
+            needed.extend(variables(value));
+            lines.push(format!("let {name} = {value}; "));
+        }
+    }
+    lines.into_iter().rev().collect::<String>() + &code
 }
 
 /// A variable that goes through a set.

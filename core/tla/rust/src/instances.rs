@@ -64,6 +64,8 @@ pub struct Instance {
     pub text: String,
     /// What each way of an action has assigned.
     pub ends: Vec<Assigned>,
+    /// The keys that turned out to give this text.
+    twins: Vec<Key>,
     result: Ty,
     captured: Vec<Live>,
     is_risky: bool,
@@ -89,8 +91,8 @@ impl Translator<'_> {
         let around = is_nested.then(|| (context.scope.home(def), context.primed));
         let key = Key { def, purpose, params: arguments.iter().map(param).collect(), around };
         let takes_next = matches!(key.purpose, Purpose::Ways(Some(_))) || reads.next && !key.purpose.is_action();
-        let twin = self.twins.iter().find(|twin| twin.0 == key).map(|twin| twin.1);
-        let id = match twin.or_else(|| self.instances.iter().position(|it| it.key == key)) {
+        let twin = self.instances_of(def).find(|(_, it)| it.twins.contains(&key));
+        let id = match twin.or_else(|| self.instances_of(def).find(|(_, it)| it.key == key)).map(|(id, _)| id) {
             Some(id) => id,
             None => self.instantiate(key, &arguments, (reads.now, takes_next))?,
         };
@@ -135,14 +137,16 @@ impl Translator<'_> {
             &format!("`{}`, whose types or operator arguments change with each recursive call", def.name),
             "keep the values in a set or a sequence, and pass operators on as they are",
         );
-        if self.instances.iter().filter(|it| it.key.def == key.def && it.text.is_empty()).count() >= limits::ROUNDS {
+        if self.instances_of(key.def).filter(|(_, it)| it.text.is_empty()).count() >= limits::ROUNDS {
             return Err(endless);
         }
+        self.by_definition.insert((key.def, id));
         self.instances.push(Instance {
             key: key.clone(),
             shape: if is_method { Shape::Method } else { Shape::Function },
             text: String::new(),
             ends: Vec::new(),
+            twins: Vec::new(),
             result: Ty::Never,
             captured: Vec::new(),
             is_risky: true,
@@ -163,15 +167,20 @@ impl Translator<'_> {
             return Err(outcome.err().unwrap_or(endless));
         }
         let this = &self.instances[id];
-        let is_same = |it: &Instance| (it.key.def, &it.text, &it.ends) == (key.def, &this.text, &this.ends);
-        let first = self.instances.iter().position(is_same).unwrap_or(id);
-        self.twins.push((key, first));
+        let same = self.instances_of(key.def).find(|(_, it)| (&it.text, &it.ends) == (&this.text, &this.ends));
+        let first = same.map_or(id, |(first, _)| first);
+        self.instances[first].twins.push(key);
         Ok(first)
     }
 
+    fn instances_of(&self, def: DefId) -> impl Iterator<Item = (usize, &Instance)> {
+        self.by_definition.range((def, 0)..=(def, usize::MAX)).map(|&(_, id)| (id, &self.instances[id]))
+    }
+
     pub fn forget_from(&mut self, id: usize) {
-        self.instances.truncate(id);
-        self.twins.retain(|twin| twin.1 < id);
+        for (id, instance) in (id..).zip(self.instances.drain(id.min(self.instances.len())..)) {
+            self.by_definition.remove(&(instance.key.def, id));
+        }
     }
 
     /// Gives whether the guesses about the function were right.

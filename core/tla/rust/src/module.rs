@@ -9,7 +9,7 @@ use ravel_tla_resolve::{DefId, Named};
 
 use crate::declarations::Item;
 use crate::instances::{MARK, Purpose, Shape};
-use crate::names::{METHODS, Namer, doc, identifiers, literal, mentions, snake};
+use crate::names::{METHODS, Namer, doc, identifiers, literal, mentions, snake, variables};
 use crate::scope::{Context, Frame};
 use crate::translator::{Translator, refusal};
 use crate::{Fallible, limits};
@@ -201,12 +201,20 @@ impl Translator<'_> {
     fn reached(&mut self, code: &[&str]) -> Vec<Item> {
         let mut words: BTreeSet<String> =
             code.iter().flat_map(|code| identifiers(code)).map(|it| it.1.into()).collect();
-        let mut items = BTreeMap::new();
-        while let Some(at) = (0..self.catalog.declared.len())
-            .find(|at| !items.contains_key(at) && words.contains(&self.catalog.declared[*at].name))
-        {
+        let (mut items, mut by_name, mut wanted) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
+        loop {
+            // Writing one declaration may add others.
+            for (at, declared) in self.catalog.declared.iter().enumerate().skip(by_name.len()) {
+                by_name.insert(declared.name.clone(), at);
+                wanted.extend(words.contains(&declared.name).then_some(at));
+            }
+            let Some(at) = wanted.pop_first() else { break };
             let item = self.declaration(at);
-            words.extend(identifiers(&item.text).filter(|it| !it.2.starts_with('(')).map(|it| it.1.into()));
+            for (_, word, _) in identifiers(&item.text).filter(|it| !it.2.starts_with('(')) {
+                if words.insert(word.into()) {
+                    wanted.extend(by_name.get(word).copied());
+                }
+            }
             items.insert(at, item);
         }
         words.contains("Str").then(|| self.strings()).into_iter().chain(items.into_values()).collect()
@@ -215,14 +223,11 @@ impl Translator<'_> {
 
 /// Puts in the functions' names. One that a variable hides is reached through the module.
 fn named(code: &str, names: &BTreeMap<usize, String>) -> String {
-    let mut text = String::new();
+    let parameters = identifiers(code).filter(|(_, _, after)| after.starts_with(": ")).map(|found| found.1);
+    let (hidden, mut text) = (BTreeSet::from_iter(variables(code).chain(parameters)), String::new());
     for (at, piece) in code.split(MARK).enumerate() {
         match piece.parse().ok().filter(|_| at % 2 == 1).and_then(|id| names.get(&id)) {
-            Some(name)
-                if !text.ends_with('.')
-                    && !text.ends_with("::")
-                    && (mentions(code, name) || code.contains(&format!("{name}: "))) =>
-            {
+            Some(name) if !text.ends_with('.') && !text.ends_with("::") && hidden.contains(&**name) => {
                 text += &format!("self::{name}");
             }
             Some(name) => text += name,

@@ -1,6 +1,6 @@
 //! What names and variables stand for where an expression is translated.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::cell::RefCell;
@@ -39,7 +39,7 @@ impl From<Code> for Binding {
 
 enum Layer {
     Local(LocalId, Binding),
-    Let(Vec<DefId>, RefCell<Vec<(DefId, Held)>>),
+    Let(BTreeSet<DefId>, RefCell<BTreeMap<DefId, Held>>),
 }
 
 #[derive(Clone, Default)]
@@ -57,7 +57,7 @@ impl Scope {
     }
 
     pub fn defining(&self, defs: &[DefId]) -> Scope {
-        Scope(Some(Rc::new((Layer::Let(defs.into(), RefCell::default()), self.clone()))))
+        Scope(Some(Rc::new((Layer::Let(defs.iter().copied().collect(), RefCell::default()), self.clone()))))
     }
 
     fn layers(&self) -> impl Iterator<Item = (&Scope, &Layer)> {
@@ -80,14 +80,14 @@ impl Scope {
 
     pub fn hold(&self, def: DefId, held: Held) {
         if let Some((Layer::Let(_, all), _)) = self.0.as_deref() {
-            all.borrow_mut().push((def, held));
+            all.borrow_mut().entry(def).or_insert(held);
         }
     }
 
     pub fn held(&self, def: DefId) -> Option<Held> {
         let home = self.home(def);
         let (Layer::Let(_, all), _) = home.0.as_deref()? else { return None };
-        all.borrow().iter().find(|it| it.0 == def).map(|it| it.1.clone())
+        all.borrow().get(&def).cloned()
     }
 }
 

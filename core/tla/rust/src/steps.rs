@@ -267,10 +267,9 @@ impl Translator<'_> {
         values: Vec<(LocalId, Code)>,
         is_safe: bool,
     ) -> Label {
-        let is_same = |it: &Variant| it.def == def && it.fields.iter().map(|it| it.0).eq(values.iter().map(|it| it.0));
-        let at = self.actions.iter().position(is_same).unwrap_or_else(|| {
-            let wish = pascal(if def.is_some() { title } else { "Step" });
-            let name = names::free(&wish, |name| name == "Self" || self.actions.iter().any(|it| it.name == name));
+        let key = (def, values.iter().map(|it| it.0).collect());
+        let at = *self.action_positions.entry(key).or_insert_with(|| {
+            let name = self.action_names.take(&pascal(if def.is_some() { title } else { "Step" }));
             let mut namer = Namer::without("");
             let fields = values
                 .iter()

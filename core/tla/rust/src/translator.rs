@@ -1,18 +1,18 @@
 //! The state of one translation, and its refusals.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use ravel_base::path::file_name;
 use ravel_base::{Diagnostic, Phase, Span};
-use ravel_tla_resolve::{DefId, ExprId, Spec, VarId};
+use ravel_tla_resolve::{DefId, ExprId, LocalId, Spec, VarId};
 
 use crate::catalog::Catalog;
 use crate::code::{Code, Form, Let, Mode, Text};
-use crate::instances::{Instance, Key};
+use crate::instances::Instance;
 use crate::names::{self, Namer, snake};
 use crate::scope::Frame;
 use crate::steps::Variant;
@@ -32,6 +32,29 @@ pub struct Live {
     pub is_lazy: bool,
 }
 
+/// A stack of variables, which reads as a slice.
+#[derive(Clone, Default)]
+pub struct Lives {
+    list: Vec<Live>,
+    names: BTreeSet<String>,
+}
+
+impl Lives {
+    pub fn truncate(&mut self, height: usize) {
+        for live in self.list.drain(height.min(self.list.len())..) {
+            self.names.remove(&live.name);
+        }
+    }
+}
+
+impl core::ops::Deref for Lives {
+    type Target = [Live];
+
+    fn deref(&self) -> &[Live] {
+        &self.list
+    }
+}
+
 pub struct Translator<'a> {
     pub subject: &'a Subject<'a>,
     pub spec: &'a Spec,
@@ -39,13 +62,16 @@ pub struct Translator<'a> {
     /// The fields of `State`.
     pub fields: Vec<(String, Ty)>,
     pub instances: Vec<Instance>,
-    /// The functions that turned out to have the text of an earlier one.
-    pub twins: Vec<(Key, usize)>,
+    /// The positions among `instances`, each after its definition.
+    pub by_definition: BTreeSet<(DefId, usize)>,
     pub actions: Vec<Variant>,
+    /// The position among `actions`, for a definition and its parameters.
+    pub action_positions: BTreeMap<(Option<DefId>, Vec<LocalId>), usize>,
+    pub action_names: Namer,
     /// Whether an action's argument got a wider type after code for it had been written.
     pub is_stale: bool,
     /// The variables in scope. None hides another, so text keeps its meaning wherever it is put.
-    pub live: Vec<Live>,
+    pub live: Lives,
     /// Goes up whenever code is made that may panic.
     pub risks: usize,
     pub summaries: BTreeMap<DefId, Reads>,
@@ -77,10 +103,12 @@ impl<'a> Translator<'a> {
             catalog,
             fields,
             instances: Vec::new(),
-            twins: Vec::new(),
+            by_definition: BTreeSet::new(),
             actions: Vec::new(),
+            action_positions: BTreeMap::new(),
+            action_names: Namer::without("Self"),
             is_stale: false,
-            live: Vec::new(),
+            live: Lives::default(),
             risks: 0,
             summaries: BTreeMap::new(),
             needed: BTreeMap::new(),
@@ -142,15 +170,16 @@ impl<'a> Translator<'a> {
 
     /// Declares a variable, and gives its name.
     pub fn variable(&mut self, wish: &str, ty: &Ty) -> String {
-        let is_taken = |name: &str| matches!(name, "next" | "state") || self.live.iter().any(|it| it.name == name);
+        let is_taken = |name: &str| matches!(name, "next" | "state") || self.live.names.contains(name);
         let name = names::free(&snake(wish), is_taken);
-        self.live.push(Live { name: name.clone(), ty: ty.clone(), is_lazy: false });
+        self.live.names.insert(name.clone());
+        self.live.list.push(Live { name: name.clone(), ty: ty.clone(), is_lazy: false });
         name
     }
 
     pub fn lazy_variable(&mut self, wish: &str, ty: &Ty) -> (String, Code) {
         let name = self.variable(wish, ty);
-        self.live.last_mut().into_iter().for_each(|it| it.is_lazy = true);
+        self.live.list.last_mut().into_iter().for_each(|it| it.is_lazy = true);
         (name.clone(), Code::lasting(ty.clone(), format!("tla::force({name})"), Mode::Ref))
     }
 

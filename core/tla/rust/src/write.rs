@@ -1,11 +1,12 @@
 //! Writes expressions in the form that their place needs: owned, borrowed, or as statements.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use crate::code::{Code, Form, Loop, Mode, Prec, Text, declare};
-use crate::names::{self, literal, mentions};
+use crate::names::{self, literal, mentions, variables};
 use crate::translator::Translator;
 use crate::ty::Ty;
 
@@ -49,7 +50,8 @@ impl Translator<'_> {
             }
             Form::Let(lets, body) => {
                 let inner = self.text(body);
-                if !lets.iter().any(|it| mentions(&inner.text, &it.name)) {
+                let declared: BTreeSet<_> = lets.iter().map(|it| &*it.name).collect();
+                if !variables(&inner.text).any(|name| declared.contains(name)) {
                     return inner;
                 }
                 return block(format!("{{ {} }}", declare(lets, unbraced(own(inner, &body.ty).text))));

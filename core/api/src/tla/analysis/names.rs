@@ -129,6 +129,8 @@ impl Names {
     fn module(&mut self, document: &Document, in_algorithm: bool) {
         let lookup = Lookup::new(document, &self.text);
         let mut found: Vec<Option<&Binding>> = vec![None; self.text.tokens.len()];
+        // Many instances of one module leave out the same parameters.
+        let mut parameters = BTreeMap::new();
         // The open brackets, and the token before the pair that was closed last.
         let (mut brackets, mut applied) = (Vec::new(), 0);
         for (token, &Span { start, end, .. }) in self.text.tokens.clone().iter().enumerate() {
@@ -145,7 +147,10 @@ impl Names {
             if before == "INSTANCE" {
                 let module = meant.iter().find(|it| it.role == Role::Module);
                 for namesake in meant.iter().filter(|it| it.role != Role::Module) {
-                    let parameter = module.and_then(|module| member(document, module, &namesake.name));
+                    let parameter = module.and_then(|module| {
+                        let known = parameters.entry((module.span, namesake.name.clone()));
+                        *known.or_insert_with(|| member(document, module, &namesake.name))
+                    });
                     let (parameter, namesake) = (parameter.map(|it| target(document, it)), target(document, namesake));
                     self.implicit.insert(Implicit { token, parameter, namesake });
                 }

@@ -6,15 +6,19 @@ use alloc::vec::Vec;
 use ravel_base::{Diagnostic, Sources};
 
 pub fn remove_allowed(found: &mut Vec<Diagnostic>, sources: &Sources) {
-    let mut in_file = BTreeMap::new();
+    let (mut in_file, mut on_line) = (BTreeMap::new(), BTreeMap::new());
     found.retain(|finding| {
         let Some(span) = finding.span else { return true };
         let (source, code) = (&sources[span.file], finding.code);
         let line = source.position(span.start).line;
-        // A comment after other text is about its own line only.
-        let above = Some(source.line(line - 1).trim_start()).filter(|it| it.starts_with("\\*") || it.starts_with("(*"));
+        let allows = || {
+            // A comment after other text is about its own line only.
+            let above =
+                Some(source.line(line - 1).trim_start()).filter(|it| it.starts_with("\\*") || it.starts_with("(*"));
+            above.into_iter().chain([source.line(line)]).any(|text| lists(text, "ravel: allow(", code))
+        };
         !(*in_file.entry((span.file, code)).or_insert_with(|| lists(&source.text, "ravel: allow-file(", code))
-            || above.into_iter().chain([source.line(line)]).any(|text| lists(text, "ravel: allow(", code)))
+            || *on_line.entry((span.file, line, code)).or_insert_with(allows))
     });
 }
 

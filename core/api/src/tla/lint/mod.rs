@@ -9,7 +9,6 @@ mod surroundings;
 mod unchecked;
 mod unused;
 
-use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -17,6 +16,7 @@ use ravel_base::{Diagnostic, Host, Sources};
 use ravel_report::{self as report, CheckRequest, places};
 use ravel_tla_resolve::{Levels, Model, load, load_queries};
 
+pub use self::neighbours::Neighbours;
 use self::surroundings::Surroundings;
 use super::input;
 
@@ -26,18 +26,18 @@ pub const LINTS: [&str; 5] =
 
 /// The findings, or none if the spec does not load. Only the files that a check reads count as users of a name.
 pub fn lint(request: &CheckRequest, host: Arc<dyn Host>) -> Vec<report::Diagnostic> {
-    lint_among(request, &[], host).unwrap_or_default()
+    lint_among(request, &Neighbours::default(), host).unwrap_or_default()
 }
 
-/// The findings, or the errors that keep the spec from loading. `neighbours` are the paths of other modules and
-/// configurations, which may use the spec's names. Those that have nothing to do with it are ignored.
+/// The findings, or the errors that keep the spec from loading. Those of the `neighbours` that have nothing to do
+/// with it are ignored.
 pub fn lint_among(
     request: &CheckRequest,
-    neighbours: &[String],
+    neighbours: &Neighbours,
     host: Arc<dyn Host>,
 ) -> Result<Vec<report::Diagnostic>, Vec<report::Diagnostic>> {
     let (mut sources, model, is_configured) = read(request, &*host)?;
-    let Some(around) = Surroundings::new(&mut sources, &model, request, neighbours, &*host) else {
+    let Some(around) = Surroundings::new(&mut sources, &model, request, neighbours) else {
         return Ok(Vec::new());
     };
     let mut levels = Levels::new(&model.spec, Default::default());

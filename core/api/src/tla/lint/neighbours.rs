@@ -1,51 +1,94 @@
 //! The files that a check does not read, but that may build on its modules.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 
 use ravel_base::limits::FILE_BYTES;
-use ravel_base::path::file_name;
+use ravel_base::path::{file_name, folder, is_module};
 use ravel_base::{FileId, Host, Sources, Span};
 use ravel_tla_syntax::{Operator, tokens, whole_file};
 
 struct File {
     stem: String,
     is_module: bool,
+    /// The folder for whose specs it counts, unless it counts for all.
+    only_in: Option<String>,
     sources: Sources,
     /// Most files of a folder are never looked at this closely.
     words: OnceCell<BTreeSet<String>>,
 }
 
-pub struct Neighbours(Vec<File>);
+/// Modules and configurations that may use a spec's names. They are read once, for any number of specs.
+#[derive(Default)]
+pub struct Neighbours {
+    files: Vec<File>,
+    /// The positions of the files with each name.
+    named: BTreeMap<String, Vec<usize>>,
+    /// For each of those names, the modules whose text has it.
+    mentions: BTreeMap<String, Vec<usize>>,
+    /// The names of the configurations that may be for any spec, since no module with that name is sure to count.
+    loose: BTreeSet<String>,
+}
 
 impl Neighbours {
-    /// `loaded` has the names of the spec's own modules, whose files may be among `paths`.
-    pub fn read(paths: &[String], loaded: &BTreeSet<&str>, host: &dyn Host) -> Self {
-        let read = |path: &String| {
-            let is_module = path.ends_with(".tla");
-            let stem = Some(stem(path)).filter(|stem| !is_module || !loaded.contains(stem))?;
-            let mut sources = Sources::default();
-            sources.add(path, &host.read(path).ok().filter(|bytes| bytes.len() <= FILE_BYTES)?);
-            Some(File { stem: stem.into(), is_module, sources, words: OnceCell::new() })
-        };
-        Self(paths.iter().filter_map(read).collect())
+    /// The files in `everywhere` count for every spec, and those in `beside` only for the specs in their own folder.
+    pub fn read(everywhere: &[String], beside: &[String], host: &dyn Host) -> Self {
+        let mut paths = BTreeMap::from_iter(beside.iter().map(|path| (path, Some(folder(path)))));
+        paths.extend(everywhere.iter().map(|path| (path, None)));
+        let mut all = Self::default();
+        for (path, only_in) in paths {
+            let Some(bytes) = host.read(path).ok().filter(|bytes| bytes.len() <= FILE_BYTES) else { continue };
+            let (mut sources, stem, only_in) =
+                (Sources::default(), String::from(stem(path)), only_in.map(String::from));
+            sources.add(path, &bytes);
+            all.named.entry(stem.clone()).or_default().push(all.files.len());
+            all.files.push(File { stem, is_module: is_module(path), only_in, sources, words: OnceCell::new() });
+        }
+        for (name, files) in &all.named {
+            all.mentions.insert(name.clone(), Vec::new());
+            let mut files = files.iter().map(|&at| &all.files[at]);
+            if files.clone().any(|it| !it.is_module) && !files.any(|it| it.is_module && it.only_in.is_none()) {
+                all.loose.insert(name.clone());
+            }
+        }
+        for (at, file) in all.files.iter().enumerate().filter(|(_, file)| file.is_module) {
+            for word in file.text().split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|it| !it.is_empty())
+            {
+                if let Some(files) = all.mentions.get_mut(word).filter(|files| files.last() != Some(&at)) {
+                    files.push(at);
+                }
+            }
+        }
+        all
     }
 
     /// The words of the modules that build on `module`, directly or not, and those of the configurations that may be
-    /// for any of them: all but those with the name of another module.
-    pub fn users(&self, module: &str) -> (BTreeSet<String>, BTreeSet<String>) {
-        let (mut strangers, configs): (Vec<_>, Vec<_>) = self.0.iter().partition(|file| file.is_module);
-        let (mut borrowed, mut waiting) = (BTreeSet::new(), Vec::from([module]));
+    /// for any of them: all but those with the name of another module. `loaded` has the names of the modules of `spec`.
+    pub(super) fn users(
+        &self,
+        module: &str,
+        spec: &str,
+        loaded: &BTreeSet<&str>,
+    ) -> (BTreeSet<String>, BTreeSet<String>) {
+        let counts = |file: &File| file.only_in.as_ref().is_none_or(|only| only == folder(spec));
+        let is_other = |file: &File| file.is_module && counts(file) && !loaded.contains(&*file.stem);
+        let (mut users, mut borrowed, mut waiting) = (BTreeSet::new(), BTreeSet::new(), Vec::from([module]));
+        let mut names: BTreeSet<&str> = loaded.iter().copied().chain(self.loose.iter().map(|name| &**name)).collect();
         while let Some(used) = waiting.pop() {
-            for user in strangers.extract_if(.., |file| file.text().contains(used) && file.words().contains(used)) {
-                waiting.push(&user.stem);
-                borrowed.extend(user.words().iter().cloned());
+            for at in self.mentions.get(used).cloned().unwrap_or_else(|| (0..self.files.len()).collect()) {
+                let file = &self.files[at];
+                if is_other(file) && file.text().contains(used) && file.words().contains(used) && users.insert(at) {
+                    waiting.push(&file.stem);
+                    names.insert(&file.stem);
+                    borrowed.extend(file.words().iter().cloned());
+                }
             }
         }
-        let strangers: BTreeSet<_> = strangers.into_iter().map(|file| &file.stem).collect();
-        let configs = configs.into_iter().filter(|file| !strangers.contains(&file.stem));
+        let namesakes = names.into_iter().filter_map(|name| self.named.get(name));
+        let related = namesakes.filter(|all| all.iter().all(|at| users.contains(at) || !is_other(&self.files[*at])));
+        let configs = related.flatten().map(|&at| &self.files[at]).filter(|file| !file.is_module && counts(file));
         (borrowed, configs.flat_map(File::words).cloned().collect())
     }
 }

@@ -4,7 +4,8 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::{FileId, Host, Sources};
+use ravel_base::path::is_module;
+use ravel_base::{FileId, Sources};
 use ravel_report::CheckRequest;
 use ravel_tla_resolve::Model;
 use ravel_tla_syntax::ast::{Module, ProofKind, UnitKind};
@@ -43,20 +44,14 @@ pub struct Surroundings {
 
 impl Surroundings {
     /// `sources` are those from which `model` was loaded.
-    pub fn new(
-        sources: &mut Sources,
-        model: &Model,
-        request: &CheckRequest,
-        neighbours: &[String],
-        host: &dyn Host,
-    ) -> Option<Self> {
+    pub fn new(sources: &mut Sources, model: &Model, request: &CheckRequest, neighbours: &Neighbours) -> Option<Self> {
         // A translation has the path of its algorithm, and comes later.
         let mut paths = BTreeSet::new();
         let own = (0..).map(FileId).zip(sources.iter()).filter(|(_, it)| !it.built_in && paths.insert(it.path.clone()));
         let files: Vec<FileId> = own.map(|(file, _)| file).collect();
         let (mut root, mut names, mut algorithms) = (None, Names::default(), BTreeSet::new());
         for &file in &files {
-            if !sources[file].path.ends_with(".tla") {
+            if !is_module(&sources[file].path) {
                 names.configured.extend(spelt(sources, whole_file(sources, file)));
                 continue;
             }
@@ -73,16 +68,16 @@ impl Surroundings {
                 }
             }
         }
-        paths.retain(|path| path.ends_with(".tla"));
-        let neighbours = Neighbours::read(neighbours, &paths.iter().map(|path| stem(path)).collect(), host);
-        for path in paths {
-            let (borrowed, mut wanted) = neighbours.users(stem(&path));
-            if path == sources[FileId(0)].path {
+        paths.retain(|path| is_module(path));
+        let loaded = paths.iter().map(|path| stem(path)).collect();
+        for path in &paths {
+            let (borrowed, mut wanted) = neighbours.users(stem(path), &request.spec, &loaded);
+            if *path == sources[FileId(0)].path {
                 names.borrowed.extend(borrowed.iter().cloned());
                 wanted.extend(names.borrowed.iter().cloned());
             }
             wanted.extend(borrowed);
-            names.wanted.insert(path, wanted);
+            names.wanted.insert(path.clone(), wanted);
         }
         Some(Self { root: root?, names, algorithms })
     }

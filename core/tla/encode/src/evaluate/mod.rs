@@ -13,6 +13,7 @@ mod pick;
 mod reads;
 mod scope;
 mod sets;
+mod slots;
 mod ways;
 
 use alloc::rc::Rc;
@@ -21,7 +22,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use ravel_base::path::folder;
-use ravel_base::{Meter, Sources};
+use ravel_base::{Meter, Sources, stack_position};
 use ravel_circuit::{Aig, Lit};
 use ravel_tla_reference::{Context, RunFacts, Value};
 use ravel_tla_resolve::{ExprId, Model, Spec};
@@ -31,6 +32,7 @@ pub(crate) use self::scope::Env;
 use self::scope::{Scope, Thunk};
 pub(crate) use self::sets::Form;
 use self::sets::Unlisted;
+use self::slots::Slots;
 pub(crate) use self::ways::Aim;
 use crate::builder::{Builder, Encoded, Failure};
 use crate::term::Term;
@@ -67,7 +69,7 @@ pub(crate) enum Slot {
 pub struct State {
     /// Zero for a state that the evaluation does not have.
     id: u32,
-    pub(crate) slots: Arc<[Slot]>,
+    pub(crate) slots: Slots,
 }
 
 impl State {
@@ -107,12 +109,6 @@ pub struct Encoder<'a> {
     has_read_forgotten: bool,
     levels: usize,
     stack: (usize, usize),
-}
-
-#[inline(always)]
-fn stack_position() -> usize {
-    let marker = 0u8;
-    core::hint::black_box(&raw const marker).addr()
 }
 
 impl<'a> Encoder<'a> {
@@ -177,13 +173,13 @@ impl<'a> Encoder<'a> {
         Ok(if let Some(Term::Known(value)) = term { Some(value) } else { None })
     }
 
-    pub(crate) fn state(&mut self, slots: Arc<[Slot]>) -> State {
+    pub(crate) fn state(&mut self, slots: Slots) -> State {
         self.states += 1;
         State { id: self.states, slots }
     }
 
     pub(crate) fn blank(&mut self) -> State {
-        self.state(vec![Slot::Open; self.spec.variables.len()].into())
+        self.state(self.spec.variables.iter().map(|_| Slot::Open).collect())
     }
 
     /// The result of some work, with its trouble, which is then no part of the trouble so far.

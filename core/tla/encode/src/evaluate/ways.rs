@@ -61,7 +61,7 @@ impl Aim {
 
 impl State {
     pub(crate) fn is_complete(&self) -> bool {
-        !self.slots.iter().any(|slot| matches!(slot, Slot::Open))
+        !self.slots.has_open()
     }
 }
 
@@ -254,10 +254,9 @@ impl<'a> Encoder<'a> {
     }
 
     fn assigned(&mut self, guard: Lit, variable: VarId, value: Term, env: &Env<'a>, aim: Aim) -> Way {
-        let mut slots = aim.target(env).slots.to_vec();
         let forgets = matches!(aim, Aim::Witness { keeps: false, .. });
-        slots[variable.0 as usize] = if forgets { Slot::Forgotten } else { Slot::Holds(value) };
-        Way { guard, state: self.state(slots.into()), action: None }
+        let slot = if forgets { Slot::Forgotten } else { Slot::Holds(value) };
+        Way { guard, state: self.state(aim.target(env).slots.with(variable.0 as usize, slot)), action: None }
     }
 
     /// `x' = right`, `x' \in right` or `x' \subseteq right`, where `x'` has no value yet.
