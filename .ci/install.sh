@@ -43,7 +43,7 @@ make_registry() {
 # add_packages FOLDER. Adds what `cargo package` makes of the workspace to that registry.
 add_packages() {
     say "Packaging the crates"
-    rm -rf "$1/package"
+    rm -rf "$1/package" "$1"/crates/ravel-*
     cargo package --quiet --locked --offline --workspace --no-verify --allow-dirty --target-dir "$1"
     local crate sum folder
     for crate in "$1"/package/*.crate; do
