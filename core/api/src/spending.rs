@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 
 use ravel_base::{Host, Meter, Stop};
-use ravel_explicit::MOST_STATES;
+use ravel_explicit::{MOST_STATES, pool_size};
 use ravel_report::CheckRequest;
 
 /// The reason that a report gives once the host has cancelled the run.
@@ -13,6 +13,11 @@ pub const INTERRUPTED: &str = "the check was interrupted";
 
 pub fn meter(request: &CheckRequest, host: Arc<dyn Host>, seconds: Option<f64>) -> Arc<Meter> {
     Meter::new(host, seconds, request.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX)))
+}
+
+/// How many threads search. The default is those of the current pool.
+pub fn workers(wanted: Option<u32>) -> usize {
+    wanted.map_or_else(pool_size, |workers| workers.clamp(1, 1024) as usize)
 }
 
 pub fn reason(stop: Stop, request: &CheckRequest) -> String {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ravel_api::repair::algorithm_tokens;
+use ravel_api::repair::{algorithm_tokens, bracket};
 
 #[derive(Clone, Debug)]
 pub struct Process {
@@ -15,15 +15,6 @@ pub struct Process {
     pub body: usize,
     /// In the text where it was found.
     place: Range<usize>,
-}
-
-/// 1 for a bracket that opens, -1 for one that closes.
-pub fn bracket(token: &str) -> i32 {
-    match token {
-        "(" | "[" | "{" | "<<" | "⟨" => 1,
-        ")" | "]" | "]_" | "}" | ">>" | ">>_" | "⟩" | "⟩_" => -1,
-        _ => 0,
-    }
 }
 
 /// The index after the bracket that closes the one at `open`.

@@ -4,9 +4,10 @@
 use std::collections::BTreeSet;
 
 use ravel_api::agents;
+use ravel_api::repair::bracket;
 use ravel_report::Topology;
 
-use crate::processes::{Process, after_group, bracket, is_word};
+use crate::processes::{Process, after_group, is_word};
 
 /// The words of TLA+ and its modules that depend on nothing but their arguments.
 const WORDS: &[&str] = &[

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ravel_api::ReadError;
+use ravel_api::Unread;
 use ravel_api::agents::{Protocol, read_topology, scaffold};
 use ravel_api::limits::FILE_BYTES;
 use ravel_machine::ProcessHost;
@@ -13,6 +13,7 @@ use serde_json::json;
 /// Loading a spec recurses only as deep as its text nests.
 const LOADING_STACK: usize = 2 << 20;
 
+/// How many messages a scaffold's channels hold, unless the user says otherwise.
 pub const CHANNEL_BOUND: u32 = 3;
 
 pub type Fallible<T> = Result<T, Box<Report>>;
@@ -42,14 +43,9 @@ pub fn write_json(path: &Path, json: &serde_json::Value) -> Fallible<()> {
 }
 
 pub fn read_file(path: &Path) -> Fallible<Vec<u8>> {
-    let shown = path.display();
-    let (code, message) = match ravel_machine::read(&path.to_string_lossy()) {
-        Ok(bytes) if bytes.len() <= FILE_BYTES => return Ok(bytes),
-        Ok(_) => ("file-too-large", format!("{shown} is larger than the limit of {} MiB", FILE_BYTES >> 20)),
-        Err(ReadError::NotFound) => ("file-not-found", format!("there is no file {shown}")),
-        Err(ReadError::Other(reason)) => ("unreadable-file", format!("cannot read {shown}: {reason}")),
-    };
-    Err(Report::error(code, message, None).into())
+    let path = path.to_string_lossy();
+    Unread::check(ravel_machine::read(&path), &path, FILE_BYTES)
+        .map_err(|it| Report::error(it.code, it.message, None).into())
 }
 
 /// Writes all the files or, if one of them is there with other contents and `force` is off, none.
@@ -122,9 +118,5 @@ impl Workspace {
     pub fn load(&self) -> Result<Protocol, Box<ProtocolReport>> {
         let folder = if self.spec == Path::new(".") { "".into() } else { self.spec.to_string_lossy() };
         Protocol::load(&folder, &ProcessHost::new(LOADING_STACK, |_| {}))
-    }
-
-    pub fn scaffold(&self, force: bool) -> Fallible<Vec<PathBuf>> {
-        write_scaffold(&read_ir(&self.spec.join("ir.json"))?, &self.spec, [CHANNEL_BOUND, 0], force)
     }
 }

@@ -7,7 +7,7 @@ mod summary;
 mod verify;
 
 pub use command::Command;
-pub use folder::{Workspace, write_file};
+pub use folder::{CHANNEL_BOUND, Workspace, write_file};
 pub use verify::{Verified, VerifyFlags};
 
 /// How to write a protocol, for people and for language models.

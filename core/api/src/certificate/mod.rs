@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 
 use ravel_base::{Budget, Diagnostic, Host, Meter, Phase, Sources, Step};
 use ravel_certificate::{Certificate, Kind, LARGEST, Origin, Refusal, petri, sha256, tla};
-use ravel_explicit::{enter_pool, pool_size};
+use ravel_explicit::enter_pool;
 use ravel_report::{
     CertifiedSource, CheckRequest, Progress, Report, Standing, VERSION, Verdict, Verification, VerifyRequest, places,
 };
@@ -40,10 +40,6 @@ pub struct Certified {
     pub report: Report,
     /// The certificate, which [`verify`] checks.
     pub file: Option<Vec<u8>>,
-}
-
-fn workers(wanted: Option<u32>) -> usize {
-    wanted.map_or_else(pool_size, |workers| workers.clamp(1, 1024) as usize)
 }
 
 fn reason(refusal: Refusal, limits: &CheckRequest) -> String {
@@ -132,7 +128,7 @@ impl Certify {
         let (mut sources, request) = self.host.watcher.sources(&self.request)?;
         sources.extend(check.built_in_sources());
         let mut certificate = Certificate { kind, sources, options: tla::options(&request), evidence };
-        let (meter, workers) = (&self.meter, workers(request.workers));
+        let (meter, workers) = (&self.meter, spending::workers(request.workers));
         enter_pool(workers, || match kind {
             Kind::TlaStates => tla::complete(&mut certificate, meter, workers),
             // A trace is quickly checked, and some do not stand by themselves, such as those that depend on a draw.
@@ -160,7 +156,7 @@ pub fn verify(file: &[u8], request: &VerifyRequest, host: Arc<dyn Host>) -> Veri
     let mut limits = CheckRequest::default();
     (limits.timeout, limits.memory) = (request.timeout, request.memory);
     let (meter, workers, mut sources) =
-        (spending::meter(&limits, host, request.timeout), workers(request.workers), Vec::new());
+        (spending::meter(&limits, host, request.timeout), spending::workers(request.workers), Vec::new());
     let proved = enter_pool(workers, || {
         let certificate = Certificate::read(file, &meter)?;
         let _lease = meter.lease(certificate.evidence.len())?;

@@ -10,12 +10,12 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 
 use ravel_base::{Budget, Host, Meter, Step};
-use ravel_explicit::{enter_pool, pool_size};
+use ravel_explicit::enter_pool;
 use ravel_report::{CheckRequest, Progress, Report, Stats};
 use ravel_symbolic::{Options, SolverKind};
 
 use self::search::Search;
-use crate::spending::meter;
+use crate::spending::{meter, workers};
 
 pub struct Check {
     request: CheckRequest,
@@ -45,7 +45,7 @@ impl Check {
             Err(report) => return Step::Done(Report::clone(report)),
         };
         if self.report.is_none() {
-            search.options.workers = request.workers.map_or_else(pool_size, |count| count.clamp(1, 1024) as usize);
+            search.options.workers = workers(request.workers);
             if let Step::Done(()) = enter_pool(search.options.workers, || search.run(budget, request)) {
                 self.report = Some(summary::report(search, request, stats(search.depth(), &self.meter)));
             }

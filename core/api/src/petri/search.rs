@@ -6,13 +6,13 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::{Budget, Diagnostic, Meter, Phase, Sources, Step};
-use ravel_explicit::{enter_pool, pool_size};
+use ravel_explicit::enter_pool;
 use ravel_petri_examine::{Answer, Examination, Options, Question, Technique};
 use ravel_petri_net::{Model, Run};
 use ravel_report::places;
 use ravel_report::{CheckRequest, NetRun, Progress, Report, Stats};
 
-use crate::spending::reason;
+use crate::spending::{reason, workers};
 
 pub struct Search {
     pub model: Arc<Model>,
@@ -30,7 +30,7 @@ impl Search {
 
     /// Pauses early when there is a new answer. It ends in the `unknown` that is due if an answer is missing.
     pub fn run(&mut self, budget: Budget, request: &CheckRequest) -> Step<Report> {
-        let workers = request.workers.map_or_else(pool_size, |count| count.clamp(1, 1024) as usize);
+        let workers = workers(request.workers);
         let options = Options { workers, wants_runs: self.wants_runs };
         let start = || Examination::new(self.model.clone(), self.questions.clone(), options, self.meter.clone());
         let engines = self.engines.get_or_insert_with(start);

@@ -177,10 +177,6 @@ impl Report {
             diagnostics,
         }
     }
-
-    pub fn theorem(&self, name: &str) -> Option<&Theorem> {
-        self.theorems.iter().find(|theorem| theorem.statement.name.as_deref() == Some(name))
-    }
 }
 
 impl Status {

@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use ravel_base::limits::VALUE_DEPTH;
-use ravel_base::{Lease, Meter};
+use ravel_base::{Lease, Meter, stack_position};
 
 use crate::problem::{Fallible, Problem};
 use crate::{Evaluator, Value};
@@ -40,12 +40,6 @@ impl Guard {
     pub fn start(&mut self) {
         self.stack_start = stack_position();
     }
-}
-
-#[inline(always)]
-fn stack_position() -> usize {
-    let marker = 0u8;
-    core::hint::black_box(&raw const marker).addr()
 }
 
 impl Evaluator<'_> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use ravel_api::agents::{Protocol, scaffold};
 use ravel_machine::console;
 use ravel_report::Topology;
-use ravel_workspace::{GUIDE, Workspace, write_file};
+use ravel_workspace::{CHANNEL_BOUND, GUIDE, Workspace, write_file};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -17,9 +17,6 @@ use crate::processes::{self, Process};
 use crate::sealed::{Engine, Files};
 use crate::session::{Prompt, Session};
 use crate::{Fallible, reply, rules, usage};
-
-/// That of `ravel protocol scaffold`.
-const CHANNEL_BOUND: u32 = 3;
 
 const SPEC: &str = "Protocol.tla";
 const CONFIG: &str = "Protocol.cfg";

@@ -21,6 +21,7 @@ pub use self::activity::{Activity, activity};
 use self::likeness::Versions;
 use self::steps::{Builder, choices};
 pub use self::text::{Translated, algorithm_tokens, clean, modules, stores_translation, translated};
+pub use super::analysis::bracket;
 use super::{Check, input};
 
 /// Where a search stops that need not end: that of the faulty spec, and one without its VIEW and SYMMETRY.

@@ -19,7 +19,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
-use ravel_base::{Diagnostic, Lease, Meter, Sources, Span};
+use ravel_base::{Diagnostic, Lease, Meter, Sources, Span, stack_position};
 use ravel_tla_resolve::{ExprId, Spec, VarId};
 
 use self::blame::Giver;
@@ -141,12 +141,6 @@ struct Flow<'a> {
     leased: usize,
     leases: Vec<Lease>,
     halt: Option<Halt>,
-}
-
-#[inline(always)]
-fn stack_position() -> usize {
-    let marker = 0u8;
-    core::hint::black_box(&raw const marker).addr()
 }
 
 impl Flow<'_> {

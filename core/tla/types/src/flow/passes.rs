@@ -5,10 +5,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use ravel_base::{CompactSort, Diagnostic, Meter, Phase, Sources};
+use ravel_base::{CompactSort, Diagnostic, Meter, Phase, Sources, stack_position};
 use ravel_tla_resolve::{Builtin, Def, DefId, DefKind, ExprId, ExprKind, InstanceId, Model, Named};
 
-use super::{Context, Flow, Mode, Pass, Variable, stack_position};
+use super::{Context, Flow, Mode, Pass, Variable};
 use crate::lattice::{Lattice, Ty};
 use crate::{Seen, Types};
 
