@@ -75,7 +75,13 @@ impl Folder {
         let output = self.command(line).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| {
             let text = String::from_utf8(bytes).unwrap();
-            text.lines().filter(|line| !line.trim_start().starts_with("time ")).collect::<Vec<_>>().join("\n")
+            let mut lines: Vec<_> = text.lines().filter(|line| !line.trim_start().starts_with("time ")).collect();
+            if line.starts_with("mcc") {
+                // Engines race for the answers, so neither their order nor who gave them is fixed.
+                lines.iter_mut().for_each(|line| *line = line.split(" TECHNIQUES").next().unwrap());
+                lines.sort();
+            }
+            lines.join("\n")
         });
         (output.status.code().unwrap(), stdout, stderr)
     }

@@ -70,9 +70,9 @@ impl Source {
 
     /// The text of a line, without its ending.
     pub fn line(&self, line: u32) -> &str {
-        let start = self.line_starts.get((line as usize).wrapping_sub(1));
+        let Some(&start) = self.line_starts.get((line as usize).wrapping_sub(1)) else { return "" };
         let end = self.line_starts.get(line as usize).map_or(self.text.len(), |&next| next as usize - 1);
-        start.map_or("", |&start| &self.text[start as usize..end])
+        &self.text[start as usize..end]
     }
 }
 
