@@ -1,16 +1,16 @@
-//! Sorts the functions by name, and drops the names. Like code then lies together, which saves 5% after gzip.
+//! Puts like functions together, which makes a module smaller after gzip, and drops their names.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
 
 use wasm_encoder::reencode::{Error, Reencode};
 use wasm_encoder::{CodeSection, FunctionSection, Module};
-use wasmparser::{
-    CodeSectionReader, CustomSectionReader, FunctionSectionReader, KnownCustom, Name, Parser, Payload, TypeRef,
-};
+use wasmparser::{CodeSectionReader, CustomSectionReader, FunctionSectionReader, Parser, Payload, TypeRef};
 
-pub fn by_name(bytes: &[u8]) -> Result<Vec<u8>, Error> {
-    let (mut imported, mut defined, mut names) = (0, 0, HashMap::new());
+use crate::likeness;
+
+pub fn by_likeness(bytes: &[u8]) -> Result<Vec<u8>, Error> {
+    let (mut imported, mut bodies) = (0, Vec::new());
     for payload in Parser::new(0).parse_all(bytes) {
         match payload? {
             Payload::ImportSection(imports) => {
@@ -18,19 +18,11 @@ pub fn by_name(bytes: &[u8]) -> Result<Vec<u8>, Error> {
                     imported += u32::from(matches!(import?.ty, TypeRef::Func(_)));
                 }
             }
-            Payload::FunctionSection(functions) => defined = functions.count(),
-            Payload::CustomSection(section) => {
-                let KnownCustom::Name(subsections) = section.as_known() else { continue };
-                for subsection in subsections {
-                    let Name::Function(map) = subsection? else { continue };
-                    names = map.into_iter().map(|it| it.map(|it| (it.index, it.name))).collect::<Result<_, _>>()?;
-                }
-            }
+            Payload::CodeSectionEntry(body) => bodies.push(&bytes[body.range()]),
             _ => {}
         }
     }
-    let mut sources: Vec<_> = (0..defined).collect();
-    sources.sort_by_key(|at| names.get(&(imported + at)));
+    let sources: Vec<_> = likeness::order(&bodies).into_iter().map(|at| at as u32).collect();
     let moves = sources.iter().zip(imported..).map(|(from, to)| (imported + from, to)).collect();
 
     let mut module = Module::new();
