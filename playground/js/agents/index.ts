@@ -3,6 +3,7 @@
 import type { ProtocolReport, Ravel, VerifyProtocolOptions } from "ravel-check";
 import diagnosticCss from "../../../wasm/npm/src/ui/diagnostic.css";
 import { define, emit, shadow } from "../../../wasm/npm/src/ui/dom.js";
+import headlineCss from "../../../wasm/npm/src/ui/headline.css";
 import { upgrade } from "../../../wasm/npm/src/ui/properties.js";
 import verdictCss from "../../../wasm/npm/src/ui/verdict.css";
 import common from "../elements/common.css";
@@ -48,7 +49,7 @@ interface Situation {
 }
 
 class RavelAgents extends HTMLElement {
-  readonly #root = shadow(this, diagnosticCss + verdictCss + common + css + chartCss + guardCss);
+  readonly #root = shadow(this, diagnosticCss + headlineCss + verdictCss + common + css + chartCss + guardCss);
   readonly #protocol = new ProtocolView(() => {
     allowsEndless = true;
     emit(this, "ravel-run");

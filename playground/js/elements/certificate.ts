@@ -3,6 +3,7 @@
 import { type CertifiedSource, Ravel, type Verification, type VerifyOptions } from "ravel-check";
 import { prose } from "../../../wasm/npm/src/ui/diagnostic.js";
 import { define, h, icon, shadow } from "../../../wasm/npm/src/ui/dom.js";
+import headlineCss from "../../../wasm/npm/src/ui/headline.css";
 import { capital, counted, duration, grouped, visible } from "../../../wasm/npm/src/ui/words.js";
 import { withoutClaim } from "../../../wasm/npm/src/unanswered.js";
 import { CERTIFICATE_BYTES } from "../../../wasm/npm/src/verify.js";
@@ -76,7 +77,7 @@ class RavelCertificate extends HTMLElement {
   constructor() {
     super();
     const head = h("div", { class: "head" }, this.#name, this.#action);
-    shadow(this, common + css).append(head, this.#status, this.#details);
+    shadow(this, headlineCss + common + css).append(head, this.#status, this.#details);
   }
 
   start(file: File, atHand: AtHand, ravel: Ravel, workers: number): void {
@@ -124,9 +125,9 @@ class RavelCertificate extends HTMLElement {
   }
 
   #say(tone: string, outline: string, headline: (string | Node)[], note: string): void {
-    const mark = h("span", { class: "mark" }, icon(outline));
+    const badge = h("span", { class: "badge" }, icon(outline));
     this.#status.className = `standing ${tone}`;
-    this.#status.replaceChildren(mark, h("p", { class: "headline" }, ...headline), h("p", { class: "muted" }, note));
+    this.#status.replaceChildren(h("p", { class: "headline" }, badge, ...headline), h("p", { class: "muted" }, note));
   }
 }
 

@@ -3,6 +3,7 @@
 import type { Graph, Trace } from "ravel-check";
 import { define, emit, h, icon, shadow } from "../../../wasm/npm/src/ui/dom.js";
 import { ARROWS, Camera, zoomTools } from "../../../wasm/npm/src/ui/drawing/camera.js";
+import canvasCss from "../../../wasm/npm/src/ui/drawing/canvas.css";
 import { s } from "../../../wasm/npm/src/ui/drawing/shapes.js";
 import { inspect } from "./inspector.js";
 import { layOut } from "./layout.js";
@@ -70,7 +71,12 @@ export class RavelGraph extends HTMLElement {
       ),
     );
     this.#bar.append(...buttons);
-    shadow(this, css).append(this.#bar, this.#main, this.#notice, h("p", { id: "keys", hidden: true }, KEYS));
+    shadow(this, canvasCss + css).append(
+      this.#bar,
+      this.#main,
+      this.#notice,
+      h("p", { id: "keys", hidden: true }, KEYS),
+    );
 
     this.#canvas.addEventListener("keydown", (event) => {
       if (!event.ctrlKey && !event.metaKey && !event.altKey && this.#press(event)) event.preventDefault();

@@ -2,6 +2,8 @@
 
 import { define, h, shadow } from "../../../wasm/npm/src/ui/dom.js";
 import { download } from "../../../wasm/npm/src/ui/download.js";
+import canvasCss from "../../../wasm/npm/src/ui/drawing/canvas.css";
+import headlineCss from "../../../wasm/npm/src/ui/headline.css";
 import verdictCss from "../../../wasm/npm/src/ui/verdict.css";
 import { capital, grouped, visible } from "../../../wasm/npm/src/ui/words.js";
 import { headline, short } from "../agents/headline.js";
@@ -66,7 +68,7 @@ export class RavelLedger extends HTMLElement {
       void this.#send({ kind: "select", id: undefined });
     });
     const top = h("div", { class: "summary" }, this.#verdict, this.#actions);
-    shadow(this, verdictCss + graphCss + common + css).append(top, this.#alert, this.#body);
+    shadow(this, headlineCss + verdictCss + canvasCss + graphCss + common + css).append(top, this.#alert, this.#body);
   }
 
   /** Whether it has changes that are in no download. */

@@ -4,6 +4,7 @@ import type { Ravel } from "ravel-check";
 import diagnosticCss from "../../../wasm/npm/src/ui/diagnostic.css";
 import { prose } from "../../../wasm/npm/src/ui/diagnostic.js";
 import { define, emit, h, shadow } from "../../../wasm/npm/src/ui/dom.js";
+import tokensCss from "../../../wasm/npm/src/ui/editor/tokens.css";
 import { upgrade } from "../../../wasm/npm/src/ui/properties.js";
 import common from "../elements/common.css";
 import { ICONS, type Result, button, stem } from "../elements/result.js";
@@ -17,7 +18,7 @@ const MOST_LINES = 1000;
 class RavelProof extends HTMLElement {
   #ravel: Ravel | undefined;
   #result: Result | undefined;
-  readonly #root = shadow(this, diagnosticCss + common + css);
+  readonly #root = shadow(this, diagnosticCss + tokensCss + common + css);
   readonly #types = new Types();
   readonly #note = h("p", { class: "muted note", role: "status" });
 

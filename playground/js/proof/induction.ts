@@ -3,6 +3,8 @@
 import { type InductOptions, type InductionReport, type Location, type Project, Ravel, type Work } from "ravel-check";
 import diagnosticCss from "../../../wasm/npm/src/ui/diagnostic.css";
 import { define, emit, h, icon, shadow } from "../../../wasm/npm/src/ui/dom.js";
+import tokensCss from "../../../wasm/npm/src/ui/editor/tokens.css";
+import headlineCss from "../../../wasm/npm/src/ui/headline.css";
 import { same, upgrade } from "../../../wasm/npm/src/ui/properties.js";
 import stateCss from "../../../wasm/npm/src/ui/trace/state.css";
 import common from "../elements/common.css";
@@ -93,7 +95,7 @@ class RavelInduction extends HTMLElement {
     field.append(this.#picker, this.#action, this.#state);
     const keys = h("p", { id: "keys", hidden: true }, "Shows its counterexample. The arrow keys go to the others.");
     const parts = [field, this.#welcome, this.#outcome, this.#types.element, keys];
-    shadow(this, diagnosticCss + stateCss + common + css + inductionCss).append(...parts);
+    shadow(this, diagnosticCss + stateCss + tokensCss + headlineCss + common + css + inductionCss).append(...parts);
     this.#listen();
     this.#draw();
     upgrade(this);

@@ -2,6 +2,7 @@
 
 import type { Location, Project, Ravel, Report } from "../api.js";
 import { h, icon, shadow } from "../ui/dom.js";
+import tokens from "../ui/editor/tokens.css";
 import { Code } from "./code.js";
 import css from "./spec.css";
 
@@ -49,7 +50,7 @@ export class View {
     const bar = h("div", { class: "bar" }, this.#button, this.#status, this.#reset, this.#link);
     this.#main = h("div", { hidden: true }, this.code.element, h("div", { class: "foot" }, bar));
     this.#frame = h("div", { class: "frame", hidden: true }, this.#main, this.#waiting, this.#failure, this.#result);
-    shadow(host, css).append(this.#content, this.#frame);
+    shadow(host, tokens + css).append(this.#content, this.#frame);
     this.setRunning(false);
 
     // The inner elements' events are no business of the page's.

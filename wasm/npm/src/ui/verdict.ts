@@ -4,6 +4,7 @@ import type { NetReport, NetRun, Note, Report, Verdict, Violation } from "../api
 import diagnosticCss from "./diagnostic.css";
 import { diagnostic, hint, prose, snippet } from "./diagnostic.js";
 import { define, h, icon, shadow } from "./dom.js";
+import headlineCss from "./headline.css";
 import { same, upgrade } from "./properties.js";
 import css from "./verdict.css";
 import { capital, constants, counted, cut, duration, grouped, visible } from "./words.js";
@@ -189,7 +190,7 @@ export class RavelVerdict extends HTMLElement {
 
   constructor() {
     super();
-    shadow(this, diagnosticCss + css).append(this.#frame);
+    shadow(this, diagnosticCss + headlineCss + css).append(this.#frame);
     upgrade(this);
   }
 

@@ -18,6 +18,7 @@ import { type Services, services } from "./meaning.js";
 import { cleaned, cursorAt, isCurrent, rangeOf } from "./places.js";
 import popups from "./popups.css";
 import { access, setup } from "./setup.js";
+import tokens from "./tokens.css";
 import { startOf } from "./tokens.js";
 
 interface Properties {
@@ -53,7 +54,7 @@ const PROPERTIES = [
 const accessSlot = new Compartment();
 
 export class RavelEditor extends (HTMLElement as new () => HTMLElement & Properties) {
-  readonly #root = shadow(this, css + popups);
+  readonly #root = shadow(this, tokens + css + popups);
   readonly #values: Partial<Properties> = {};
   /** The properties that were set since the last render. */
   readonly #changed = new Set<keyof Properties>();

@@ -4,6 +4,7 @@ import type { Firing, NetOptions, NetPosition, NetRun, Report } from "../../api.
 import diagnosticCss from "../diagnostic.css";
 import { diagnostic } from "../diagnostic.js";
 import { define, emit, h, icon, shadow } from "../dom.js";
+import canvasCss from "../drawing/canvas.css";
 import { same, upgrade } from "../properties.js";
 import { press } from "../trace/keys.js";
 import transportCss from "../trace/transport.css";
@@ -115,7 +116,7 @@ export class RavelNet extends HTMLElement {
       if (event.key === "Backspace") this.#commands.previous();
       else if (this.#run || target.closest(".history")) press(event, this.#commands, this.#index);
     });
-    shadow(this, diagnosticCss + transportCss + css).append(this.#main, this.#notice);
+    shadow(this, diagnosticCss + transportCss + canvasCss + css).append(this.#main, this.#notice);
     upgrade(this);
   }
 
