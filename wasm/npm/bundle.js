@@ -1,10 +1,11 @@
 // Assembles the package from `src` and `generated`. `./dev build` runs this last.
 
+import { createHash } from "node:crypto";
 import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
-import { notices } from "./notices.js";
+import { build, transform } from "esbuild";
+import { crateNotices, notices, packageNotices } from "./notices.js";
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -58,17 +59,37 @@ const copies = {
   },
 };
 
+/** The elements' styles become strings, which minifying a script would leave as they are. */
+const styles = {
+  name: "styles",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => ({
+      contents: (await transform(readFileSync(path, "utf8"), { loader: "css", minify: true })).code,
+      loader: "text",
+    }));
+  },
+};
+
+const pairs = EDITIONS.flatMap((edition) => [`single${edition}`, `threaded${edition}`]);
+const ENGINES = [...pairs, `single${AGENTS}`];
+
+/** It changes with all that a page and its workers have to agree on. */
+const digest = createHash("sha256").update(readFileSync("src/protocol.ts"));
+for (const name of ENGINES) digest.update(readFileSync(`generated/${name}.wasm`));
+
 const common = {
   absWorkingDir: process.cwd(),
   bundle: true,
   format: "esm",
   target: "es2022",
-  plugins: [ownPool, copies],
+  plugins: [ownPool, copies, styles],
+  define: { BUILD: JSON.stringify(digest.digest("hex").slice(0, 8)) },
   metafile: true,
   logLevel: "warning",
   // wasm-bindgen's code repeats a key, and names `import.meta` in a loader that we do not use.
   logOverride: { "duplicate-object-key": "silent", "empty-import-meta": "silent" },
 };
+const forPages = { ...common, outdir: "dist", minify: true };
 const forNode = { ...common, platform: "node", plugins: [...common.plugins, nodePlatform] };
 
 /** The script of a worker, once for each edition. */
@@ -82,40 +103,18 @@ const workers = (options, name, extension) =>
   );
 
 const results = await Promise.all([
-  build({
-    ...common,
-    entryPoints: { browser: "src/browser.ts", ui: "src/ui/index.ts" },
-    outdir: "dist",
-    splitting: true,
-    minify: true,
-    loader: { ".css": "text" },
-  }),
+  build({ ...forPages, entryPoints: { browser: "src/browser.ts", ui: "src/ui/index.ts" }, splitting: true }),
   // Built apart, so that first use fetches a single chunk. A browser cannot be made to try a failed shared one again.
   build({
-    ...common,
+    ...forPages,
     entryPoints: { embed: "src/embed/index.ts" },
     chunkNames: "embed-[name]-[hash]",
-    outdir: "dist",
     splitting: true,
-    minify: true,
-    loader: { ".css": "text" },
   }),
   // Also apart, so that a page without nets loads no more files because of them.
-  build({
-    ...common,
-    entryPoints: { "ui-net": "src/ui/net/index.ts" },
-    outdir: "dist",
-    minify: true,
-    loader: { ".css": "text" },
-  }),
-  build({ ...common, entryPoints: { ledger: "src/ledger/index.ts" }, outdir: "dist", minify: true }),
-  build({
-    ...common,
-    entryPoints: { "layout-worker": "src/ui/drawing/worker.ts" },
-    outdir: "dist",
-    format: "iife",
-    minify: true,
-  }),
+  build({ ...forPages, entryPoints: { "ui-net": "src/ui/net/index.ts" } }),
+  build({ ...forPages, entryPoints: { ledger: "src/ledger/index.ts" } }),
+  build({ ...forPages, entryPoints: { "layout-worker": "src/ui/drawing/worker.ts" }, format: "iife" }),
   // A classic script without imports can also be started from a copy, as it must be if it comes from another origin.
   ...workers(
     { ...common, entryPoints: ["src/worker/browser.ts"], format: "iife", minify: true },
@@ -147,14 +146,19 @@ writeFileSync(
   readFileSync("dist/embed.js", "utf8").replace(/\bimport\((?!")/g, "$&/* @vite-ignore */"),
 );
 
-const pairs = EDITIONS.flatMap((edition) => [`single${edition}`, `threaded${edition}`]);
-for (const name of [...pairs, `single${AGENTS}`, "command", "ledger"]) {
+for (const name of [...ENGINES, "command", "ledger"]) {
   copyFileSync(`generated/${name}.wasm`, `dist/${name}.wasm`);
 }
 // The elements need a DOM, but a server must be able to import a page's modules.
 writeFileSync("dist/node-ui.js", "export {};\n");
 copyFileSync("../../LICENSE", "LICENSE");
-copyFileSync("../../docs/npm.md", "README.md");
+// The package has none of the other pages, so a link to one becomes its name.
+writeFileSync(
+  "README.md",
+  readFileSync("../../docs/npm.md", "utf8").replace(/\[([^\]]+)\]\(([\w-]+\.md)(?:#[^)]*)?\)/g, (_, words, page) =>
+    words === page ? `docs/${page}` : `${words} (docs/${page})`,
+  ),
+);
 
 // Only the declarations that the entry points reach. The others name packages that a user does not have.
 const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -169,7 +173,12 @@ for (const file of declarations) {
   }
 }
 
+const modules = ["tla", "petri", "full", "agents", "command", "ledger"].map((name) => `ravel-wasm-${name}`);
 writeFileSync(
   "dist/NOTICES.txt",
-  notices("The scripts of ravel-check contain code from these packages.", results, "."),
+  notices(
+    "The scripts of ravel-check contain code from these packages, and its WebAssembly modules from these crates.",
+    packageNotices(results, "."),
+    crateNotices("wasm32-unknown-unknown", modules),
+  ),
 );

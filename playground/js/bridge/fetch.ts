@@ -11,14 +11,18 @@ export function fileAddress(address: string, base: string): string {
 
 /** Nothing if there is no such file. It rejects with the reason, for the user. */
 export async function fetchBytes(url: string, most: number): Promise<Uint8Array | undefined> {
-  const options = { referrerPolicy: "no-referrer", signal: AbortSignal.timeout(PATIENCE_MS) } as const;
-  const response = await fetch(url, options).catch((cause: unknown) => {
-    throw new Error("its host cannot be reached, or does not let other sites read it (CORS)", { cause });
-  });
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const fail = (reason: string) => (cause: unknown) => {
+    const late = `its host cannot be reached, or is too slow to send it in ${String(PATIENCE_MS / 1000)} seconds`;
+    throw new Error(signal.aborted ? late : reason, { cause });
+  };
+  const response = await fetch(url, { referrerPolicy: "no-referrer", signal }).catch(
+    fail("its host cannot be reached, or does not let other sites read it (CORS)"),
+  );
   if (response.status === 404) return undefined;
   if (!response.ok) throw new Error(`its host answered with status ${String(response.status)}`);
   const [chunks, reader] = [[] as Uint8Array<ArrayBuffer>[], response.body?.getReader()];
-  for (let size = 0, chunk; (chunk = (await reader?.read())?.value);) {
+  for (let size = 0, chunk; (chunk = (await reader?.read().catch(fail("the connection broke")))?.value);) {
     chunks.push(chunk);
     if ((size += chunk.length) > most) {
       await reader?.cancel();

@@ -30,7 +30,7 @@ async function load(path: string, seenAt: string): Promise<Response> {
   const url = SCOPE + path;
   // Without storage there is no working offline, but there are still threads.
   const cache = await caches.open(CACHE).catch(() => undefined);
-  const kept = await cache?.match(url);
+  const kept = await cache?.match(url).catch(() => undefined);
   if (kept) return kept;
 
   // The nearest copy is as good as any if it is the right one: an earlier release's, the browser's, the server's.
@@ -71,10 +71,10 @@ function isolated({ headers: given, status }: Response, bytes: ArrayBuffer): Res
 }
 
 export async function isComplete(): Promise<boolean> {
-  const kept = await caches.open(CACHE).then(
-    (cache) => cache.keys(),
-    () => [],
-  );
+  const kept = await caches
+    .open(CACHE)
+    .then((cache) => cache.keys())
+    .catch(() => []);
   return kept.length === FILE_PATHS.length;
 }
 

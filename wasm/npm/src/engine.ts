@@ -20,6 +20,18 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** An instance never gives memory back, so one that has grown by more than this is not kept for another job. */
 const KEPT_BYTES = 256 << 20;
 
+/**
+ * A pool's memory passes through the calling thread, so it is freed only when that thread collects its garbage. The
+ * collector does not know how large it has grown, but a buffer that is dropped at once hurries it, and costs no pages.
+ */
+function hurryCollector(): void {
+  try {
+    new ArrayBuffer(KEPT_BYTES).slice(0, 0);
+  } catch {
+    // Failing to allocate has had the same effect.
+  }
+}
+
 export type Observers = Pick<CheckOptions, "signal" | "onProgress" | "onPrint"> & {
   /** Called with each file that is read from disk. */
   onRead?: (path: string) => void;
@@ -61,6 +73,7 @@ export class Engine {
     // A browser lets a terminated worker run on for a while.
     Atomics.store(this.#stop, 0, 1);
     for (const worker of this.#workers.splice(0)) worker.terminate();
+    if (this.threads > 1) hurryCollector();
   }
 
   /** Runs one job. The next may start when this one has ended, unless the engine has been discarded. */
@@ -128,7 +141,7 @@ export class Engine {
         giveUpAfter((job.request.timeout ?? Infinity) * 1000 + TIMEOUT_GRACE_MS, "the time limit was reached");
       })
       .catch((error: unknown) => {
-        giveUp(`the engine could not start: ${String(error)}`);
+        giveUp(`the engine could not start: ${error instanceof Error ? error.message : String(error)}`);
       });
     try {
       return await report;

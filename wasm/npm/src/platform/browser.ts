@@ -1,14 +1,16 @@
 import type { Notice } from "../protocol.js";
+import { workerName } from "./build.js";
 import { locate } from "./locate.js";
 import type { Platform } from "./platform.js";
-import { compileFrom, workerScript } from "./script.js";
+import { ADVICE, compileFrom, workerScript } from "./script.js";
 
 export const platform: Platform = {
   sharesMemory: globalThis.crossOriginIsolated,
   stackBytes: 400 << 10,
   shadowStackBytes: 8 << 20,
   cores: () => navigator.hardwareConcurrency || 1,
-  memoryBytes: () => Infinity,
+  // The system ends a tab that takes all there is. Only some browsers tell how much that is, in GiB.
+  memoryBytes: () => ((navigator as { deviceMemory?: number }).deviceMemory ?? Infinity) * 2 ** 30 * 0.5,
 
   compile: (flavour) => compileFrom(locate(`${flavour}.wasm`)),
 
@@ -17,13 +19,13 @@ export const platform: Platform = {
       listen({ kind: "crash", reason: `a worker failed: ${why}` });
     };
     const started = workerScript(locate(`browser-worker${edition}.js`)).then((script) => {
-      const worker = new Worker(script, { name: "ravel" });
+      const worker = new Worker(script, { name: workerName() });
       worker.onmessage = (event: MessageEvent<Notice>) => {
         listen(event.data);
       };
       worker.onerror = (event) => {
         event.preventDefault();
-        const hint = script.startsWith("blob:") ? "; a content security policy must have `worker-src blob:`" : "";
+        const hint = script.startsWith("blob:") ? "; a content security policy must have `worker-src blob:`" : ADVICE;
         fail(event.message || `its script did not load${hint}`);
       };
       return worker;

@@ -1,8 +1,13 @@
 // How a browser gets the package's other files.
 
+/** A file may also be missing because a later release has taken its place. */
+export const ADVICE = "; check the connection, or reload the page";
+
 export async function download(url: URL): Promise<Response> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url.href} gave status ${String(response.status)}`);
+  const response = await fetch(url).catch((cause: unknown) => {
+    throw new Error(`${url.href} did not load${ADVICE}`, { cause });
+  });
+  if (!response.ok) throw new Error(`${url.href} gave status ${String(response.status)}${ADVICE}`);
   return response;
 }
 

@@ -1,6 +1,7 @@
 // The script of a worker in a browser.
 
-import type { Order } from "../protocol.js";
+import { MIXED_RELEASES, workerName } from "../platform/build.js";
+import type { Notice, Order } from "../protocol.js";
 import { connect, crash } from "./host.js";
 import { obey } from "./obey.js";
 
@@ -21,7 +22,8 @@ connect({
 });
 
 addEventListener("message", (event: MessageEvent<Order>) => {
-  obey(event.data).catch(crash);
+  if (self.name === workerName()) obey(event.data).catch(crash);
+  else postMessage({ kind: "crash", reason: MIXED_RELEASES } satisfies Notice);
 });
 
 // A trap inside a Rust future does not reject the future's promise. It surfaces in one of these two ways.

@@ -2,6 +2,7 @@
 
 import type { NetAnswer, Progress } from "../../generated/types.js";
 import type { Files } from "../api.js";
+import { MIXED_RELEASES } from "../platform/build.js";
 import type { Notice, StopFlag } from "../protocol.js";
 
 /** What differs between a browser and Node, as a worker sees it. */
@@ -68,6 +69,8 @@ export function explain(error: string): string {
     return "WebAssembly has no more memory to give";
   }
   if (/call stack|too much recursion/i.test(error)) return "the spec recurses too deeply for this thread's stack";
+  // The module is of another release than this script.
+  if (error.startsWith("LinkError")) return MIXED_RELEASES;
   return `the engine stopped: ${error}`;
 }
 
