@@ -92,10 +92,12 @@ const LINES = [
   [0, "petri nets/locks --examination UpperBounds --workers 1 --output json"],
   [2, "mcc nets/locks --examination LTLCardinality"],
   [0, "tlc -help"],
-  [2, ""],
+  [2, "chek examples/DieHard.tla"],
+  [2, "check examples/DieHard.cfg"],
+  [2, "cert-check Nowhere.cert --json"],
+  [2, "check examples/hardware/ring.aag --coverage"],
   [0, "check --help"],
   [0, "--version"],
-  [0, "completions bash"],
 ];
 
 for (const [status, line] of LINES) {
@@ -170,6 +172,22 @@ test("mcc writes an answer at once, and keeps it after Ctrl-C", { timeout: 120_0
   child.stdout.on("data", (data) => (lines += data)).once("data", () => child.kill("SIGINT"));
   assert.deepEqual(await once(child, "close"), [3, null]);
   assert.match(lines, /^FORMULA can-fill TRUE TECHNIQUES .*\nFORMULA can-always-empty CANNOT_COMPUTE\n$/);
+});
+
+test("help and completions have what the package can run, and the help says where the rest is", () => {
+  const { status, stderr: help } = outcome(packaged, "");
+  assert.deepEqual([status, help], [2, outcome(packaged, "--help").output]);
+  const lines = help.trimEnd().split("\n");
+  assert.ok(lines.length <= 24 && lines.every((line) => line.length <= 80), help);
+  const [here, there] = help.split("In the native binary");
+  assert.ok(/\bdocs\b/.test(here) && !/lint|tutorial|Other/.test(here) && /lint[^]*tutorial/.test(there), help);
+  const script = outcome(packaged, "completions fish").output;
+  assert.ok(script.includes("-l max-states") && script.includes('"docs"') && !script.includes('"lint"'));
+});
+
+test("cert-check reads standard input", () => {
+  const input = readFileSync(join(root, "core/api/tests/certificates/kept/ranks.cert"));
+  assert.equal(outcome(packaged, "cert-check -", { input }).status, 0);
 });
 
 test("compare is left to the native binary", () => {

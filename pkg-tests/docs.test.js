@@ -205,7 +205,7 @@ test("paths choose the files, and finding nothing is an error", () => {
     [["none"], /nothing to check: no block declares a verdict in 1 Markdown file\n/],
     [["sub", "gone.md"], /cannot read gone\.md: no such file/],
     [["/dev/zero"], /larger than 16 MiB/],
-    [["--timeout", "soon"], /--timeout takes a number/],
+    [["--timeout", "soon"], /--timeout.*write a number/],
     [["--timout", "1"], /--timout/],
   ];
   for (const [words, message] of refusals) {
@@ -217,7 +217,7 @@ test("paths choose the files, and finding nothing is an error", () => {
 });
 
 test("the help mentions it, and other commands do without the Markdown parser", () => {
-  assert.match(ravel(project, "--help").stdout, /^ {2}docs +Check the specs in Markdown/m);
+  assert.match(ravel(project, "help").stdout, /^ {2}docs +Check the specs in Markdown/m);
   assert.match(ravel(project, "docs", "--help").stdout, /Usage: ravel docs/);
   assert.match(ravel(project, "help", "docs").stdout, /Usage: ravel docs/);
   const hasParser = (file) => readFileSync(join(project, "node_modules/ravel-check", file), "utf8").includes("linkify");

@@ -29,7 +29,7 @@ for (const name of ["Lease", "Transfers", "Elevator"]) {
     const explanation = await explain(report, options);
     const words = ["explain", options.spec, "--output", "json"];
     const { status, stdout } = spawnSync(native, words, { cwd: join(root, "examples"), encoding: "utf8" });
-    assert.deepEqual([status, JSON.parse(stdout)], [1, explanation]);
+    assert.deepEqual([status, JSON.parse(stdout)], [1, { verdict: null, reason: null, ...explanation }]);
     assert.ok(explanation.causes.length > 0 && explanation.violation.kind === report.violation.kind);
     assert.deepEqual(await explain(report.trace, options), explanation);
   });

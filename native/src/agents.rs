@@ -5,24 +5,24 @@ use ravel_report::command_line::{Colors, Exit};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Hold an AI agent's tool calls to a policy: grade a finished run, or block calls as they come
+    /// Grade or block an AI agent's tool calls by a policy
     Guard(ravel_guard::GuardCommand),
 
-    /// Design, verify and run a coordination protocol for several agents
+    /// Design, verify and run a protocol for several agents
     #[command(subcommand)]
     Protocol(Protocol),
 
-    /// Keep a ledger of evidence, and trace and retract what rests on a bad input
+    /// Keep evidence, and retract what rests on a bad input
     #[command(subcommand)]
     Ledger(Ledger),
 
-    /// Have a language model mend a spec until it holds, without weakening its properties
+    /// Have a language model mend a spec, and keep its properties
     Repair(ravel_design::Repair),
 
     /// Say which language models and agent harnesses are available
     Doctor(ravel_design::Doctor),
 
-    /// Offer the checker's jobs as MCP tools, over standard input and output
+    /// Offer the checker as MCP tools, on standard input and output
     Mcp(ravel_mcp::Mcp),
 }
 

@@ -8,6 +8,7 @@ mod all_sizes;
 mod authors;
 mod certificate;
 mod check;
+mod commands;
 mod compare;
 mod competition;
 mod contest;
@@ -20,8 +21,6 @@ mod graph;
 mod heap;
 mod heavy;
 mod inference;
-#[cfg(any(feature = "agents", feature = "authors", feature = "proofs"))]
-mod own_flags;
 mod pcal;
 mod presenter;
 mod tlc;
@@ -31,7 +30,9 @@ mod watch;
 use std::hash::{BuildHasher, RandomState};
 
 use ravel_machine::console;
-use ravel_report::command_line::{self, Invocation};
+use ravel_report::command_line::{self, Edition, Invocation, Parsed, Surroundings};
+
+use crate::commands::Own;
 
 fn main() {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
@@ -39,21 +40,14 @@ fn main() {
     if arguments.first().is_some_and(|command| command == "tlc") {
         tlc::run(&arguments[1..], fresh_seed);
     }
-    let colors = console::automatic_colors();
-    #[cfg(feature = "agents")]
-    own_flags::intercept(&arguments, colors, agents::run);
-    #[cfg(feature = "authors")]
-    own_flags::intercept(&arguments, colors, authors::run);
-    #[cfg(feature = "proofs")]
-    own_flags::intercept(&arguments, colors, ravel_proof_command::run);
-    if let Some((options, output)) = command_line::comparison(&arguments, colors) {
-        compare::run(&options, &output);
-    }
-    if let Some((options, colors)) = command_line::tutorial(&arguments, colors) {
-        tutorial::run(&options, colors);
-    }
     let variable = |name: &str| std::env::var_os(name).map(|value| value.to_string_lossy().into());
-    match command_line::parse_in(&variable, &arguments, colors, fresh_seed) {
+    let (colors, columns) = (console::automatic_colors(), console::stdout_columns());
+    let around = Surroundings { variable: &variable, colors, columns, fresh_seed };
+    let invocation = match command_line::parse::<Own>(Edition::Native, &arguments, &around) {
+        Parsed::Shared(invocation) => *invocation,
+        Parsed::Own(command, colors) => Invocation::Reply(command.run(colors)),
+    };
+    match invocation {
         Invocation::Reply(exit) => console::exit(&exit.stdout, &exit.stderr, exit.code),
         Invocation::Check { request, output, storage } => check::run(request, storage, output),
         Invocation::Watch { request, output } => watch::run(request, output),
@@ -63,8 +57,8 @@ fn main() {
         Invocation::ProveAllSizes { request, path, output } => all_sizes::run(request, path, output),
         #[cfg(not(feature = "proofs"))]
         Invocation::ProveAllSizes { output, .. } => {
-            let report = ravel_report::Report::error("usage", "this build of Ravel has no `--all-sizes`", None);
-            let exit = output.report(&report, None);
+            let hint = Some("build it with its default features");
+            let exit = output.mistake("`--all-sizes` is not in this build of Ravel", hint);
             console::exit(&exit.stdout, &exit.stderr, exit.code)
         }
         Invocation::Induct { request, output } => inference::induct(request, output),
@@ -74,5 +68,6 @@ fn main() {
         Invocation::Examine { request, agenda, output } => contest::run(request, agenda, output),
         Invocation::Graph { request, output } => graph::run(request, output),
         Invocation::Pcal { request, flags, output } => pcal::run(request, flags, output),
+        Invocation::Docs { .. } => unreachable!("only the npm package adds that command"),
     }
 }

@@ -93,6 +93,14 @@ fn the_invariant_of_three_managers_is_proved_for_any_number() {
 }
 
 #[test]
+fn junit_says_what_was_proved_and_counts_no_states() {
+    let folder = Folder::with("Lock", LOCK);
+    folder.write("Lock.cfg", "SPECIFICATION Spec CONSTANT Clients = {a, b} INVARIANT Alone");
+    let xml = String::from_utf8(folder.run("prove Lock.tla --all-sizes --output junit").stdout).unwrap();
+    assert!(xml.contains("for all constants") && xml.contains("Lock_proof.tla") && !xml.contains("distinct"), "{xml}");
+}
+
+#[test]
 fn a_task_gets_a_submission_that_passes_however_it_was_saved() {
     let folder = Folder::with("Lock", LOCK);
     let task = |helpers: &str| {

@@ -104,11 +104,13 @@ fn a_usage_error_is_a_report_too() {
         assert_eq!(check(words)["diagnostics"][0]["code"], "usage", "{words}");
         let (code, stdout, stderr) = run(&format!("check {words}"));
         assert_eq!((code, stdout.as_str()), (2, ""));
-        assert!(stderr.starts_with("error: "), "{stderr}");
+        assert!(stderr.starts_with("error[usage]: "), "{stderr}");
     }
     assert_eq!(report_in(&ravel("chekc --output=json").output().unwrap())["verdict"], "error");
 }
 
+// Limit: Distinct states
+// Limit: Memory
 #[test]
 fn each_limit_ends_in_unknown_with_counts() {
     for (limit, reason) in

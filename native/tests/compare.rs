@@ -112,7 +112,7 @@ fn a_tlc_that_is_missing_or_fails_is_an_error() {
         ("true", "T.tla", "TLC ended without a verdict (exit status: 0), and wrote nothing"),
         (" ", "T.tla", "--tlc is empty"),
         ("java 'x", "T.tla", "cannot split --tlc into words: missing closing quote"),
-        (TLC, "U.tla", "cannot read U.tla: entity not found"),
+        (TLC, "U.tla", "there is no file U.tla"),
         (TLC, "T.aag", "T.aag must end in .tla"),
     ] {
         let (code, stdout) = run(folder.path(), tlc, &format!("{spec} --output json"));

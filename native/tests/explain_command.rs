@@ -36,7 +36,6 @@ fn each_outcome_has_its_exit_code() {
         ("Nowhere.tla", 2, "error"),
         ("DieHard.tla --trace DieHard.cfg", 2, "error"),
         ("DieHard.tla --trace nowhere.json", 2, "error"),
-        ("hardware/digit.btor2", 2, "error"),
         ("../native/tests/specs/Endless.tla --timeout 0.1", 3, "unknown"),
     ] {
         let (exit, json) = run(&Vec::from_iter(["explain", "--output", "json"].into_iter().chain(words.split(' '))));
@@ -57,6 +56,8 @@ fn a_code_is_explained_with_an_example() {
     assert!(code == 0 && text.contains("+ Limit == 3"), "{text}");
     let (_, json) = run(&["explain", "error[unknown-name]", "--output", "json"]);
     assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["meanings"][0]["code"], "unknown-name");
-    let (code, text) = run(&["explain", "unknown-nam"]);
-    assert!(code == 2 && text.contains("alike: unknown-name"), "{text}");
+    for (word, message) in [("unknown-nam", "alike: unknown-name"), ("hardware/digit.btor2", "only a TLA+ spec")] {
+        let (code, json) = run(&["explain", word, "--json"]);
+        assert!(code == 2 && json.contains(message), "{json}");
+    }
 }

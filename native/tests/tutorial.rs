@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use ravel_report::command_line::{self, Colors, Invocation};
+use ravel_report::command_line::{Invocation, Surroundings, parse_for_npm};
 use ravel_tutorial::LESSONS;
 
 const LIGHT: &str = "ravel-tutorial/1-steps/Light.tla";
@@ -93,6 +93,7 @@ fn the_text_is_wrapped_and_plain_unless_colour_is_asked_for() {
     assert!(home.run("--color always", "").1.contains('\x1b'));
 }
 
+// Limit: A check in `ravel tutorial`
 #[test]
 fn a_broken_or_endless_spec_is_reported_and_the_lesson_goes_on() {
     let home = Home::new();
@@ -118,7 +119,7 @@ fn mistakes_on_the_command_line_write_nothing() {
 
 #[test]
 fn a_shell_without_the_tutorial_points_to_those_that_have_it() {
-    let invocation = command_line::parse(&["tutorial".into()], Colors { stdout: false, stderr: false }, 0);
+    let invocation = parse_for_npm(&["tutorial".into()], &Surroundings::default());
     let Invocation::Reply(exit) = invocation else { panic!("{invocation:?}") };
     assert_shows((exit.code.into(), exit.stderr), 2, &["native ravel binary", "playground"]);
 }

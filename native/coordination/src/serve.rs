@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueHint};
+use clap::Args;
 use ravel_machine::console;
 use ravel_report::Report;
 use ravel_report::command_line::{Colors, Exit};
@@ -17,7 +17,7 @@ use crate::tokens::SecretFile;
 #[command(after_help = EXIT_CODES)]
 pub struct Serve {
     /// A new file for the address and the tokens, removed at the end [default: a temporary one]
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "FILE")]
     tokens: Option<PathBuf>,
 
     /// End when every agent is done or gone, or the run cannot finish [default: at Ctrl-C]

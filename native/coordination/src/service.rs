@@ -10,8 +10,8 @@ use clap::{Args, ValueHint};
 use ravel_api::agents::Protocol;
 use ravel_launch::Family;
 use ravel_machine::console;
-use ravel_report::command_line::{Colors, Exit, Format, Output, seconds};
-use ravel_report::text::{self, Terminal};
+use ravel_report::command_line::{Colors, Exit, Form, seconds};
+use ravel_report::text;
 use ravel_report::{Progress, Report, Verdict};
 use ravel_workspace::{Verified, VerifyFlags, Workspace, write_file};
 use serde_json::{Value as Json, json};
@@ -50,7 +50,7 @@ pub struct Flags {
     #[arg(long, value_name = "PORT", help_heading = "Service")]
     port: Option<u16>,
 
-    /// Also answer requests to this host name
+    /// Also answer requests to this host name (repeatable)
     #[arg(long, value_name = "NAME", help_heading = "Service")]
     allow_host: Vec<String>,
 
@@ -79,16 +79,15 @@ pub struct Flags {
     live: bool,
 
     /// Where each run gets a numbered folder [default: runs, in the workspace]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Output")]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
     runs: Option<PathBuf>,
 
     /// Do not show each call on standard error
     #[arg(long, help_heading = "Output")]
     quiet: bool,
 
-    /// The form of the summary on standard output
-    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    output: Format,
+    #[command(flatten)]
+    form: Form,
 }
 
 /// Seconds, up to what any clock can add to now.
@@ -115,23 +114,18 @@ impl Flags {
                 console::show_progress(progress, colors);
             }
         };
-        let terminal = Terminal { color: colors.stdout, columns: console::stdout_columns() };
-        let exit = |json: Json, text: String, verdict: Verdict| Exit {
-            stdout: if self.output == Format::Json { text::escape_json(&json.to_string()) + "\n" } else { text },
-            stderr: String::new(),
-            code: verdict.exit_code(),
-        };
+        let (output, columns) = (self.form.output(colors), console::stdout_columns());
         match workspace.examine(&self.verify.options(), &show, |_| {}) {
             Verified { report, protocol: Some(protocol), .. } if report.verdict == Verdict::Holds => {
                 report.notes.iter().for_each(|note| console::print(&format!("note: {note}")));
                 match block_on(work(Proven { workspace, protocol })) {
-                    Ok(summary) => exit(json!(summary), summary.text(terminal), summary.verdict),
-                    Err(report) => Output::new(Some(self.output), colors).report(&report, terminal.columns),
+                    Ok(summary) => output.answer(&summary, summary.verdict.exit_code(), columns, |it| summary.text(it)),
+                    Err(report) => output.report(&report, columns),
                 }
             }
             Verified { report, .. } => Exit {
                 stderr: "Nothing was started, since only a protocol that holds is served.\n".into(),
-                ..exit(json!(report), text::protocol(&report, terminal), report.verdict)
+                ..output.answer(&report, report.verdict.exit_code(), columns, |it| text::protocol(&report, it))
             },
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use ravel_machine::console;
-use ravel_report::command_line::{Colors, Exit, json_line};
+use ravel_report::command_line::{Colors, Exit};
 use ravel_report::text::{self, Terminal};
 use ravel_report::{VERSION, Verdict};
 use ravel_workspace::write_file;
@@ -86,7 +86,10 @@ impl Bench {
             console::print(&format!("task {} of {}: {name}", results.tasks.len() + 1, tasks.len()));
             let outcome = designer.design(task, &vacant_folder(None, &shown(&folder.join(name.replace('.', "_"))))?);
             results.add(name.into(), outcome);
-            write_file(&folder.join("results.json"), json_line(&results).as_bytes())?;
+            write_file(
+                &folder.join("results.json"),
+                Exit::json(&results, results.verdict.exit_code()).stdout.as_bytes(),
+            )?;
             if results.verdict == Verdict::Error {
                 break;
             }

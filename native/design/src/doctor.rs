@@ -7,11 +7,11 @@ use std::time::Duration;
 use clap::Args;
 use ravel_llm::{KEY_VARIABLES, Model, ModelFlags};
 use ravel_report::VERSION;
-use ravel_report::command_line::{Colors, Exit, Format, Output};
+use ravel_report::command_line::{Colors, Exit, Form};
 use ravel_report::text::escape_lines;
 use serde::Serialize;
 
-use crate::outcome::{json_line, shown};
+use crate::outcome::shown;
 use crate::session::model_error;
 
 const PROGRAMS: [&str; 3] = ["claude", "codex", "opencode"];
@@ -19,11 +19,17 @@ const PROGRAMS: [&str; 3] = ["claude", "codex", "opencode"];
 /// How long a program or a server gets to answer.
 const PATIENCE: Duration = Duration::from_secs(20);
 
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  the model of --model is available, or none was named
+  1  it is not available
+  2  the command line or the model's setup is at fault";
+
 #[derive(Args)]
+#[command(after_help = EXIT_CODES)]
 pub struct Doctor {
-    /// The form of the report
-    #[arg(long, value_name = "FORMAT", default_value = "text")]
-    output: Format,
+    #[command(flatten)]
+    form: Form,
 
     #[command(flatten)]
     model: ModelFlags,
@@ -67,13 +73,13 @@ impl Doctor {
         let flags = ModelFlags { model_timeout, retries: 0, ..self.model };
         let model = match flags.model.as_ref().map(|_| Model::open(&flags)).transpose() {
             Ok(model) => model.as_ref().map(examine),
-            Err(error) => return Output::new(Some(self.output), colors).report(&model_error(error), None),
+            Err(error) => return self.form.failure(colors).report(&model_error(error), None),
         };
         let keys = KEY_VARIABLES.map(|variable| Key { variable, set: ravel_llm::has_key(variable) }).into();
         let programs = PROGRAMS.map(program).into();
         let findings = Findings { version: VERSION, ravel: env!("CARGO_PKG_VERSION"), keys, programs, model };
-        let stdout = if self.output == Format::Json { json_line(&findings) } else { findings.text() };
-        Exit { stdout, stderr: String::new(), code: findings.model.is_some_and(|model| !model.available).into() }
+        let is_lacking = findings.model.as_ref().is_some_and(|model| !model.available);
+        self.form.answer(&findings, is_lacking.into(), || findings.text())
     }
 }
 

@@ -21,11 +21,18 @@ use clap::Args;
 pub use design::Design;
 pub use doctor::Doctor;
 use ravel_llm::ModelFlags;
-use ravel_report::command_line::Format;
+use ravel_report::command_line::Form;
 use ravel_report::text::{self, Terminal};
 use ravel_report::{Report, Verdict};
 use ravel_workspace::VerifyFlags;
 pub use repair::Repair;
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  holds     the checker accepts the result
+  1  violated  the attempts ran out, and a flaw is left
+  2  error     the command line, a file or the model's setup is at fault
+  3  unknown   a limit was reached, or the model gave no answer";
 
 type Fallible<T> = Result<T, Box<Report>>;
 
@@ -49,9 +56,8 @@ struct LoopFlags {
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..=50))]
     attempts: u8,
 
-    /// The form of the report
-    #[arg(long, value_name = "FORMAT", default_value = "text")]
-    output: Format,
+    #[command(flatten)]
+    form: Form,
 
     #[command(flatten)]
     verify: VerifyFlags,

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use ravel_report::command_line::{Colors, Exit, Format};
+use ravel_report::command_line::{Colors, Exit, Form};
 use ravel_report::text::{self, Terminal};
 use ravel_report::{Diagnostic, VERSION, Verdict};
 use serde::Serialize;
@@ -64,10 +64,8 @@ impl Outcome {
     }
 
     /// `success` says what `holds` means.
-    pub fn exit(&self, success: &str, format: Format, colors: Colors) -> Exit {
-        let terminal = Terminal { color: colors.stdout, columns: None };
-        let stdout = if format == Format::Json { json_line(self) } else { self.text(success, terminal) };
-        Exit { stdout, stderr: String::new(), code: self.verdict.exit_code() }
+    pub fn exit(&self, success: &str, form: Form, colors: Colors) -> Exit {
+        form.output(colors).answer(self, self.verdict.exit_code(), None, |terminal| self.text(success, terminal))
     }
 
     fn text(&self, success: &str, terminal: Terminal) -> String {
@@ -96,10 +94,6 @@ impl Outcome {
         self.folder.iter().for_each(|folder| detail("folder", folder));
         lines.join("\n") + "\n"
     }
-}
-
-pub fn json_line(value: &impl Serialize) -> String {
-    text::escape_json(&serde_json::to_string(value).expect("every key is a string")) + "\n"
 }
 
 /// A folder for results, in which nothing can be overwritten: `chosen` if it is new or empty, or else the first of

@@ -16,44 +16,41 @@ use ravel_api::Host;
 use ravel_api::agents::Guard;
 use ravel_evidence::{Answer, Job, Recorder, Witness};
 use ravel_machine::{ProcessHost, Share, console};
-use ravel_report::command_line::{Colors, Exit, Format, Output, seconds};
+use ravel_report::command_line::{Colors, Exit, Form, Format, Output, Setting, seconds, spec};
 use ravel_report::text::{self, Terminal};
 use ravel_report::{GuardRequest, Report, Stats, Verdict};
-use serde::Serialize;
 
 pub use self::grading::runs_in;
 
 const AFTER_HELP: &str = r#"Modes:
-  ravel guard Policy.tla --trace runs/        grade finished runs
-  ravel guard Policy.tla                      answer lines such as {"ask": "deploy"} on standard input
-  ravel guard Policy.tla -- node server.js    stand in front of a stdio MCP server"#;
+  ravel guard Policy.tla --trace runs/       grade finished runs
+  ravel guard Policy.tla                     answer lines on standard input,
+                                             such as {"ask": "deploy"}
+  ravel guard Policy.tla -- node server.js   stand before a stdio MCP server
+
+Exit codes:
+  0  holds     every run kept to the policy, or the input has ended
+  1  violated  a run broke it, or the guarded server failed
+  2  error     the command line, the policy or a run's file is at fault
+  3  unknown   a limit was reached, or the guard was interrupted"#;
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct GuardCommand {
     /// A .tla spec whose actions are the tools
-    #[arg(value_hint = ValueHint::FilePath)]
+    #[arg(value_parser = spec, value_hint = ValueHint::FilePath)]
     policy: String,
 
     /// The MCP server to guard, with its arguments
-    #[arg(last = true, value_name = "COMMAND", conflicts_with_all = ["trace", "describe", "output"])]
+    #[arg(last = true, value_name = "COMMAND", conflicts_with_all = ["trace", "describe", "output", "json"])]
     command: Vec<OsString>,
 
     /// Show the policy's actions and rules, and what is legal at first
     #[arg(long, conflicts_with = "trace")]
     describe: bool,
 
-    /// A .cfg file, or a .tla file with a CONFIG block [default: the policy's own, if it has one]
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Policy")]
-    config: Option<String>,
-
-    /// Give a constant a value, overriding the configuration (repeatable)
-    #[arg(long, value_name = "NAME=EXPR", help_heading = "Policy")]
-    constant: Vec<String>,
-
-    /// Also look for modules in this folder (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Policy")]
-    library: Vec<String>,
+    #[command(flatten, next_help_heading = "Policy")]
+    setting: Setting,
 
     /// Allow a tool that the policy has no action for, or with '*' every such tool (repeatable)
     #[arg(long, value_name = "TOOL", help_heading = "Policy")]
@@ -72,11 +69,11 @@ pub struct GuardCommand {
     all: bool,
 
     /// Record the verdict in this evidence ledger, citing the policy and the runs
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Grading")]
+    #[arg(long, value_name = "FILE", help_heading = "Grading")]
     ledger: Option<String>,
 
     /// Write the calls to this file, as a trace; an earlier run there is kept
-    #[arg(long, value_name = "FILE", requires = "command", value_hint = ValueHint::FilePath, help_heading = "Proxy")]
+    #[arg(long, value_name = "FILE", requires = "command", help_heading = "Proxy")]
     log: Option<PathBuf>,
 
     /// How long calls wait behind one that is cancelled, needs input or runs as a task [default: 10]
@@ -87,16 +84,15 @@ pub struct GuardCommand {
     #[arg(long, requires = "command", help_heading = "Proxy")]
     finish_cancelled: bool,
 
-    /// The form of the report on standard output [default: text]
-    #[arg(long, value_name = "FORMAT", help_heading = "Output")]
-    output: Option<Format>,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl GuardCommand {
     pub fn run(self, colors: Colors) -> Exit {
         // Where standard output carries a protocol, a report goes to standard error unless it is asked for.
         let has_report = self.describe || !self.trace.is_empty();
-        let output = Output::new(self.output.or(has_report.then_some(Format::Text)), colors);
+        let output = Output::new(self.form.given().or(has_report.then_some(Format::Text)), colors);
         let after_panic = output.clone();
         std::panic::set_hook(Box::new(move |panic| {
             let reason = format!("Ravel has a bug, please report it: {}", panic.to_string().replace('\n', " "));
@@ -114,9 +110,9 @@ impl GuardCommand {
     }
 
     fn guard(self, stack_bytes: usize, output: &Output) -> Result<Exit, Box<Report>> {
-        let mut request = GuardRequest::default();
-        (request.policy, request.config, request.constants) = (self.policy, self.config, self.constant);
-        (request.library, request.ignore, request.timeout) = (self.library, self.ignore, self.timeout);
+        let (mut request, Setting { config, constant, modules }) = (GuardRequest::default(), self.setting);
+        (request.policy, request.config, request.constants) = (self.policy, config, constant);
+        (request.library, request.ignore, request.timeout) = (modules.library, self.ignore, self.timeout);
         let host = Arc::new(ProcessHost::new(stack_bytes, console::print));
         let is_json = output.format == Some(Format::Json);
         let terminal = Terminal { color: output.colors.stdout, columns: console::stdout_columns() };
@@ -128,10 +124,10 @@ impl GuardCommand {
         if !self.trace.is_empty() {
             let graded = grading::grade(&request, &self.trace, self.all, host, recorder.as_ref().map(|it| &it.witness));
             let exit = match &graded {
-                Ok(grading) => {
-                    let stdout = if is_json { json_line(grading) } else { grading.text(terminal) };
-                    Exit { stdout, stderr: String::new(), code: grading.verdict.exit_code() }
+                Ok(grading) if is_json => {
+                    Exit::json_because(grading, grading.verdict.exit_code(), Some(&grading.words()))
                 }
+                Ok(grading) => Exit::text(grading.text(terminal), grading.verdict.exit_code()),
                 Err(report) => output.report(report, terminal.columns),
             };
             return Ok(match recorder {
@@ -141,11 +137,10 @@ impl GuardCommand {
         }
         let mut guard = Guard::new(&request, host)?;
         if self.describe {
-            let stdout = match is_json {
-                true => json_line(&outline::json(&mut guard)),
-                false => warnings(&guard, terminal) + &outline::text(&mut guard, terminal),
-            };
-            return Ok(Exit { stdout, ..Exit::default() });
+            return Ok(match is_json {
+                true => Exit::json(&outline::json(&mut guard), 0),
+                false => Exit::text(warnings(&guard, terminal) + &outline::text(&mut guard, terminal), 0),
+            });
         }
         warnings(&guard, Terminal { color: false, columns: None }).lines().for_each(console::print);
         if self.command.is_empty() {
@@ -180,8 +175,4 @@ fn answer(graded: &Result<grading::Grading, Box<Report>>) -> Answer {
 /// Grades recorded runs again, for a ledger. The calling thread needs a large stack.
 pub fn regrade(request: &GuardRequest, trace: &[String], all: bool, host: Arc<dyn Host>, witness: &Witness) -> Answer {
     answer(&grading::grade(request, trace, all, host, Some(witness)))
-}
-
-fn json_line(value: &impl Serialize) -> String {
-    text::escape_json(&serde_json::to_string(value).expect("every key is a string")) + "\n"
 }

@@ -3,16 +3,29 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand, ValueHint};
+use clap::{Arg, Args, Subcommand};
 use ravel_ledger::{Check, DEFAULT_STAGE, Ledger, Stamp};
-use ravel_report::command_line::{Colors, Exit};
+use ravel_report::command_line::{Colors, Exit, Form, json_line};
 use ravel_report::{Report, Verdict};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::add::Add;
-use crate::form::{Form, json_line};
 use crate::store::{Failure, Store, refused, unwritable};
 use crate::text;
+
+const AGGREGATE_EXIT_CODES: &str = "\
+Exit codes:
+  0  the conclusion is maintained
+  1  it is changed
+  2  the command line or the ledger is at fault
+  3  it is indeterminate, or there is no evidence";
+
+const CHECK_EXIT_CODES: &str = "\
+Exit codes:
+  0  no finding blocks
+  1  one does
+  2  the command line or the ledger is at fault";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -32,23 +45,34 @@ pub enum Command {
     Undo(On<Undo>),
 
     /// Fold a stage's decisions into one conclusion
+    #[command(after_help = AGGREGATE_EXIT_CODES, mut_arg("json", as_tracefield))]
     Aggregate(On<Aggregate>),
 
     /// Show the ledger's structure, with each entry's impact cone
-    #[command(visible_alias = "structural-view")]
+    #[command(visible_alias = "structural-view", mut_arg("json", as_tracefield))]
     View(On<View>),
 
     /// Look for refutations, dangling citations, cycles and entries on which much depends
-    #[command(visible_alias = "structural-checks")]
+    #[command(visible_alias = "structural-checks", after_help = CHECK_EXIT_CODES, mut_arg("json", as_tracefield))]
     Check(On<Checks>),
+}
+
+fn as_tracefield(json: Arg) -> Arg {
+    json.help("Print tracefield's object, without the fields that --output json adds")
+}
+
+#[derive(Args)]
+pub struct StoreFlag {
+    /// The ledger, a JSONL file
+    #[arg(long, visible_alias = "ledger", value_name = "FILE")]
+    pub store: PathBuf,
 }
 
 // A command's own flags, with those that all have. A doc comment here would become every command's help.
 #[derive(Args)]
 pub struct On<T: Args> {
-    /// The ledger, a JSONL file
-    #[arg(long, alias = "ledger", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    store: PathBuf,
+    #[command(flatten)]
+    ledger: StoreFlag,
 
     #[command(flatten)]
     own: T,
@@ -139,7 +163,7 @@ pub struct View {
     entry: Option<String>,
 
     /// Also write the view to this file, as JSON
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
 
@@ -162,7 +186,7 @@ fn named_checks(name: &str) -> Result<&'static [Check], String> {
 
 impl<T: Args> On<T> {
     fn run(self, colors: Colors, run: impl FnOnce(T, &Store, Form) -> Result<Exit, Failure>) -> Exit {
-        self.form.finish(colors, run(self.own, &Store::new(self.store), self.form))
+        self.form.finish(colors, run(self.own, &Store::new(self.ledger.store), self.form))
     }
 }
 
@@ -177,37 +201,47 @@ impl Command {
         match self {
             Command::Add(on) => on.run(colors, |add, store, form| {
                 let ids = add.run(store)?;
-                Ok(form.answer(&json!({ "ids": ids }), |_| ids.iter().flat_map(|id| [id, "\n"]).collect()))
+                Ok(form.answer(&json!({ "ids": ids }), 0, || ids.iter().flat_map(|id| [id, "\n"]).collect()))
             }),
             Command::Show(on) => on.run(colors, |show, store, form| show.run(&store.read()?, form)),
             Command::Retract(on) => on.run(colors, |it, store, form| {
                 store.amend(|ledger| {
                     let done = ledger.retract(&it.entry, &it.signature.stamp())?;
-                    Ok(form.answer(&done, |done| text::withdrawal(ledger, done)))
+                    Ok(form.answer(&done, 0, || text::withdrawal(ledger, &done)))
                 })
             }),
             Command::Supersede(on) => on.run(colors, |it, store, form| {
                 store.amend(|ledger| {
                     let done = ledger.supersede(&it.entry, &it.with, &it.signature.stamp())?;
-                    Ok(form.answer(&done, |done| text::withdrawal(ledger, done)))
+                    Ok(form.answer(&done, 0, || text::withdrawal(ledger, &done)))
                 })
             }),
             Command::Undo(on) => on.run(colors, |it, store, form| {
                 let done = store.amend(|ledger| ledger.undo(it.entry.as_deref(), &it.signature.stamp()))?;
-                Ok(form.answer(&done, text::undone))
+                Ok(form.answer(&done, 0, || text::undone(&done)))
             }),
             Command::Aggregate(on) => on.run(colors, |it, store, form| {
                 let aggregate = store.read()?.aggregate(&it.stage);
-                Ok(Exit { code: aggregate.conclusion.exit_code(), ..form.answer(&aggregate, text::aggregate) })
+                let (code, reason) = (aggregate.conclusion.exit_code(), aggregate.conclusion.name());
+                Ok(like_tracefield(form, &aggregate, code, Some(reason), text::aggregate))
             }),
             Command::View(on) => on.run(colors, View::run),
             Command::Check(on) => on.run(colors, |it, store, form| {
                 let checks = if it.check.is_empty() { Check::DEFAULT.into() } else { it.check.concat() };
                 let findings = store.read()?.check(&checks, it.include_terminal);
                 let verdict = if findings.summary.blocking_count > 0 { Verdict::Violated } else { Verdict::Holds };
-                Ok(Exit { code: verdict.exit_code(), ..form.answer(&findings, text::findings) })
+                Ok(like_tracefield(form, &findings, verdict.exit_code(), None, text::findings))
             }),
         }
+    }
+}
+
+/// With `--json`, the object has exactly tracefield's fields.
+fn like_tracefield<T: Serialize>(form: Form, answer: &T, code: u8, why: Option<&str>, text: fn(&T) -> String) -> Exit {
+    match (form.is_foreign(), form.is_json()) {
+        (true, _) => Exit::text(json_line(answer), code),
+        (_, true) => Exit::json_because(answer, code, why),
+        _ => Exit::text(text(answer), code),
     }
 }
 
@@ -215,15 +249,15 @@ impl Show {
     fn run(self, ledger: &Ledger, form: Form) -> Result<Exit, Failure> {
         if let Some(id) = &self.entry {
             let impact = ledger.impact(id, &self.stage).map_err(refused)?;
-            return Ok(form.answer(&impact, |impact| text::impact(ledger, impact)));
+            return Ok(form.answer(&impact, 0, || text::impact(ledger, &impact)));
         } else if self.history {
-            return Ok(form.answer(&json!({ "history": ledger.history() }), |_| text::history(ledger)));
+            return Ok(form.answer(&json!({ "history": ledger.history() }), 0, || text::history(ledger)));
         } else if !form.is_json() {
             return Ok(Exit { stdout: text::entries(ledger, self.active_only), ..Exit::default() });
         }
         let mut graph = ledger.graph();
         graph.entries.retain(|node| !self.active_only || node.status == ravel_ledger::Status::Active);
-        Ok(Exit { stdout: json_line(&graph), ..Exit::default() })
+        Ok(Exit::json(&graph, 0))
     }
 }
 
@@ -238,6 +272,6 @@ impl View {
             let written = out.parent().filter(|&it| it != Path::new("")).map_or(Ok(()), fs::create_dir_all);
             written.and_then(|()| fs::write(out, json_line(&view))).map_err(|error| unwritable(out, &error))?;
         }
-        Ok(form.answer(&view, text::view))
+        Ok(like_tracefield(form, &view, 0, None, text::view))
     }
 }

@@ -2,7 +2,6 @@
 
 mod add;
 mod command;
-mod form;
 mod lock;
 mod store;
 mod text;
@@ -11,8 +10,7 @@ use std::time::SystemTime;
 
 use ravel_ledger::Stamp;
 
-pub use command::Command;
-pub use form::{Form, json_line};
+pub use command::{Command, StoreFlag};
 pub use store::{Failure, Store};
 
 /// In RFC 3339, and UTC.

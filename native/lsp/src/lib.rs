@@ -18,27 +18,25 @@ mod worker;
 use std::io::{self, ErrorKind};
 use std::sync::mpsc::{self, Sender};
 
-use clap::ValueHint;
 use lsp_server::Message;
 use ravel_machine::{Share, console};
 use ravel_report::Report;
-use ravel_report::command_line::{Colors, Exit, Output};
+use ravel_report::command_line::{Colors, Exit, Library, Output, seconds, workers};
 
 use crate::server::{Event, Server, Settings};
 
 #[derive(clap::Args)]
-#[command(after_help = "An editor starts this command. docs/editors.md sets it up in Neovim, Helix and VS Code.")]
+#[command(after_help = "An editor starts this command, and talks to it on standard input and output.")]
 pub struct Lsp {
-    /// A folder to search for modules, after the spec's own
-    #[arg(long, short = 'I', value_name = "DIR", value_hint = ValueHint::DirPath)]
-    library: Vec<String>,
+    #[command(flatten)]
+    modules: Library,
 
-    /// Give up a check after this many seconds
+    /// Give up on a check after this long
     #[arg(long, value_name = "SECONDS", default_value_t = 60.0, value_parser = seconds)]
     timeout: f64,
 
     /// How many threads a check searches with [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = workers)]
     workers: Option<u32>,
 
     /// Some clients always pass this
@@ -50,10 +48,6 @@ pub struct Lsp {
     worker: bool,
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|it: &f64| it.is_finite() && *it > 0.0).ok_or("give a number of seconds above 0")
-}
-
 impl Lsp {
     pub fn run(self, colors: Colors) -> Exit {
         if self.worker {
@@ -63,7 +57,7 @@ impl Lsp {
         let refuse =
             |code, message: String| Output::new(None, colors).report(&Report::error(code, message, None), None);
         let mut library = Vec::new();
-        for folder in &self.library {
+        for folder in &self.modules.library {
             match std::fs::read_dir(folder).and_then(|_| files::absolute(folder)) {
                 Ok(folder) => library.push(folder),
                 Err(error) => {

@@ -1,8 +1,21 @@
-//! Writing a file without the risk of losing it.
+//! Opening an input, and writing a file without the risk of losing it.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
+
+/// The file that a command line names, or standard input for `-`.
+pub fn open_input(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// The message for a file that could not be read, in the words that the engine has for it.
+pub fn cannot_read(path: &str, error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => format!("there is no file {path}"),
+        kind => format!("cannot read {path}: {kind}"),
+    }
+}
 
 /// Whatever happens, the file is either the old one or the new one. It keeps its permissions, and a link stays a link.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

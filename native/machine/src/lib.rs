@@ -5,6 +5,6 @@ mod files;
 mod host;
 mod share;
 
-pub use files::{replace, replace_with};
+pub use files::{cannot_read, open_input, replace, replace_with};
 pub use host::{ProcessHost, read, set_on_signals};
 pub use share::Share;

@@ -14,9 +14,9 @@ mod worker;
 use std::io;
 use std::path::PathBuf;
 
-use clap::{ValueHint, value_parser};
+use clap::value_parser;
 use ravel_report::Report;
-use ravel_report::command_line::{Colors, Exit, Output};
+use ravel_report::command_line::{Colors, Exit, Output, workers};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use tokio::sync::Semaphore;
@@ -24,11 +24,12 @@ use tokio::sync::Semaphore;
 use crate::server::Server;
 
 #[derive(clap::Args)]
-#[command(after_help = "The tools are parse, check, simulate, prove, explain, step and verify_protocol.
-An MCP client starts this command, as in {\"command\": \"ravel\", \"args\": [\"mcp\", \"--root\", \"specs\"]}.")]
+#[command(after_help = "The tools: parse, check, simulate, prove, explain, step and verify_protocol.
+An MCP client starts this command, as in
+  {\"command\": \"ravel\", \"args\": [\"mcp\", \"--root\", \"specs\"]}")]
 pub struct Mcp {
     /// The folder whose files the tools may read
-    #[arg(long, value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", default_value = ".")]
     root: PathBuf,
 
     /// How many calls run at once; the others wait
@@ -36,7 +37,7 @@ pub struct Mcp {
     jobs: u32,
 
     /// How many threads one call searches with [default: all cores]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = workers)]
     workers: Option<u32>,
 
     /// Do one call for the server

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use ravel_base::Host;
 use ravel_machine::console;
 use ravel_proofs::all_sizes::{Answer, destination, prove};
-use ravel_report::command_line::{Exit, Format, Output};
+use ravel_report::command_line::{Exit, Output};
+use ravel_report::text::Terminal;
 use ravel_report::{CheckRequest, Report, Verdict};
 
-use crate::{Options, Request, check, exit};
+use crate::{Options, Request, check};
 
 /// Half of what `proof check` allows, so that the proof passes there with time to spare.
 const STEP_SECONDS: f64 = crate::STEP_SECONDS / 2.0;
@@ -17,10 +18,14 @@ const STEP_SECONDS: f64 = crate::STEP_SECONDS / 2.0;
 /// Gives the report too, whose trace may have to be saved.
 pub fn run(request: &CheckRequest, out: Option<&str>, host: Arc<dyn Host>, output: &Output) -> (Report, Exit) {
     let answer = answer(request, out, &host);
-    let (format, code) = (output.format.unwrap_or(Format::Text), answer.report.verdict.exit_code());
-    let exit = match output.ci {
-        Some(_) => output.report(&answer.report, console::stdout_columns()),
-        None => exit(format, output.colors, &answer, |terminal| answer.text(terminal), code),
+    let (code, columns) = (answer.report.verdict.exit_code(), console::stdout_columns());
+    let mut output = output.clone();
+    let exit = match &mut output.ci {
+        Some(ci) => {
+            ci.summary = Some(answer.text(Terminal { color: false, columns: None }));
+            output.report(&answer.report, columns)
+        }
+        None => output.answer(&answer, code, columns, |terminal| answer.text(terminal)),
     };
     (answer.report, exit)
 }

@@ -1,4 +1,4 @@
-//! `ravel proof check`, and how the commands of this crate start and end.
+//! `ravel proof check`, and how the commands of this crate run a check.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -10,9 +10,7 @@ use clap::{Args, ValueHint};
 use ravel_machine::{ProcessHost, console};
 use ravel_proofs::report::{self, Report};
 use ravel_report::Verdict;
-use ravel_report::command_line::{Colors, Exit, Format};
-use ravel_report::text::{Terminal, escape_json};
-use serde::Serialize;
+use ravel_report::command_line::{Colors, Exit, Form, Library, spec};
 
 use crate::job::with_job;
 use crate::limit::Limit;
@@ -25,16 +23,22 @@ const STACK_BYTES: usize = 8 << 20;
 const PATIENCE: u32 = 30;
 const TICK: Duration = Duration::from_millis(100);
 
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  holds     every theorem is proved
+  1  violated  a step failed
+  2  error     the command line or the module is at fault
+  3  unknown   a step is undecided or omitted, or there is no solver";
+
 #[derive(Args)]
-#[command(after_help = "Exits with 0 if every theorem is proved, 1 if a step failed, 2 for an error, and otherwise 3.")]
+#[command(after_help = EXIT_CODES)]
 pub struct Check {
     /// A .tla module with theorems
-    #[arg(value_hint = ValueHint::FilePath)]
+    #[arg(value_parser = spec, value_hint = ValueHint::FilePath)]
     file: String,
 
-    /// Also look for modules in this folder (repeatable)
-    #[arg(long, short = 'I', value_name = "DIR", value_hint = ValueHint::DirPath)]
-    library: Vec<String>,
+    #[command(flatten)]
+    modules: Library,
 
     /// Check only this theorem, and the lemmas that it cites (repeatable)
     #[arg(long, value_name = "NAME")]
@@ -51,16 +55,15 @@ pub struct Check {
     #[arg(long, help_heading = "Proving")]
     no_counterexamples: bool,
 
-    /// The form of the report
-    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    output: Format,
+    #[command(flatten)]
+    form: Form,
 
     /// List every step, and not only those that are not proved
     #[arg(long, help_heading = "Output")]
     steps: bool,
 
     /// Write the obligations as SMT-LIB, and run no solver
-    #[arg(long, conflicts_with_all = ["output", "steps", "tlapm"], help_heading = "Output")]
+    #[arg(long, conflicts_with_all = ["output", "json", "steps", "tlapm"], help_heading = "Output")]
     print_smt: bool,
 }
 
@@ -74,7 +77,7 @@ impl Check {
     pub fn run(self, colors: Colors) -> Exit {
         let request = Request {
             spec: self.file,
-            library: self.library,
+            library: self.modules.library,
             theorems: self.theorem,
             lines: self.lines,
             counterexamples: !self.no_counterexamples,
@@ -92,7 +95,7 @@ impl Check {
             let steps = if self.steps { report::steps(&report, terminal) } else { String::new() };
             steps + &report::text(&report, terminal)
         };
-        exit(self.output, colors, &report, text, report.verdict.exit_code())
+        self.form.output(colors).answer(&report, report.verdict.exit_code(), console::stdout_columns(), text)
     }
 }
 
@@ -117,19 +120,4 @@ pub fn disk() -> Arc<ProcessHost> {
     let host = Arc::new(ProcessHost::new(STACK_BYTES, console::print));
     host.cancel_on_signals();
     host
-}
-
-/// Ends with `value` as one line of JSON, or with its `text`.
-pub fn exit(
-    format: Format,
-    colors: Colors,
-    value: &impl Serialize,
-    text: impl FnOnce(Terminal) -> String,
-    code: u8,
-) -> Exit {
-    let stdout = match format {
-        Format::Json => escape_json(&serde_json::to_string(value).expect("every key is a string")) + "\n",
-        Format::Text => text(Terminal { color: colors.stdout, columns: console::stdout_columns() }),
-    };
-    Exit { stdout, stderr: String::new(), code }
 }

@@ -21,7 +21,7 @@ use clap::Subcommand;
 use ravel_report::command_line::{Colors, Exit};
 
 pub use check::{check, check_with};
-pub use command::{disk, exit};
+pub use command::disk;
 pub use job::Request;
 pub use options::{Options, STEP_SECONDS};
 pub use ravel_proofs::report::{self, Report};
@@ -29,7 +29,7 @@ pub use written::proofs_in;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Check TLAPS proofs, which hold for constants of every size, and grade proof tasks
+    /// Check TLAPS proofs, and grade proof tasks
     #[command(subcommand)]
     Proof(Proof),
 }

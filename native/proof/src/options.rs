@@ -1,7 +1,7 @@
 //! The flags of every command that checks proofs.
 
 use clap::{Args, ValueHint};
-use ravel_report::command_line::seconds;
+use ravel_report::command_line::{seconds, workers};
 
 /// The time for one obligation, over all attempts at it.
 pub const STEP_SECONDS: f64 = 10.0;
@@ -18,15 +18,15 @@ pub struct Options {
     pub tlapm: Option<String>,
 
     /// How many solvers run at once [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024), help_heading = "Proving")]
+    #[arg(long, value_name = "N", value_parser = workers, help_heading = "Proving")]
     pub workers: Option<u32>,
 
     /// Give up on one obligation after this long [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, help_heading = "Proving")]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Proving")]
     pub step_timeout: Option<f64>,
 
     /// Give up on a module's proofs after this long
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, help_heading = "Proving")]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Proving")]
     pub timeout: Option<f64>,
 
     /// Neither use nor store the proofs of earlier runs

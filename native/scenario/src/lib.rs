@@ -14,8 +14,7 @@ mod scenario;
 mod web;
 
 use clap::Subcommand;
-use ravel_ledger_store::{Form, json_line};
-use ravel_report::command_line::{Colors, Exit};
+use ravel_report::command_line::{Colors, Exit, Form};
 use ravel_report::text::escape_lines;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -43,7 +42,7 @@ impl Command {
 }
 
 fn exit(form: &Form, result: &impl Serialize, text: &str, code: u8) -> Exit {
-    Exit { stdout: if form.is_json() { json_line(result) } else { escape_lines(text) }, stderr: String::new(), code }
+    form.answer(result, code, || escape_lines(text))
 }
 
 /// 128 bits, in hexadecimal.

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use ravel_ledger_store::Form;
 use ravel_report::VERSION;
-use ravel_report::command_line::Exit;
+use ravel_report::command_line::{Exit, Form};
 
 use crate::failure::{self, Fallible};
 use crate::folder::{self, Folder};
@@ -16,11 +15,11 @@ pub struct New {
     name: String,
 
     /// Its folder [default: scenarios/NAME]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, visible_alias = "out", value_name = "DIR")]
     dir: Option<PathBuf>,
 
     /// What it starts as
-    #[arg(long, default_value = "default")]
+    #[arg(long, value_name = "NAME", default_value = "default")]
     profile: Profile,
 
     /// Replace files that are already there

@@ -6,7 +6,7 @@ use ravel_llm::{Model, ModelFlags};
 use ravel_machine::console;
 
 use crate::failure::{self, Fallible};
-use crate::flow::{Adapter, Mode, Organ, Stage};
+use crate::flow::{Adapter, Flow, Mode, Organ, Stage};
 use crate::scenario::Scenario;
 
 pub const MOCK: &str = "mock";
@@ -52,6 +52,12 @@ impl Organs {
 
     pub fn of(&self, stage: &Stage) -> &Voice {
         self.0.get(organ_of(stage)).unwrap_or(&Voice::Mock)
+    }
+
+    /// Whether the judge is the mock. It never gives a verdict, so such a run only tries out the flow.
+    pub fn is_rehearsal(&self, flow: &Flow) -> bool {
+        let judges = flow.judging_stage().and_then(|id| flow.stages.get(id));
+        judges.is_some_and(|stage| flow.mode(stage) != Mode::None && matches!(self.of(stage), Voice::Mock))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ravel_ledger::{Node, Status};
-use ravel_ledger_store::json_line;
+use ravel_report::command_line::json_line;
 use ravel_report::text::escape_lines;
 use serde_json::json;
 

@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use clap::Args;
 use encoding_rs::{Encoding, UTF_8};
-use ravel_ledger_store::Form;
 use ravel_llm::Page;
 use ravel_report::VERSION;
-use ravel_report::command_line::Exit;
+use ravel_report::command_line::{Exit, Form, seconds};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -22,6 +21,9 @@ const COLUMNS: usize = 10_000;
 const SLUG: usize = 60;
 const TITLE: usize = 200;
 
+/// A longer `--timeout` counts as this one.
+const LONGEST_SECONDS: f64 = 3600.0;
+
 /// For a page whose elements are nested deeply.
 const STACK: usize = 256 << 20;
 
@@ -31,7 +33,7 @@ pub struct WebInput {
     #[arg(long, alias = "scenario", value_name = "DIR")]
     scenario_dir: PathBuf,
 
-    /// A page to fetch; give it once for each
+    /// A page to fetch (repeatable)
     #[arg(long = "url", value_name = "URL", required_unless_present = "url_file")]
     urls: Vec<String>,
 
@@ -40,7 +42,7 @@ pub struct WebInput {
     url_file: Option<PathBuf>,
 
     /// Where in the scenario the pages go
-    #[arg(long, value_name = "DIR", default_value = "inputs/web")]
+    #[arg(long, visible_alias = "out", value_name = "DIR", default_value = "inputs/web")]
     out_dir: String,
 
     /// Refuse a larger page
@@ -48,8 +50,8 @@ pub struct WebInput {
     max_bytes: u64,
 
     /// How long fetching one page may take, and so may reading it
-    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..=3600))]
-    timeout: u64,
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: f64,
 
     /// Fetch a page that is already there, and replace it if its text has changed
     #[arg(long)]
@@ -97,7 +99,7 @@ impl WebInput {
             return Ok(saved("kept"));
         }
         let place = url.rsplit_once('@').map_or(url, |(_, after_password)| after_password);
-        let timeout = Duration::from_secs(self.timeout);
+        let timeout = Duration::from_secs_f64(self.timeout.min(LONGEST_SECONDS));
         let hint = "check the address, or raise --max-bytes or --timeout; earlier pages are saved";
         let page = ravel_llm::fetch_page(url, self.max_bytes, timeout)
             .map_err(|error| failure::of_kind(error.kind, "unusable-page", format!("{place}: {error}"), hint))?;

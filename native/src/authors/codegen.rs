@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueHint, value_parser};
+use clap::{Args, value_parser};
 use ravel_api::rust::{self, Module, Walks, stamp};
-use ravel_report::command_line::{Colors, Exit, Format, Output, Resources, Source};
-use ravel_report::text::{escape_json, escape_lines};
-use ravel_report::{Report, VERSION};
+use ravel_report::Report;
+use ravel_report::command_line::{Colors, Exit, Form, Format, Output, Resources, Source, spec};
+use ravel_report::text::escape_lines;
 use serde_json::json;
 
 use crate::check;
@@ -22,10 +22,10 @@ Exit codes:
 const TRACES: &str = "traces";
 
 #[derive(Args)]
-#[command(after_help = EXIT_CODES)]
+#[command(after_help = EXIT_CODES, mut_arg("file", |file| file.help("A .tla spec").value_parser(spec)))]
 pub struct Codegen {
     /// The module's folder [default: the spec's name in snake case]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
     /// Also write this many random walks to DIR/traces, for the harness to replay
@@ -40,21 +40,20 @@ pub struct Codegen {
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
 
-    /// The form of the report on standard output
-    #[arg(long, value_name = "FORMAT", default_value = "text")]
-    output: Format,
-
     #[command(flatten)]
     source: Source,
 
     #[command(flatten)]
     resources: Resources,
+
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Codegen {
     pub fn run(self, colors: Colors) -> Exit {
-        let Codegen { out, traces, depth, seed, output, source, resources } = self;
-        let (output, mut request) = (Output::new(Some(output), colors), source.request(resources));
+        let Codegen { out, traces, depth, seed, form, source, resources } = self;
+        let (output, mut request) = (form.failure(colors), source.request(resources));
         request.seed = seed;
         check::supervise(request, output.clone(), move |request, host, ending| {
             let walks = Walks { count: traces.into(), depth: depth.into() };
@@ -95,8 +94,7 @@ fn save(module: &Module, out: Option<PathBuf>, output: &Output) -> Result<Exit, 
 
     if output.format == Some(Format::Json) {
         let paths: Vec<_> = files.iter().map(|(path, _)| path.to_string_lossy()).collect();
-        let report = json!({ "version": VERSION, "files": paths, "diagnostics": module.warnings });
-        return Ok(Exit { stdout: escape_json(&report.to_string()) + "\n", ..Exit::default() });
+        return Ok(Exit::json(&json!({ "files": paths, "diagnostics": module.warnings }), 0));
     }
     let traces = match module.traces.len() {
         0 => "add --traces 20 to get traces for the harness to replay".into(),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use clap::{Args, ValueHint};
 use ravel_api::{Host, Session};
 use ravel_machine::console;
-use ravel_report::command_line::{self, Colors, Exit, Format, Output};
+use ravel_report::command_line::{self, Colors, Exit, Form, Setting};
 use ravel_report::text::{self, Terminal};
-use ravel_report::{CheckRequest, Diagnostic, Evaluation, VERSION, Verdict};
+use ravel_report::{CheckRequest, Diagnostic, Evaluation, Verdict};
 use serde_json::json;
 
 use crate::check;
@@ -15,7 +15,7 @@ use crate::check;
 const EXIT_CODES: &str = "\
 Exit codes:
   0  the expression has a value, be that FALSE
-  2  it has none, or the command line, the spec or its configuration is at fault
+  2  it has none, or the command line or the spec is at fault
   3  a limit was reached, or the evaluation was interrupted";
 
 #[derive(Args)]
@@ -29,31 +29,22 @@ pub struct Eval {
     context: Context,
 
     /// Give up after this long
-    #[arg(long, value_name = "SECONDS", value_parser = command_line::seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = command_line::seconds)]
     timeout: Option<f64>,
 
-    /// The form of the answer on standard output
-    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    output: Format,
+    #[command(flatten)]
+    form: Form,
 }
 
 #[derive(Args)]
+#[command(mut_arg("config", |it| it.requires("spec")), mut_arg("constant", |it| it.requires("spec")))]
 pub struct Context {
     /// A .tla spec, whose definitions and constants can be used [default: the standard modules]
-    #[arg(value_hint = ValueHint::FilePath, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(value_hint = ValueHint::FilePath, value_parser = command_line::spec)]
     spec: Option<String>,
 
-    /// A .cfg file, or a .tla file with a CONFIG block [default: the spec's own]
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, requires = "spec")]
-    config: Option<String>,
-
-    /// Give a constant a value, overriding the configuration (repeatable)
-    #[arg(long, value_name = "NAME=EXPR", requires = "spec")]
-    constant: Vec<String>,
-
-    /// Also look for modules in this folder (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    library: Vec<String>,
+    #[command(flatten)]
+    setting: Setting,
 
     /// Read the PlusCal algorithm, and not the translation that is stored beside it
     #[arg(long, requires = "spec")]
@@ -71,9 +62,9 @@ pub struct Context {
 impl Context {
     /// Also gives the modules to extend.
     pub fn request(self, timeout: Option<f64>) -> (CheckRequest, Vec<String>) {
-        let mut request = CheckRequest::default();
-        (request.spec, request.config, request.constants) = (self.spec.unwrap_or_default(), self.config, self.constant);
-        (request.library, request.translate) = (self.library, self.translate);
+        let (mut request, Setting { config, constant, modules }) = (CheckRequest::default(), self.setting);
+        (request.spec, request.config, request.constants) = (self.spec.unwrap_or_default(), config, constant);
+        (request.library, request.translate) = (modules.library, self.translate);
         (request.memory, request.timeout, request.workers) = (self.memory, timeout, Some(1));
         (request, self.extends)
     }
@@ -86,22 +77,18 @@ pub fn extend(session: &mut Session, modules: &[String], host: &Arc<dyn Host>) -
 impl Eval {
     pub fn run(self, colors: Colors) -> Exit {
         let (request, modules) = self.context.request(self.timeout);
-        // Without a format, a report that ends the run from outside goes to standard error, as errors do here.
-        let output = Output::new(Some(self.output).filter(|&format| format == Format::Json), colors);
-        check::supervise(request, output, move |request, host, ending| {
+        check::supervise(request, self.form.failure(colors), move |request, host, ending| {
             let (mut session, host): (_, Arc<dyn Host>) = (Session::new(request), host);
             let result = match extend(&mut session, &modules, &host) {
                 None => session.evaluate(&self.expression, host),
                 error => Evaluation { error, ..Evaluation::default() },
             };
-            ending.exit(&match self.output {
-                Format::Text => shown(&result, colors),
-                Format::Json => {
-                    let Evaluation { text, value, error } = &result;
-                    let diagnostics = error.as_slice();
-                    let json = json!({ "version": VERSION, "text": text, "value": value, "diagnostics": diagnostics });
-                    Exit { stdout: text::escape_json(&json.to_string()) + "\n", code: code(&result), ..Exit::default() }
+            let Evaluation { text, value, error } = &result;
+            ending.exit(&match self.form.is_json() {
+                true => {
+                    Exit::json(&json!({ "text": text, "value": value, "diagnostics": error.as_slice() }), code(&result))
                 }
+                false => shown(&result, colors),
             })
         })
     }

@@ -14,10 +14,10 @@ use ravel_report::command_line::{Colors, Exit};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Report the errors in a module or a configuration, or print its syntax tree as JSON
+    /// Report the errors in a module, or print its syntax tree
     Parse(parse::Parse),
 
-    /// Find unused definitions, variables that an action leaves open, and properties that are never checked
+    /// Find unused names, open variables and unchecked properties
     Lint(lint::Lint),
 
     /// Start a spec and its configuration
@@ -32,10 +32,10 @@ pub enum Command {
     /// Say why a counterexample is one, or what an error code means
     Explain(explain::Explain),
 
-    /// Write a spec as a Rust module, with a harness that replays traces against your own code
+    /// Write a spec as a Rust module, with a harness for traces
     Codegen(codegen::Codegen),
 
-    /// Serve an editor, with the Language Server Protocol over standard input and output
+    /// Serve an editor, with the Language Server Protocol
     Lsp(ravel_lsp::Lsp),
 }
 

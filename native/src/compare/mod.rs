@@ -1,5 +1,6 @@
 //! `ravel compare`: TLC and Ravel check one spec in turn, each as a process of its own.
 
+mod flags;
 mod process;
 mod summary;
 mod tlc;
@@ -10,10 +11,11 @@ use std::path::{self, Path};
 use std::process::Command;
 
 use ravel_machine::console;
-use ravel_report::command_line::{Compare, Exit, Output};
+use ravel_report::command_line::{Colors, Exit};
 use ravel_report::{Report, Severity, Verdict, ViolationKind};
 use serde::Serialize;
 
+pub use self::flags::Compare;
 use self::process::{Ended, Runner};
 use self::summary::Comparison;
 
@@ -48,12 +50,14 @@ fn refusal(code: &str, message: String, hint: &str) -> Refusal {
     Box::new(Report::error(code, message, Some(hint.into())))
 }
 
-pub fn run(options: &Compare, output: &Output) -> ! {
-    let Exit { stdout, stderr, code } = match compare(options) {
-        Ok(comparison) => comparison.render(output),
-        Err(report) => output.report(&report, console::stdout_columns()),
-    };
-    console::exit(&stdout, &stderr, code)
+impl Compare {
+    pub fn run(self, colors: Colors) -> Exit {
+        let output = self.form.output(colors);
+        match compare(&self) {
+            Ok(comparison) => comparison.render(&output),
+            Err(report) => output.report(&report, console::stdout_columns()),
+        }
+    }
 }
 
 fn compare(options: &Compare) -> Result<Comparison, Refusal> {
@@ -64,9 +68,7 @@ fn compare(options: &Compare) -> Result<Comparison, Refusal> {
     // TLC looks for a relative configuration beside the spec, and Ravel in the working folder.
     let locate = |file: &String| {
         let found = File::open(file).and_then(|_| path::absolute(file));
-        found.map_err(|error| {
-            refusal("file-not-found", format!("cannot read {file}: {}", error.kind()), "check the path")
-        })
+        found.map_err(|error| refusal("file-not-found", ravel_machine::cannot_read(file, &error), "check the path"))
     };
     let (spec, config) = (locate(&options.spec)?, options.config.as_ref().map(locate).transpose()?);
     let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
@@ -100,7 +102,7 @@ fn ravel(
         command.arg("check").arg(spec).args(["--output", "json", "--workers", &workers.to_string()]);
         command.args(config.iter().flat_map(|config| ["--config".as_ref(), config.as_os_str()]));
         command.args(options.timeout.map(|seconds| format!("--timeout={seconds}")));
-        command.args(options.no_deadlock.then_some("--no-deadlock"));
+        command.args(options.deadlock.no_deadlock.then_some("--no-deadlock"));
         runner.run(&mut command, options.timeout.map(|seconds| seconds + GRACE))
     };
     let ended = std::env::current_exe().and_then(start).map_err(|error| {

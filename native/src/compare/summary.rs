@@ -78,11 +78,10 @@ impl Comparison {
     }
 
     pub fn render(&self, output: &Output) -> Exit {
-        let stdout = match output.format {
-            Some(Format::Json) => text::escape_json(&json!(self).to_string()) + "\n",
-            _ => self.table() + "\n" + &self.conclusion(output.colors.stdout),
-        };
-        Exit { stdout, stderr: String::new(), code: self.outcome as u8 }
+        match output.format {
+            Some(Format::Json) => Exit::json_because(self, self.outcome as u8, Some(&self.summary)),
+            _ => Exit::text(self.table() + "\n" + &self.conclusion(output.colors.stdout), self.outcome as u8),
+        }
     }
 
     fn table(&self) -> String {

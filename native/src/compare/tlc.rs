@@ -5,11 +5,10 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Command;
 
-use ravel_report::command_line::Compare;
 use ravel_report::{Verdict, ViolationKind};
 
 use super::process::{Ended, Runner};
-use super::{Refusal, Run, refusal};
+use super::{Compare, Refusal, Run, refusal};
 
 const HINT: &str =
     "give the command that starts TLC, such as --tlc 'java -XX:+UseParallelGC -cp tla2tools.jar tlc2.TLC'";
@@ -38,7 +37,7 @@ pub fn run(
     command.arg("-metadir").arg(runner.folder().join("states"));
     let beside = spec.with_extension("cfg");
     command.arg("-config").arg(config.unwrap_or(if beside.exists() { &beside } else { spec }));
-    command.args(options.no_deadlock.then_some("-deadlock")).arg(spec);
+    command.args(options.deadlock.no_deadlock.then_some("-deadlock")).arg(spec);
 
     let ended = runner
         .run(&mut command, options.timeout)

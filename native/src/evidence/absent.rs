@@ -18,9 +18,8 @@ pub struct Recording;
 impl Recording {
     pub fn start(_: Command, _: &CheckRequest, _: Option<&str>, output: &Output) -> Recording {
         if output.ledger.is_some() {
-            let hint = Some("build it with its default features".into());
-            let report = Report::error("usage", "this build of Ravel has no support for `--ledger`", hint);
-            let exit = output.report(&report, console::stdout_columns());
+            let hint = Some("build it with its default features");
+            let exit = output.mistake("`--ledger` is not in this build of Ravel", hint);
             console::exit(&exit.stdout, &exit.stderr, exit.code)
         }
         Recording

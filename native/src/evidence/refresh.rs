@@ -1,12 +1,9 @@
 //! `ravel ledger refresh`. The ledger is never locked while a job runs, and is whole between any two steps.
 
-use std::path::PathBuf;
-
-use clap::ValueHint;
 use ravel_evidence::{Changed, Entered, Home, Job, Pending, Recorder, Stale, Withdrawn, withdraw};
-use ravel_ledger_store::{Failure, Form, Store, json_line};
+use ravel_ledger_store::{Failure, Store, StoreFlag};
 use ravel_machine::{Share, console};
-use ravel_report::command_line::{Colors, Exit, Output, seconds};
+use ravel_report::command_line::{Colors, Exit, Form, Output, seconds, workers};
 use ravel_report::numbers::counted;
 use ravel_report::text::{self, Terminal};
 use ravel_report::{Report, Stats, VERSION, Verdict};
@@ -17,17 +14,16 @@ use crate::ending::Ending;
 
 const EXIT_CODES: &str = "\
 Exit codes:
-  0  holds     every job that ran again holds, or none had to, or this was a dry run
+  0  holds     every job that ran again holds, or none ran
   1  violated  one is violated
-  2  error     one ended in an error, or the command line or the ledger is at fault
+  2  error     one ended in an error, or the ledger or a flag is at fault
   3  unknown   one reached a limit, or was not run or not recorded";
 
 #[derive(clap::Args)]
 #[command(after_help = EXIT_CODES)]
 pub struct Refresh {
-    /// The ledger
-    #[arg(long, alias = "ledger", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    store: PathBuf,
+    #[command(flatten)]
+    ledger: StoreFlag,
 
     /// Say what would be withdrawn and run, and change nothing
     #[arg(long)]
@@ -42,11 +38,11 @@ pub struct Refresh {
     allow_exec: bool,
 
     /// How many threads search [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = workers)]
     workers: Option<u32>,
 
     /// Give each job this long [default: as recorded]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<f64>,
 
     #[command(flatten)]
@@ -77,17 +73,21 @@ struct Run {
 
 impl Refresh {
     pub fn run(self, colors: Colors) -> Exit {
-        self.form.finish(colors, self.refresh(Box::leak(Box::new(self.form.output(colors)))))
+        self.form.finish(colors, self.refresh(Box::leak(Box::new(self.form.failure(colors)))))
     }
 
     fn refresh(&self, output: &'static Output) -> Result<Exit, Failure> {
         // This comes first, so that a mistake is reported under the name that the user gave.
-        let mut ledger = Store::new(&self.store).read()?;
+        let mut ledger = Store::new(&self.ledger.store).read()?;
         let (store, home) = self.enter_folder().map_err(|error| {
-            Report::error("unreadable-file", format!("cannot read {}: {}", self.store.display(), error.kind()), None)
+            Report::error(
+                "unreadable-file",
+                format!("cannot read {}: {}", self.ledger.store.display(), error.kind()),
+                None,
+            )
         })?;
         let trial = withdraw(&mut ledger, &home, ravel_guard::runs_in).map_err(|error| {
-            Report::error(error.code, format!("{}: {}", self.store.display(), error.message), error.hint)
+            Report::error(error.code, format!("{}: {}", self.ledger.store.display(), error.message), error.hint)
         })?;
         drop(ledger);
         let Stale { changed, withdrawn, pending, current } =
@@ -124,13 +124,16 @@ impl Refresh {
             runs.push(run);
         }
         let refreshed = Refreshed { version: VERSION, dry_run: self.dry_run, changed, withdrawn, runs, current };
-        let stdout = if self.form.is_json() { json_line(&refreshed) } else { refreshed.summary() };
-        Ok(Exit { stdout, stderr: String::new(), code: refreshed.verdict().exit_code() })
+        let (code, reason) = (refreshed.verdict().exit_code(), "a job is not settled; `runs` says why");
+        Ok(match self.form.is_json() {
+            true => Exit::json_because(&refreshed, code, Some(reason)),
+            false => Exit::text(refreshed.summary(), code),
+        })
     }
 
     /// Stored paths start from the ledger's folder, so the jobs run there.
     fn enter_folder(&self) -> std::io::Result<(Store, Home)> {
-        let file = self.store.canonicalize()?;
+        let file = self.ledger.store.canonicalize()?;
         std::env::set_current_dir(Home::of(&file)?.folder())?;
         Ok((Store::new(&file), Home::of(&file)?))
     }

@@ -7,7 +7,7 @@ mod page;
 use std::io::{self, BufRead, IsTerminal};
 
 use ravel_machine::console;
-use ravel_report::command_line::{Colors, Output, Tutorial};
+use ravel_report::command_line::{Colors, Output};
 use ravel_report::{Report, Verdict};
 use ravel_tutorial::LESSONS;
 
@@ -16,6 +16,20 @@ use folder::{Folder, Unwritable};
 use page::Page;
 
 const CHOICES: &str = "Enter checks. Or type hint, solution, read, skip or quit.";
+
+#[derive(clap::Args)]
+pub struct Tutorial {
+    /// The number of the lesson to start with [default: where you left off]
+    lesson: Option<usize>,
+
+    /// List the lessons, and which of them you have solved
+    #[arg(long, conflicts_with = "lesson")]
+    list: bool,
+
+    /// Where your files and your progress are kept
+    #[arg(long, value_name = "DIR", default_value = "ravel-tutorial")]
+    folder: String,
+}
 
 pub fn run(options: &Tutorial, colors: Colors) -> ! {
     let output = Output::new(None, colors);

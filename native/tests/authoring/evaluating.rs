@@ -19,8 +19,7 @@ fn eval_has_the_standard_modules_or_a_spec() {
         assert_eq!((ran.code, ran.stdout.trim_end()), (0, value), "{}", ran.stderr);
     }
     let ran = folder.run("eval {1} --output json");
-    let expected = json!({ "version": 1, "text": "{1}", "value": { "#set": [{ "#bigint": "1" }] }, "diagnostics": [] });
-    assert_eq!(ran.json(), expected);
+    assert_eq!((&ran.json()["text"], &ran.json()["value"]), (&json!("{1}"), &json!({ "#set": [{ "#bigint": "1" }] })));
 }
 
 #[test]
@@ -64,6 +63,7 @@ fn the_time_limit_ends_only_its_entry() {
     assert!(ran.code == 3 && ran.stderr.contains("stopped") && ran.stdout.contains(":defs"), "{}", ran.stderr);
 }
 
+// Limit: A line piped to `ravel repl`
 #[test]
 fn a_piped_line_has_a_limit() {
     let ran = Folder::with(&[]).feed(&["repl"], &format!("1\n{}2", " ".repeat(16 << 20)));

@@ -40,7 +40,7 @@ fn a_configuration_is_matched_against_its_module() {
 fn a_faulty_algorithm_is_an_error_if_the_module_needs_it_or_it_is_asked_for() {
     let algorithm = "(* --fair algorithm A\nvariable v = 0;\nbegin L: v := ;\nend algorithm; *)";
     let folder = Folder::with(&[("Alone.tla", algorithm), ("Needs.tla", &format!("{algorithm}\nZero == v = 0"))]);
-    let cases = [("Alone.tla", 0), ("Alone.tla --deny-warnings", 1), ("Alone.tla --translate", 2), ("Needs.tla", 2)];
+    let cases = [("Alone.tla", 0), ("Alone.tla --deny-warnings", 2), ("Alone.tla --translate", 2), ("Needs.tla", 2)];
     for (words, code) in cases {
         let ran = folder.run(&format!("parse {words} --output json"));
         assert_eq!((ran.code, ran.codes().len()), (code, 1), "{words}");

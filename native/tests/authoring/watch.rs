@@ -4,7 +4,7 @@ use std::process::Child;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use ravel_report::command_line::{Colors, Invocation, parse};
+use ravel_report::command_line::{Invocation, Surroundings, parse_for_npm};
 use serde_json::Value;
 
 use crate::{Folder, counter};
@@ -79,8 +79,8 @@ fn what_cannot_be_watched_is_refused() {
         assert_eq!(counter("Typed").run(&format!("check Counter.tla --watch {flags}")).code, 2);
     }
     let words = ["check", "A.tla", "--watch"].map(Into::into);
-    let Invocation::Reply(exit) = parse(&words, Colors { stdout: false, stderr: false }, 0).without_disk() else {
+    let Invocation::Reply(exit) = parse_for_npm(&words, &Surroundings::default()) else {
         panic!("the npm package's command would run it");
     };
-    assert!(exit.code == 2 && exit.stdout.contains("`--watch` needs the native"), "{}", exit.stdout);
+    assert!(exit.code == 2 && exit.stderr.contains("`--watch` needs the native"), "{}", exit.stdout);
 }

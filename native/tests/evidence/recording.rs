@@ -1,6 +1,6 @@
 //! What `--ledger` writes, and when it writes nothing.
 
-use ravel_report::command_line::{Colors, Invocation, parse};
+use ravel_report::command_line::{Invocation, Surroundings, parse_for_npm};
 
 use super::*;
 
@@ -134,11 +134,11 @@ fn modes_with_no_verdict_to_cite_are_refused_by_name() {
 fn the_npm_command_says_that_it_keeps_no_ledger() {
     for words in ["check A.tla", "prove A.tla", "prove a.aag", "certify A.tla --out A.cert"] {
         let words: Vec<_> = words.split(' ').chain(["--ledger", "L.jsonl"]).map(Into::into).collect();
-        let Invocation::Reply(exit) = parse(&words, Colors { stdout: false, stderr: false }, 0).without_disk() else {
+        let Invocation::Reply(exit) = parse_for_npm(&words, &Surroundings::default()) else {
             panic!("{words:?} was accepted")
         };
         assert_eq!(exit.code, 2);
-        assert!(exit.stdout.contains("`--ledger` needs the native ravel binary"));
+        assert!(exit.stderr.contains("`--ledger` needs the native ravel binary"));
     }
 }
 

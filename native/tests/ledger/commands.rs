@@ -15,13 +15,13 @@ fn an_investigation_from_start_to_end() {
     says("add --type corpus_chunk --text source", 0, "e1\n");
     says("add --text claim", 0, "e2\n");
     says("add --text objection --cite e1,e2 --refutes e2 --meta severity=high", 0, "e3\n");
-    says("add --text ruling --cite e3 --verdict overturn --json", 0, r#"{"ids":["e4"]}"#);
+    says("add --text ruling --cite e3 --verdict overturn --json", 0, r#""ids":["e4"]}"#);
     says("aggregate", 1, "changed: overturned by e4");
     says("structural-checks", 1, "e3 refutes e2");
     says("check --check dangling --check hg_acyclicity", 0, "findings: 0");
     says("show --entry e1", 0, "changed; without it, no evidence");
     says("structural-view --out view.json", 0, "e1     reaches e3, e4");
-    assert_eq!(fs::read_to_string(folder.path().join("view.json")).unwrap(), run("view --output json").1);
+    assert_eq!(fs::read_to_string(folder.path().join("view.json")).unwrap(), run("view --json").1);
 
     says("retract --entry e1 --author auditor --reason stale", 0, "retracted e1 -> closure 2 entries");
     says("aggregate --json", 3, r#""conclusion":"no_evidence""#);

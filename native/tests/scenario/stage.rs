@@ -106,7 +106,13 @@ impl Stage {
     pub fn run(&self) -> Value {
         let ran = self.try_run("");
         let conclusion = &ran.json()["conclusion"];
-        assert_eq!(ran.code, Some((conclusion == "changed").into()), "{}{}", ran.stdout, ran.stderr);
+        let is_rehearsal = self.read("ledger.jsonl").contains(r#""model":"mock""#);
+        let code = match conclusion.as_str() {
+            Some("changed") => 1,
+            Some("indeterminate" | "no_evidence") if !is_rehearsal => 3,
+            _ => 0,
+        };
+        assert_eq!(ran.code, Some(code), "{}{}", ran.stdout, ran.stderr);
         if self.read("flow.toml").contains("[stages.adjudication]") {
             assert_eq!(*conclusion, self.conclusion());
         }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand, ValueHint};
 use ravel_api::agents::{Protocol, read_topology};
 use ravel_machine::{ProcessHost, console};
-use ravel_report::command_line::{Colors, Exit, Format, Output};
-use ravel_report::text::{self, Terminal};
-use ravel_report::{Progress, Report, VERSION, Verdict};
-use serde_json::{Value as Json, json};
+use ravel_report::command_line::{Colors, Exit, Form, json_line};
+use ravel_report::text;
+use ravel_report::{Progress, Report};
+use serde_json::json;
 
 use crate::folder::{CHANNEL_BOUND, Fallible, read_file, read_ir, write_scaffold};
 use crate::{GUIDE, VerifyFlags, Workspace, summary};
@@ -19,6 +19,18 @@ Exit codes:
   1  violated  there is a run that has one
   2  error     the command line or a file is at fault
   3  unknown   a limit was reached, or the check was interrupted";
+
+const VALIDATE_EXIT_CODES: &str = "\
+Exit codes:
+  0  it is valid
+  1  it is not
+  2  the command line is at fault, or the file cannot be read";
+
+const EXTRACT_EXIT_CODES: &str = "\
+Exit codes:
+  0  the files are written
+  1  they are, but there is a warning and --strict
+  2  the command line or a file is at fault";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -40,7 +52,8 @@ pub enum Command {
         form: Form,
     },
 
-    /// Check an ir.json. Exits with 1 if it is invalid
+    /// Check an ir.json
+    #[command(after_help = VALIDATE_EXIT_CODES)]
     Validate {
         /// An ir.json, or a workspace
         #[arg(default_value = ".", value_hint = ValueHint::AnyPath)]
@@ -58,6 +71,7 @@ pub enum Command {
     Verify(Verify),
 
     /// Write states.json, and tools.json if the spec declares tools
+    #[command(after_help = EXTRACT_EXIT_CODES)]
     ExtractStates {
         #[command(flatten)]
         folder: Folder,
@@ -81,13 +95,6 @@ pub enum Command {
     Guide,
 }
 
-#[derive(Args, Clone, Copy)]
-pub struct Form {
-    /// The form of the report on standard output
-    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    output: Format,
-}
-
 #[derive(Args)]
 pub struct Folder {
     /// The workspace
@@ -105,7 +112,7 @@ pub struct Scaffold {
     path: String,
 
     /// Where to write [default: beside ir.json]
-    #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
 
     /// The longest queue that the configuration lets TLC explore; 0 for no bound
@@ -125,6 +132,7 @@ pub struct Scaffold {
 }
 
 #[derive(Args)]
+#[command(mut_arg("json", |json| json.help("Print one line in the form of TraceFix's `verify --json`")))]
 pub struct Verify {
     #[command(flatten)]
     folder: Folder,
@@ -139,10 +147,6 @@ pub struct Verify {
     /// Write no file at all
     #[arg(long)]
     no_files: bool,
-
-    /// Print one line in the form of TraceFix's `verify --json`
-    #[arg(long, conflicts_with = "output", help_heading = "Output")]
-    json: bool,
 }
 
 impl Command {
@@ -162,8 +166,7 @@ impl Command {
                 (folder.form, written.map(|paths| wrote(&paths, &[], folder.form)))
             }
         };
-        outcome
-            .unwrap_or_else(|report| Output::new(Some(form.output), colors).report(&report, console::stdout_columns()))
+        form.finish(colors, outcome)
     }
 }
 
@@ -171,17 +174,10 @@ fn ir_path(path: &str) -> PathBuf {
     if Path::new(path).is_dir() { Workspace::open(path).spec.join("ir.json") } else { path.into() }
 }
 
-fn json_line(json: &Json) -> String {
-    text::escape_json(&json.to_string()) + "\n"
-}
-
 fn wrote(paths: &[PathBuf], warnings: &[String], form: Form) -> Exit {
     let paths: Vec<_> = paths.iter().map(|path| path.strip_prefix(".").unwrap_or(path).to_string_lossy()).collect();
-    if form.output == Format::Json {
-        return Exit {
-            stdout: json_line(&json!({ "version": VERSION, "files": paths, "warnings": warnings })),
-            ..Exit::default()
-        };
+    if form.is_json() {
+        return Exit::json(&json!({ "files": paths, "warnings": warnings }), 0);
     }
     let stderr = warnings.iter().map(|warning| text::escape_lines(&format!("warning: {warning}\n"))).collect();
     Exit { stdout: paths.iter().map(|path| text::escape_lines(&format!("wrote {path}\n"))).collect(), stderr, code: 0 }
@@ -189,12 +185,11 @@ fn wrote(paths: &[PathBuf], warnings: &[String], form: Form) -> Exit {
 
 fn validate(path: &Path, form: Form) -> Fallible<Exit> {
     let errors = read_topology(&read_file(path)?).err().unwrap_or_default();
-    let stdout = match (form.output, errors.is_empty()) {
-        (Format::Json, valid) => json_line(&json!({ "version": VERSION, "valid": valid, "errors": errors })),
-        (Format::Text, true) => "VALID\n".into(),
-        (Format::Text, false) => text::escape_lines(&format!("INVALID\n  - {}\n", errors.join("\n  - "))),
-    };
-    Ok(Exit { stdout, stderr: String::new(), code: u8::from(!errors.is_empty()) })
+    let valid = errors.is_empty();
+    Ok(form.answer(&json!({ "valid": valid, "errors": errors }), u8::from(!valid), || match valid {
+        true => "VALID\n".into(),
+        false => text::escape_lines(&format!("INVALID\n  - {}\n", errors.join("\n  - "))),
+    }))
 }
 
 impl Scaffold {
@@ -234,13 +229,10 @@ impl Verify {
         if !self.no_files {
             workspace.record(&mut verified, !self.no_history);
         }
-        let stdout = match self.folder.form.output {
-            _ if self.json => json_line(&summary::line(&workspace, &verified, !self.no_files)),
-            Format::Json => json_line(&json!(verified.report)),
-            Format::Text => {
-                text::protocol(&verified.report, Terminal { color: colors.stdout, columns: console::stdout_columns() })
-            }
-        };
-        Exit { stdout, stderr: String::new(), code: Verdict::exit_code(verified.report.verdict) }
+        let (form, report, code) = (self.folder.form, &verified.report, verified.report.verdict.exit_code());
+        if form.is_foreign() {
+            return Exit::text(json_line(&summary::line(&workspace, &verified, !self.no_files)), code);
+        }
+        form.output(colors).answer(report, code, console::stdout_columns(), |terminal| text::protocol(report, terminal))
     }
 }

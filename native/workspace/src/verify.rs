@@ -9,7 +9,7 @@ use clap::Args;
 use ravel_api::agents::{Protocol, VerifyProtocol};
 use ravel_api::{Budget, Step};
 use ravel_machine::{ProcessHost, Share};
-use ravel_report::command_line::seconds;
+use ravel_report::command_line::{seconds, size, workers};
 use ravel_report::text::{self, Terminal};
 use ravel_report::{Diagnostic, Progress, ProtocolOptions, ProtocolReport, Report, Severity, Verdict};
 
@@ -24,12 +24,16 @@ pub const PLAIN: Terminal = Terminal { color: false, columns: None };
 #[derive(Args, Clone, Debug)]
 pub struct VerifyFlags {
     /// Give up on verifying after this long
-    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
     pub timeout: f64,
 
     /// How many threads search [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = workers)]
     pub workers: Option<u32>,
+
+    /// The most memory for verifying, such as 512M or 4G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<u64>,
 
     /// Do not ask that every fair run ends, only that no agent is stuck for ever
     #[arg(long)]
@@ -41,6 +45,7 @@ impl VerifyFlags {
         let mut options = ProtocolOptions::default();
         (options.timeout, options.workers, options.allow_endless) =
             (Some(self.timeout), self.workers, self.allow_endless);
+        options.memory = self.memory;
         options
     }
 }

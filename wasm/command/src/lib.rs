@@ -8,7 +8,7 @@ mod tlc;
 
 use std::collections::BTreeMap;
 
-use ravel_report::command_line::{self, Colors, Dump, Output};
+use ravel_report::command_line::{self, Colors, Dump, Exit, Output, Surroundings};
 use ravel_report::text::{self, Terminal};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -20,16 +20,17 @@ pub fn parse(
     environment: &str,
     stdout: bool,
     stderr: bool,
+    columns: Option<u16>,
     fresh_seed: u32,
 ) -> Result<String, JsError> {
     let words: Vec<_> = words.into_iter().map(Into::into).collect();
     let environment: BTreeMap<String, String> = serde_json::from_str(environment)?;
     let variable = |name: &str| environment.get(name).cloned();
-    let invocation = command_line::parse_in(&variable, &words, Colors { stdout, stderr }, fresh_seed);
-    Ok(serde_json::to_string(&invocation.without_disk())?)
+    let around = Surroundings { variable: &variable, colors: Colors { stdout, stderr }, columns, fresh_seed };
+    Ok(serde_json::to_string(&command_line::parse_for_npm(&words, &around))?)
 }
 
-/// Returns an `Exit`, as do the next nine.
+/// Returns an `Exit`, as do the next ten.
 #[wasm_bindgen]
 pub fn report(output: &str, report: &str, columns: Option<u16>) -> Result<String, JsError> {
     Ok(serde_json::to_string(&read(output)?.report(&serde_json::from_str(report)?, columns))?)
@@ -49,6 +50,12 @@ pub fn certified(
     Ok(serde_json::to_string(&read(output)?.certified(read_deep(report)?, path, saved, columns))?)
 }
 
+/// `object` is the answer of a command that the package defines.
+#[wasm_bindgen]
+pub fn answer(object: &str, code: u8) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&Exit::of_object(text::escape_json(object) + "\n", code, None))?)
+}
+
 #[wasm_bindgen]
 pub fn induction(output: &str, report: &str, columns: Option<u16>) -> Result<String, JsError> {
     Ok(serde_json::to_string(&read(output)?.induction(&read_deep(report)?, columns))?)
@@ -60,8 +67,8 @@ pub fn types(output: &str, report: &str, columns: Option<u16>) -> Result<String,
 }
 
 #[wasm_bindgen]
-pub fn overwriting(output: &str, path: &str, columns: Option<u16>) -> Result<String, JsError> {
-    Ok(serde_json::to_string(&read(output)?.overwriting(path, columns))?)
+pub fn overwriting(output: &str, path: &str) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&read(output)?.overwriting(path))?)
 }
 
 #[wasm_bindgen]

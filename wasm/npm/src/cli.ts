@@ -161,7 +161,7 @@ async function certify(
   observers: Observers,
 ): Promise<Exit> {
   const how = JSON.stringify(output);
-  if (isInput(path, request)) return JSON.parse(command.overwriting(how, path, columns())) as Exit;
+  if (isInput(path, request)) return JSON.parse(command.overwriting(how, path)) as Exit;
   const { report, file } = withFile(await run({ kind }, request, observers));
   let failure: string | undefined;
   try {
@@ -183,9 +183,11 @@ async function certCheck(
     JSON.parse(command.verified(JSON.stringify(output), JSON.stringify(answer))) as Exit;
   let certificate: Uint8Array;
   try {
-    certificate = readAtMost(path, CERTIFICATE_BYTES + 1);
+    certificate = readAtMost(path === "-" ? 0 : path, CERTIFICATE_BYTES + 1);
   } catch (error) {
-    return show(withoutClaim("unreadable", `cannot read ${path}: ${reason(error)}`));
+    const isMissing = ["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
+    const why = isMissing ? `there is no file ${path}` : `cannot read ${path}: ${reason(error)}`;
+    return show(withoutClaim("unreadable", why));
   }
   const options = {
     against,
@@ -252,30 +254,20 @@ async function tlc(words: string[], freshSeed: number): Promise<Exit> {
   return JSON.parse(session.finish(now())) as Exit;
 }
 
-async function docs(words: string[]): Promise<Exit> {
+async function docs({ paths, timeout, output }: Extract<Invocation, { kind: "docs" }>): Promise<Exit> {
   const loaded = (await import(new URL("./node-docs.js", import.meta.url).href)) as typeof import("./docs/command.js");
-  const text = (report: Report, color: boolean) =>
-    render(report, {
-      format: "text",
-      drawing: null,
-      dump: null,
-      seed: null,
-      progress: "text",
-      colors: { stdout: color, stderr: color },
-    });
-  return loaded.docs(words, { ...command, color: wantsColor(stdout), text: (...given) => text(...given).stdout });
-}
-
-/** The native binary has no `docs`, so the help that the two share leaves it out. This lists it above `help`. */
-function withDocs(help: string): string {
-  return help.replace(
-    /^ {2}(\S*)help(\S* +)(?=Print this message)/m,
-    `  $1docs$2Check the specs in Markdown files\n$&`,
-  );
+  const options = { paths, timeout, json: output.format === "json", color: output.colors.stdout };
+  const text = (report: Report) => {
+    const shown = render(report, { ...output, format: "text" });
+    return shown.stdout + shown.stderr;
+  };
+  const json = (answer: object, code: number) => JSON.parse(command.answer(JSON.stringify(answer), code)) as Exit;
+  return loaded.docs(options, { ...command, text, json });
 }
 
 async function obey(invocation: Invocation): Promise<Exit> {
-  if (invocation.kind === "reply") return { ...invocation, stdout: withDocs(invocation.stdout) };
+  if (invocation.kind === "reply") return invocation;
+  if (invocation.kind === "docs") return docs(invocation);
   if (invocation.kind === "verify") return certCheck(invocation.request, invocation.path, invocation.output);
   const { request, output } = invocation;
   const observers: Observers = {
@@ -328,7 +320,6 @@ command.initSync({ module: readFileSync(new URL("./command.wasm", import.meta.ur
 const words = process.argv.slice(2);
 const freshSeed = Math.floor(Math.random() * 2 ** 32);
 if (words[0] === "tlc") await exit(await tlc(words.slice(1), freshSeed));
-if (words[0] === "docs") await exit(await docs(words.slice(1)));
-if (words.join(" ") === "help docs") await exit(await docs(["--help"]));
-const invocation = command.parse(words, JSON.stringify(env), wantsColor(stdout), wantsColor(stderr), freshSeed);
+const colors = [wantsColor(stdout), wantsColor(stderr)] as const;
+const invocation = command.parse(words, JSON.stringify(env), ...colors, columns(), freshSeed);
 await exit(await obey(JSON.parse(invocation) as Invocation));

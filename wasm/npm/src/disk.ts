@@ -10,9 +10,9 @@ export function reason(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-/** A file's size cannot be trusted: it may be a pipe, or a device without an end. */
-export function readAtMost(path: string, most: number): Uint8Array {
-  const file = fs.openSync(path, "r");
+/** A file's size cannot be trusted: it may be a pipe, or a device without an end. A number is an open file. */
+export function readAtMost(path: string | number, most: number): Uint8Array {
+  const file = typeof path === "number" ? path : fs.openSync(path, "r");
   try {
     let buffer = Buffer.allocUnsafeSlow(Math.min(fs.fstatSync(file).size + 4096, most));
     let length = 0;
@@ -22,7 +22,7 @@ export function readAtMost(path: string, most: number): Uint8Array {
     }
     return buffer.subarray(0, length);
   } finally {
-    fs.closeSync(file);
+    if (file !== path) fs.closeSync(file);
   }
 }
 

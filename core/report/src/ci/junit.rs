@@ -64,7 +64,7 @@ pub fn of_report(report: &Report, ci: &Ci, seed: Option<u64>) -> String {
         let place = first_error(&report.diagnostics).and_then(|error| error.location.as_ref());
         cases.push(Case { name: "check".into(), place, problem: undecided });
     }
-    let mut output = text::outcome(report, PLAIN);
+    let mut output = ci.summary.clone().unwrap_or_else(|| text::outcome(report, PLAIN));
     output.extend(seed.map(|seed| text::detail("seed", &format!("{seed}"), PLAIN) + "\n"));
     let name = if ci.subject.is_empty() { "ravel" } else { &ci.subject };
     suite(name, &cases, report.stats.seconds, &output)
@@ -84,7 +84,8 @@ fn formulas(report: &Report) -> Vec<(String, bool)> {
 /// What is wrong with each formula that has not been found violated.
 fn undecided(report: &Report, ci: &Ci) -> Option<Problem> {
     let problem = |outcome, kind: &str, message: &str| {
-        let details = if outcome == Outcome::Error { text::report(report, PLAIN) } else { String::new() };
+        let whole = || ci.summary.clone().unwrap_or_else(|| text::report(report, PLAIN));
+        let details = if outcome == Outcome::Error { whole() } else { String::new() };
         Some(Problem { outcome, kind: kind.into(), message: message.into(), details })
     };
     match (report.verdict, first_error(&report.diagnostics)) {

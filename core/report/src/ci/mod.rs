@@ -27,6 +27,9 @@ pub struct Ci {
     pub subject: String,
     /// Whether the search goes on after a violation.
     pub keep_going: bool,
+    /// The outcome in words, from a command that has more to say than its report.
+    #[serde(skip)]
+    pub summary: Option<String>,
 }
 
 /// What `lint` or `parse` has found in one file, or in those that it reads.

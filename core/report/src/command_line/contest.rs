@@ -2,17 +2,17 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use serde_json::json;
 
-use super::arguments::{seconds, size};
+use super::flags::{Form, Resources};
+use super::values::seconds;
 use super::{Colors, Exit, Format, Invocation, Output};
 use crate::{Agenda, CheckRequest, Completion, Examination, ExaminationReport, NetAnswer, Report, is_net, text};
 
 pub(super) const AFTER_HELP: &str = "\
 Environment:
   BK_EXAMINATION         stands in for --examination
-  BK_TIME_CONFINEMENT    in seconds; without --timeout, the command ends a little before
-  BK_MEMORY_CONFINEMENT  in MB; without --memory, the limit is three quarters of it
+  BK_TIME_CONFINEMENT    in seconds; without --timeout, it ends a little before
+  BK_MEMORY_CONFINEMENT  in MB; without --memory, the limit is three quarters
 
 Exit codes:
   0  every question is answered
@@ -20,6 +20,7 @@ Exit codes:
   3  an answer is missing";
 
 #[derive(Args)]
+#[command(mut_arg("timeout", |timeout| timeout.help("Give up after this long, for all the formulas together")))]
 pub(super) struct Contest {
     /// The folder that has model.pnml and the formulas, or a .pnml file that has them beside it
     #[arg(value_name = "DIR", default_value = ".", value_hint = ValueHint::AnyPath)]
@@ -29,21 +30,11 @@ pub(super) struct Contest {
     #[arg(long, value_name = "NAME", value_parser = examination())]
     examination: Option<Examination>,
 
-    /// How many threads search [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
-    workers: Option<u32>,
+    #[command(flatten)]
+    resources: Resources,
 
-    /// Give up after this long, for all the formulas together
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
-    timeout: Option<f64>,
-
-    /// Give up at this much memory, such as 512M or 4G [default: most of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    memory: Option<u64>,
-
-    /// The form of the answers on standard output: the contest's lines, or one object at the end
-    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    output: Format,
+    #[command(flatten)]
+    form: Form,
 }
 
 fn examination() -> impl TypedValueParser<Value = Examination> {
@@ -53,7 +44,7 @@ fn examination() -> impl TypedValueParser<Value = Examination> {
 
 impl Contest {
     pub fn invocation(self, colors: Colors, variable: &dyn Fn(&str) -> Option<String>) -> Invocation {
-        let output = Output::new(Some(self.output), colors);
+        let output = self.form.output(colors);
         let variable = |name: &str| variable(name).map(|value| value.trim().to_owned()).filter(|it| !it.is_empty());
         let refuse = |line: &str, message: String| {
             let hint = format!("the examinations are {}", Examination::ALL.map(|known| known.1).join(", "));
@@ -83,13 +74,13 @@ impl Contest {
             let wrong = |value: &str| format!("{name} is {value}, and not a number of {unit} above zero");
             variable(name).map(|value| seconds(&value).map_err(|_| wrong(&value))).transpose()
         };
-        let timeout = match self.timeout {
+        let timeout = match self.resources.timeout {
             // The margin covers starting, and the wait for an engine that does not stop by itself.
             None => confinement("BK_TIME_CONFINEMENT", "seconds")?
                 .map(|all| all - (all / 2.0).min(3.0 + (all / 600.0).floor())),
             given => given,
         };
-        let memory = match self.memory {
+        let memory = match self.resources.memory {
             // Not all that the process takes is counted. JavaScript has to hold the number exactly.
             None => {
                 confinement("BK_MEMORY_CONFINEMENT", "MB")?.map(|all| ((all * f64::from(3 << 18)) as u64).min(1 << 52))
@@ -101,7 +92,7 @@ impl Contest {
             "" | "." => "model.pnml".into(),
             folder => format!("{}/model.pnml", folder.trim_end_matches('/')),
         };
-        Ok(CheckRequest { spec, workers: self.workers, timeout, memory, ..CheckRequest::default() })
+        Ok(Resources { timeout, memory, ..self.resources }.request(spec))
     }
 }
 
@@ -127,7 +118,7 @@ impl Output {
     pub fn examined(&self, report: &ExaminationReport) -> Exit {
         let code = report.status.exit_code();
         if self.format == Some(Format::Json) {
-            return Exit { stdout: text::escape_json(&json!(report).to_string()) + "\n", stderr: String::new(), code };
+            return Exit::json(report, code);
         }
         let open = report.answers.iter().filter(|answer| answer.value.is_none());
         let stdout = match report.status {
@@ -159,6 +150,7 @@ fn word(id: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::super::{Surroundings, parse_for_npm};
     use super::*;
 
     const PLAIN: Colors = Colors { stdout: false, stderr: false };
@@ -169,7 +161,8 @@ mod tests {
             let variables = [("BK_TIME_CONFINEMENT", seconds), ("BK_MEMORY_CONFINEMENT", "16000")];
             let variable = |name: &str| variables.iter().find(|it| it.0 == name).map(|it| it.1.into());
             let words = ["mcc", "--examination", "OneSafe"].map(Into::into);
-            let Invocation::Examine { request, .. } = super::super::parse_in(&variable, &words, PLAIN, 0) else {
+            let around = Surroundings { variable: &variable, ..Surroundings::default() };
+            let Invocation::Examine { request, .. } = parse_for_npm(&words, &around) else {
                 panic!("the command line was refused");
             };
             assert_eq!((request.timeout, request.memory), (Some(timeout), Some(12_000 << 20)));

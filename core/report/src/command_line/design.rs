@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueHint};
 
+use super::flags::Resources;
 use super::{Colors, Dump, Exit, Invocation, Output, TraceFormat};
 use crate::{CheckRequest, DesignFormat, Export, Report, SatSolver, Verdict, is_net};
 
@@ -13,15 +14,30 @@ Exit codes:
    2           the command line or the design is at fault";
 
 #[derive(Args)]
-#[command(next_help_heading = "Designs")]
 pub(super) struct DesignFlags {
-    /// Check only this property: its name in the design, or b0, b1, ... and j0, j1, ...
-    #[arg(long, value_name = "NAME")]
-    pub property: Option<String>,
+    /// Check only this property of a design: its name, or b0, b1, ... and j0, j1, ...
+    #[arg(long, value_name = "NAME", help_heading = "Designs and nets")]
+    property: Option<String>,
 
+    /// What to check of a net, such as 'AG (p + q <= 1)' [default: that there is no deadlock]
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true, help_heading = "Designs and nets")]
+    formula: Option<String>,
+
+    #[command(flatten)]
+    sat: Sat,
+}
+
+#[derive(Args)]
+struct Sat {
     /// The SAT solver that searches [default: ravel]
-    #[arg(long, value_name = "NAME")]
-    pub solver: Option<SatSolver>,
+    #[arg(long, value_name = "NAME", help_heading = None, display_order = 100)]
+    solver: Option<SatSolver>,
+}
+
+impl DesignFlags {
+    pub fn request(self, request: CheckRequest) -> CheckRequest {
+        CheckRequest { property: self.property, formula: self.formula, solver: self.sat.solver, ..request }
+    }
 }
 
 #[derive(Args)]
@@ -34,21 +50,11 @@ pub(super) struct Btor2 {
     #[arg(value_name = "CEX", value_hint = ValueHint::FilePath)]
     witness: Option<String>,
 
-    /// How many threads search [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
-    workers: Option<u32>,
+    #[command(flatten)]
+    sat: Sat,
 
-    /// Give up after this long
-    #[arg(long, value_name = "SECONDS", value_parser = super::arguments::seconds, allow_negative_numbers = true)]
-    timeout: Option<f64>,
-
-    /// Give up at this much memory, such as 512M or 4G [default: most of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = super::arguments::size)]
-    memory: Option<u64>,
-
-    /// The SAT solver that searches [default: ravel]
-    #[arg(long, value_name = "NAME")]
-    solver: Option<SatSolver>,
+    #[command(flatten)]
+    resources: Resources,
 }
 
 #[derive(Args)]
@@ -57,7 +63,7 @@ pub(super) struct Aiger {
     common: Btor2,
 
     /// Where to write a witness circuit for certifaiger, if the design is safe: an .aag or .aig file
-    #[arg(value_name = "CERT", value_hint = ValueHint::FilePath)]
+    #[arg(value_name = "CERT")]
     circuit: Option<String>,
 }
 
@@ -74,11 +80,11 @@ impl Btor2 {
 }
 
 fn competition(format: DesignFormat, files: &str, flags: Btor2, circuit: Option<String>, colors: Colors) -> Invocation {
-    let Btor2 { model, witness, workers, timeout, memory, solver } = flags;
+    let Btor2 { model, witness, sat: Sat { solver }, resources } = flags;
     let export = witness.as_ref().map(|_| Export::Witness);
     let dump = witness.map(|path| Dump { path, format: TraceFormat::Witness });
     let output = Output { dump, ..Output::new(None, colors) };
-    let refuse = |message: String| Invocation::Reply(output.report(&Report::error("usage", message, None), None));
+    let refuse = |message: String| Invocation::Reply(output.mistake(message, None));
     if let Some(path) = [&model].into_iter().chain(&circuit).find(|path| DesignFormat::of(path) != Some(format)) {
         return refuse(format!("{path} must end in {files}"));
     }
@@ -86,7 +92,7 @@ fn competition(format: DesignFormat, files: &str, flags: Btor2, circuit: Option<
     if written.contains(&&model) {
         return refuse(format!("{model} would be overwritten"));
     }
-    let request = CheckRequest { spec: model, workers, timeout, memory, solver, export, ..CheckRequest::default() };
+    let request = CheckRequest { solver, export, ..resources.request(model) };
     Invocation::Competition { request, circuit, output }
 }
 
@@ -109,7 +115,7 @@ impl Output {
 }
 
 /// The mistakes that only the command line can see. The check itself refuses the rest.
-pub(super) fn mistake(request: &CheckRequest, output: &Output) -> Option<Report> {
+pub(super) fn mistake(request: &CheckRequest, output: &Output) -> Option<Exit> {
     let (subject, instead_of_graph, formats) = match DesignFormat::of(&request.spec) {
         Some(_) => ("a design", "`check --trace-format vcd` gives a waveform", "write itf, vcd or witness"),
         None if is_net(&request.spec) => ("a net", "the playground draws a net and fires its runs", "write itf"),
@@ -120,5 +126,5 @@ pub(super) fn mistake(request: &CheckRequest, output: &Output) -> Option<Report>
         Some(Dump { format: TraceFormat::Tlc, .. }) => ("--trace-format tlc", formats),
         _ => return None,
     };
-    Some(Report::error("usage", format!("`{option}` does not apply to {subject}"), Some(hint.into())))
+    Some(output.mistake(format!("`{option}` does not apply to {subject}"), Some(hint)))
 }

@@ -6,7 +6,7 @@ use super::{Exit, Format, Output};
 use crate::ci::FileFindings;
 use crate::numbers::counted;
 use crate::text::{self, Terminal};
-use crate::{Diagnostic, Severity, VERSION, Verdict};
+use crate::{Diagnostic, Severity, Verdict};
 
 /// What `lint` or `parse` has to say.
 pub struct Findings {
@@ -66,8 +66,8 @@ impl Output {
                 format!(r#"{{"file":{},"ok":{}{tree}}}"#, json!(file.file), findings.passes(file))
             };
             let files = findings.files.iter().zip(&findings.trees).map(file).collect::<Vec<_>>().join(",");
-            text::escape_json(&format!(r#"{{"version":{VERSION},"diagnostics":{},"files":[{files}]}}"#, json!(all)))
-                + "\n"
+            let object = format!(r#"{{"diagnostics":{},"files":[{files}]}}"#, json!(all));
+            return Exit::of_object(text::escape_json(&object) + "\n", verdict.exit_code(), None);
         } else {
             let terminal = Terminal { color: self.colors.stdout, columns };
             let shown: String = all.iter().map(|it| text::diagnostic(it, terminal) + "\n\n").collect();

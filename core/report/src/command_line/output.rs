@@ -4,10 +4,10 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Colors;
+use super::{Colors, json_line};
 use crate::ci::{Ci, CiFormat};
 use crate::text::{self, Terminal};
-use crate::{CheckRequest, Diagnostic, Export, Graph, Progress, Report, Stats, Trace, VERSION, tlc};
+use crate::{CheckRequest, Diagnostic, Export, Graph, Progress, Report, Stats, Trace, VERSION, Verdict, tlc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -28,7 +28,7 @@ pub enum ReportFormat {
 
 impl ReportFormat {
     pub fn output(self, colors: Colors) -> Output {
-        let ci = |format| Some(Ci { format, subject: String::new(), keep_going: false });
+        let ci = |format| Some(Ci { format, subject: String::new(), keep_going: false, summary: None });
         let (format, ci) = match self {
             ReportFormat::Text => (Format::Text, None),
             ReportFormat::Json => (Format::Json, None),
@@ -114,9 +114,9 @@ impl Output {
         let mut exit = Exit { code: report.verdict.exit_code(), ..Exit::default() };
         match (self.format, &report.trace) {
             _ if let Some(ci) = &self.ci => exit.stdout = ci.report(report, self.seed),
-            (Some(Format::Json), _) => {
-                exit.stdout = text::escape_json(&serde_json::to_string(report).expect("every key is a string")) + "\n";
-            }
+            (Some(Format::Json), _) => exit.stdout = json_line(report),
+            // Nothing was checked, so there is no report to show.
+            _ if is_mistake(report) => exit.stderr = text::outcome(report, self.stderr()),
             (Some(Format::Text), _) => {
                 let terminal = Terminal { color: self.colors.stdout, columns };
                 exit.stdout = text::report(report, terminal);
@@ -128,6 +128,25 @@ impl Output {
             }
         }
         exit
+    }
+
+    /// For a mistake on the command line.
+    pub fn mistake(&self, message: impl Into<String>, hint: Option<&str>) -> Exit {
+        self.report(&Report::error("usage", message, hint.map(String::from)), None)
+    }
+
+    /// Ends with `answer` as JSON, or with its `text` for standard output, which is `columns` wide.
+    pub fn answer(
+        &self,
+        answer: &impl Serialize,
+        code: u8,
+        columns: Option<u16>,
+        text: impl FnOnce(Terminal) -> String,
+    ) -> Exit {
+        match self.format {
+            Some(Format::Json) => Exit::json(answer, code),
+            _ => Exit::text(text(Terminal { color: self.colors.stdout, columns }), code),
+        }
     }
 
     /// A line of `--progress json`. `before` is the progress in the line before, from which the rate is reckoned.
@@ -146,7 +165,7 @@ impl Output {
     pub fn printed(&self, line: &str) -> String {
         match self.progress {
             Format::Text => text::escape_lines(line) + "\n",
-            Format::Json => text::escape_json(&json!({ "version": VERSION, "print": line }).to_string()) + "\n",
+            Format::Json => json_line(&json!({ "version": VERSION, "print": line })),
         }
     }
 
@@ -154,7 +173,7 @@ impl Output {
     pub fn status(&self, words: &str) -> String {
         match self.progress {
             Format::Text => format!("\n{}\n", text::escape_lines(words)),
-            Format::Json => text::escape_json(&json!({ "version": VERSION, "watch": words }).to_string()) + "\n",
+            Format::Json => json_line(&json!({ "version": VERSION, "watch": words })),
         }
     }
 
@@ -162,7 +181,7 @@ impl Output {
     pub fn recorded(&self, words: &str) -> String {
         match self.progress {
             Format::Text => text::escape_lines(words) + "\n",
-            Format::Json => text::escape_json(&json!({ "version": VERSION, "ledger": words }).to_string()) + "\n",
+            Format::Json => json_line(&json!({ "version": VERSION, "ledger": words })),
         }
     }
 
@@ -189,6 +208,10 @@ impl Output {
     pub(super) fn stderr(&self) -> Terminal {
         Terminal { color: self.colors.stderr, columns: None }
     }
+}
+
+fn is_mistake(report: &Report) -> bool {
+    matches!(&report.diagnostics[..], [only] if only.code == "usage") && report.verdict == Verdict::Error
 }
 
 pub(super) fn unwritable(path: &str, reason: &str) -> Report {

@@ -1,10 +1,12 @@
 //! The flags of `check` for searches that outgrow memory, outlast a crash or span machines.
 
-use clap::{Args, ValueHint};
+use clap::Args;
 
-use super::arguments::{Check, LedgerFlag, seconds, size};
+use super::check::Check;
+use super::flags::LedgerFlag;
+use super::values::{other_than_spec, seconds, size};
 use super::{Colors, Invocation, Output};
-use crate::{CheckRequest, DesignFormat, Report, StorageOptions, is_net};
+use crate::{CheckRequest, StorageOptions};
 
 #[derive(Args)]
 pub(super) struct Search {
@@ -14,7 +16,7 @@ pub(super) struct Search {
     #[command(flatten)]
     ledger: LedgerFlag,
 
-    /// Check again whenever a file of the check is saved, until Ctrl-C
+    /// Check again whenever a file of the check is saved, until Ctrl-C (native binary)
     #[arg(long, help_heading = None, conflicts_with_all = ["workdir", "resume", "checkpoint", "max_disk", "hosts"])]
     watch: bool,
 
@@ -23,10 +25,10 @@ pub(super) struct Search {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Heavy runs of TLA+ specs")]
+#[command(next_help_heading = "Heavy runs of TLA+ specs (native binary)")]
 struct StorageFlags {
     /// The folder for checkpoints, and for what outgrows --memory [default: SPEC.ravel, made when needed]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = folder)]
+    #[arg(long, value_name = "DIR", value_parser = folder)]
     workdir: Option<String>,
 
     /// Go on from the last checkpoint in that folder
@@ -34,7 +36,7 @@ struct StorageFlags {
     resume: bool,
 
     /// The time between two checkpoints, or 0 for none at all [default: 900]
-    #[arg(long, value_name = "SECONDS", value_parser = interval, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = interval)]
     checkpoint: Option<f64>,
 
     /// Give up at this much disk, such as 100G [default: most of what is free]
@@ -46,7 +48,7 @@ struct StorageFlags {
     no_disk: bool,
 
     /// Share the search among the processes that this file lists, one HOST:PORT a line
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, requires = "process")]
+    #[arg(long, value_name = "FILE", requires = "process")]
     hosts: Option<String>,
 
     /// Which of those this process is, counted from 0
@@ -62,7 +64,7 @@ impl Search {
         let output = Output { ledger: self.ledger.ledger, ..self.check.output(colors) };
         let request = self.check.request();
         match storage.demand() {
-            Some(flag) if is_net(&request.spec) || DesignFormat::of(&request.spec).is_some() => {
+            Some(flag) if other_than_spec(&request.spec).is_some() => {
                 refuse(&format!("`{flag}` applies only to TLA+ specs"), &output)
             }
             _ if self.watch && output.ci.is_some() => {
@@ -84,30 +86,10 @@ impl Invocation {
     pub(super) fn in_memory(output: Output, request: CheckRequest) -> Invocation {
         Invocation::Check { request, output, storage: StorageOptions { no_disk: true, ..StorageOptions::default() } }
     }
-
-    /// For a shell whose searches stay in memory, and which watches no file, keeps no ledger and runs no solver.
-    #[must_use]
-    pub fn without_disk(self) -> Invocation {
-        match &self {
-            Invocation::Check { storage, output, .. } if let Some(flag) = storage.demand() => {
-                refuse(&format!("`{flag}` needs the native ravel binary"), output)
-            }
-            Invocation::Check { output, .. }
-            | Invocation::Certify { output, .. }
-            | Invocation::Prove { output, .. }
-                if output.ledger.is_some() =>
-            {
-                refuse("`--ledger` needs the native ravel binary", output)
-            }
-            Invocation::ProveAllSizes { output, .. } => refuse("`--all-sizes` needs the native ravel binary", output),
-            Invocation::Watch { output, .. } => refuse("`--watch` needs the native ravel binary", output),
-            _ => self,
-        }
-    }
 }
 
 fn refuse(message: &str, output: &Output) -> Invocation {
-    Invocation::Reply(output.report(&Report::error("usage", message, None), None))
+    Invocation::Reply(output.mistake(message, None))
 }
 
 fn interval(text: &str) -> Result<f64, &'static str> {

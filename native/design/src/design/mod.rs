@@ -6,16 +6,16 @@ mod plan;
 
 use std::path::Path;
 
-use clap::{Args, ValueHint};
+use clap::Args;
 use ravel_api::ReadError;
 use ravel_report::Verdict;
-use ravel_report::command_line::{Colors, Exit};
+use ravel_report::command_line::{Colors, Exit, json_line};
 use ravel_workspace::{Workspace, write_file};
 
 use self::draft::Draft;
 use self::plan::Brief;
 use crate::attempts::Loop;
-use crate::outcome::{Outcome, json_line, shown, vacant_folder};
+use crate::outcome::{Outcome, shown, vacant_folder};
 use crate::sealed::Engine;
 use crate::session::Session;
 use crate::{Fallible, LoopFlags, error};
@@ -23,17 +23,18 @@ use crate::{Fallible, LoopFlags, error};
 const TASK_BYTES: usize = 64 << 10;
 
 #[derive(Args)]
+#[command(after_help = crate::EXIT_CODES)]
 pub struct Design {
     /// What the agents are to do, in plain language
     #[arg(required_unless_present = "file", conflicts_with = "file")]
     requirement: Option<String>,
 
     /// Read the requirement from a file
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "FILE")]
     file: Option<String>,
 
     /// The workspace to make: a new or empty folder [default: protocol]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR")]
     out: Option<String>,
 
     /// Ask nothing: accept the plan, and record what was assumed
@@ -47,7 +48,7 @@ pub struct Design {
 impl Design {
     pub fn run(self, colors: Colors) -> Exit {
         let outcome = self.design().unwrap_or_else(|report| Outcome::of(|_| Err(report)));
-        outcome.exit("the protocol is verified, and its review found nothing missing", self.flags.output, colors)
+        outcome.exit("the protocol is verified, and its review found nothing missing", self.flags.form, colors)
     }
 
     fn design(&self) -> Fallible<Outcome> {

@@ -13,10 +13,9 @@ use clap::{Args, ValueHint};
 use ravel_base::Host;
 use ravel_machine::console;
 use ravel_proofs::grade::Grade;
-use ravel_report::command_line::{Colors, Exit, Format, seconds};
+use ravel_report::command_line::{Colors, Exit, seconds};
 use ravel_report::text::escape_lines;
 
-use crate::exit;
 use crate::grade::{Flags, Grader, Original};
 use agent::{Agent, Ending, Template};
 use sandbox::Sandbox;
@@ -26,8 +25,15 @@ use tasks::Listed;
 const SCORES: &str = "scores.json";
 const INTERRUPTED: &str = "the bench was interrupted";
 
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  every task passes
+  1  one does not
+  2  the command line is at fault
+  3  one could not be run or graded, or there is no task";
+
 #[derive(Args)]
-#[command(after_help = "Exits with 0 if every task passes, 3 if any could not be run or graded, and otherwise 1.")]
+#[command(after_help = EXIT_CODES)]
 pub struct Bench {
     /// Tasks, or folders of them
     #[arg(required = true, value_hint = ValueHint::AnyPath)]
@@ -43,7 +49,7 @@ pub struct Bench {
     agent_timeout: f64,
 
     /// The folder for the scores, the logs and the submissions [default: a new one, proof-bench-N]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
     /// Take only the tasks whose path has this text in it (repeatable)
@@ -82,7 +88,7 @@ impl Bench {
         }
         let text =
             |_| if self.list && sheet.reason.is_none() { sheet.listing() } else { sheet.summary(out.as_deref()) };
-        exit(self.flags.output, colors, &sheet, text, sheet.exit_code())
+        self.flags.form.output(colors).answer(&sheet, sheet.exit_code(), None, text)
     }
 
     /// Sets `made` once there is a folder for the scores.
@@ -138,9 +144,9 @@ impl Bench {
 
     /// Standard output is for the one object, if JSON was asked for.
     fn say(&self, text: &str) {
-        match self.flags.output {
-            Format::Text => console::write(text),
-            Format::Json => console::write_stderr(text),
+        match self.flags.form.is_json() {
+            true => console::write_stderr(text),
+            false => console::write(text),
         }
     }
 }

@@ -28,7 +28,7 @@ pub struct Flags {
     no_network: bool,
 
     /// Also hide this folder, such as one with solutions (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR")]
     hide: Vec<PathBuf>,
 
     /// Let the agent write to this file or folder, such as its own settings (repeatable)

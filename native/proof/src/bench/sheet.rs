@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use ravel_proofs::grade::{Entry, Grade, Mode, Scores, VERSION, Verdict, findings_text};
+use ravel_report::command_line::Exit;
 use ravel_report::text::escape_lines;
 use serde::Serialize;
 
@@ -69,8 +70,8 @@ impl Sheet {
         self.scores =
             Some(Scores::of(self.tasks.iter().map(|row| Entry { spec: &row.spec_id, verdict: row.verdict() })));
         self.complete = self.tasks.iter().all(|row| row.grade.is_some());
-        let (json, path) = (serde_json::to_string_pretty(self).map_err(|error| error.to_string())?, out.join(SCORES));
-        ravel_machine::replace(&path, (json + "\n").as_bytes())
+        let (json, path) = (Exit::json(self, self.exit_code()).stdout, out.join(SCORES));
+        ravel_machine::replace(&path, json.as_bytes())
             .map_err(|error| format!("cannot write {}: {}", path.display(), error.kind()))
     }
 

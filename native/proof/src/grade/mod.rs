@@ -9,16 +9,16 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum, ValueHint};
 use ravel_base::Host;
-use ravel_machine::{ProcessHost, Share};
+use ravel_machine::{ProcessHost, Share, console};
 use ravel_proofs::grade::{self, Job, Limits, Mode, Search, Submission, Unloadable};
-use ravel_report::command_line::{Colors, Exit, Format, seconds};
+use ravel_report::command_line::{Colors, Exit, Form, seconds};
 
 pub use manifest::{MANIFEST, Manifest};
 pub use originals::{Original, Shelf};
 
 use crate::command::check_in_time;
 use crate::solver::Program;
-use crate::{Options, Report, Request, exit};
+use crate::{Options, Report, Request};
 
 /// What TLAPS-Bench allows for the proofs of one submission.
 const PROOF_SECONDS: f64 = 600.0;
@@ -26,8 +26,15 @@ const PROOF_SECONDS: f64 = 600.0;
 /// How the reason for a step starts when the solver is at fault, and not the proof.
 const SOLVER_FAULTS: [&str; 2] = ["the solver failed", "the solver cannot start"];
 
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  pass     the submission proves the goal
+  1  fail     it does not, or the goal is false
+  2  error    the command line is at fault
+  3  unknown  it could not be graded, also for a missing file, as in TLAPS-Bench";
+
 #[derive(Args)]
-#[command(after_help = "Exits with 0 for a pass, 1 for a fail or a false goal, and 3 if it could not run.")]
+#[command(after_help = EXIT_CODES)]
 pub struct Grade {
     /// The original task, a .tla module
     #[arg(value_hint = ValueHint::FilePath)]
@@ -51,11 +58,11 @@ pub struct Flags {
     options: Options,
 
     /// Look for a counterexample to the goal with this configuration [default: each one beside the task]
-    #[arg(long, value_name = "CFG", value_hint = ValueHint::FilePath, help_heading = "False goals")]
+    #[arg(long, value_name = "FILE", help_heading = "False goals")]
     config: Option<PathBuf>,
 
     /// The module that the configuration is for
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "False goals")]
+    #[arg(long = "module", alias = "model", value_name = "FILE", help_heading = "False goals")]
     model: Option<PathBuf>,
 
     /// How long to look, for each task
@@ -66,9 +73,8 @@ pub struct Flags {
     #[arg(long, conflicts_with_all = ["config", "model", "search_timeout"], help_heading = "False goals")]
     no_search: bool,
 
-    /// The form of the report
-    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
-    pub output: Format,
+    #[command(flatten)]
+    pub form: Form,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -99,7 +105,8 @@ impl Grade {
             Ok(grade)
         });
         let grade = graded.unwrap_or_else(|why| grade::Grade::could_not_run(&file_name(&self.task), why));
-        exit(self.flags.output, colors, &grade, |terminal| grade::text(&grade, terminal), grade.verdict.exit_code())
+        let text = |terminal| grade::text(&grade, terminal);
+        self.flags.form.output(colors).answer(&grade, grade.verdict.exit_code(), console::stdout_columns(), text)
     }
 }
 

@@ -23,9 +23,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 pub use outcome::Outcome;
 use ravel_ledger::Conclusion;
-use ravel_ledger_store::{Form, Store, json_line};
+use ravel_ledger_store::Store;
 use ravel_llm::ModelFlags;
-use ravel_report::command_line::Exit;
+use ravel_report::command_line::{Exit, Form};
+use ravel_report::text::escape_lines;
 use ravel_report::{VERSION, Verdict};
 pub use record::{Record, is_marker};
 use walk::Walk;
@@ -40,8 +41,17 @@ use crate::scenario::Scenario;
 /// How often a walk starts again because an entry was withdrawn while an actor was reading it.
 const WALKS: usize = 10;
 
+const AFTER_HELP: &str = "\
+--model takes the place of every organ in the flow. `--model mock` needs no key.
+
+Exit codes:
+  0  the conclusion is maintained, or no stage judges, or only the mock does
+  1  it is changed
+  2  the command line, the scenario or a model's setup is at fault
+  3  it is indeterminate or has no evidence, or the run is unfinished";
+
 #[derive(Args)]
-#[command(after_help = "--model takes the place of every organ in the flow. `--model mock` needs no key.")]
+#[command(after_help = AFTER_HELP)]
 pub struct Run {
     /// The scenario's folder
     #[arg(long, alias = "scenario", value_name = "DIR")]
@@ -52,7 +62,7 @@ pub struct Run {
     config: Option<PathBuf>,
 
     /// The ledger, which is resumed if it exists [default: DIR/ledger.jsonl]
-    #[arg(long, alias = "store", value_name = "FILE")]
+    #[arg(long, visible_aliases = ["store", "ledger"], value_name = "FILE")]
     persist: Option<PathBuf>,
 
     /// Start no actor once the flow has this many entries [default: the flow's budget]
@@ -86,15 +96,12 @@ impl Run {
         let mut outcome = self.walk(&scenario, &organs, &mut record)?;
         outcome.store = path.display().to_string();
         outcome.reports = reports.write(&record, &outcome)?;
+        let (code, reason) = ending(&outcome, organs.is_rehearsal(&scenario.flow));
+        let object = Exit::json_because(&outcome, code, reason);
         if let Some(out) = &self.out {
-            folder::write(out, &json_line(&outcome))?;
+            folder::write(out, &object.stdout)?;
         }
-        let code = match outcome.conclusion {
-            Some(changed @ Conclusion::Changed) => changed.exit_code(),
-            _ if outcome.complete => 0,
-            _ => Verdict::Unknown.exit_code(),
-        };
-        Ok(crate::exit(&self.form, &outcome, &outcome.text(), code))
+        Ok(if self.form.is_json() { object } else { Exit::text(escape_lines(&outcome.text()), code) })
     }
 
     fn walk(&self, scenario: &Scenario, organs: &Organs, record: &mut Record) -> Fallible<Outcome> {
@@ -120,6 +127,18 @@ impl Run {
         }
         let message = format!("entries were withdrawn while actors were reading them, {WALKS} times");
         Err(failure::unknown("ledger-in-use", message, "run it again when the ledger is quiet"))
+    }
+}
+
+/// The exit code, which for a finished run is that of `aggregate`, and the reason if there is no answer.
+fn ending(outcome: &Outcome, is_rehearsal: bool) -> (u8, Option<&'static str>) {
+    match outcome.conclusion {
+        Some(changed @ Conclusion::Changed) => (changed.exit_code(), None),
+        _ if !outcome.complete => (Verdict::Unknown.exit_code(), Some("a limit kept an actor from its turn")),
+        Some(conclusion) if !is_rehearsal => {
+            (conclusion.exit_code(), Some("the judges have not settled the conclusion"))
+        }
+        _ => (0, None),
     }
 }
 

@@ -4,7 +4,7 @@ mod lines;
 mod runner;
 mod steps;
 
-use clap::{Args, ValueHint};
+use clap::Args;
 use ravel_api::{Extent, Session, extent};
 use ravel_machine::console;
 use ravel_report::command_line::{self, Colors, Exit, Output};
@@ -18,13 +18,13 @@ const HELP: &str = "  EXPR             shows the value of an expression
   Name(x) == EXPR  defines an operator for later lines, or defines it anew
   EXTENDS Module   adds a module, if there is no spec
   :defs            lists your definitions
-  :init [N]        goes to an initial state of the spec, or lists them if there are several
+  :init [N]        goes to an initial state of the spec, or lists them
   :next            lists the steps from the current state
   :step [N|Action] takes one of those steps
   :back            takes the last step back
   :state, :trace   show the current state, and the way to it
   :help, :quit     Ctrl-D quits too, and Ctrl-C ends only an evaluation
-An unfinished entry or a bulleted list goes on in the next line. An empty line ends it.
+An unfinished entry or a bulleted list goes on until an empty line.
 ";
 
 const EXIT_CODES: &str = "\
@@ -44,7 +44,7 @@ pub struct Repl {
     timeout: f64,
 
     /// Where the history is kept [default: ravel/history in the user's folder for state]
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long = "history-file", alias = "history", value_name = "FILE")]
     history: Option<String>,
 
     /// Keep no history beyond this session
@@ -159,8 +159,7 @@ impl Dialogue {
     }
 
     fn refusal(&self, message: &str, hint: &str) -> Exit {
-        let report = Report::error("usage", message, Some(hint.into()));
-        Output::new(None, self.colors).report(&report, None)
+        Output::new(None, self.colors).mistake(message, Some(hint))
     }
 
     fn show(&mut self, reply: Exit) {
