@@ -125,15 +125,24 @@ impl<'a> Resolver<'a> {
     /// Brings a new name into scope, and refuses one that is taken.
     pub fn declare(&mut self, name: &'a Name, symbol: Symbol<'a>, visibility: Visibility) {
         let text = &*name.text;
-        if language_operator(text).is_some() || text == "TRUE" || text == "FALSE" {
-            let message = format!("`{text}` is part of TLA+ and cannot be defined again");
-            return self.report(error("duplicate-name", name.span, message).hint("choose another name"));
+        if self.refuses_reserved(text, name.span) {
+            return;
         }
         if let Some(earlier) = self.frame.table.names.get(text) {
             return self.report(self.duplicate(text, name.span, earlier.span));
         }
         self.frame.table.names.insert(text, Entry { symbol, span: name.span, visibility });
         self.frame.declared.push(text);
+    }
+
+    /// Whether the language itself has the name, which is then reported.
+    fn refuses_reserved(&mut self, name: &str, at: Span) -> bool {
+        let is_reserved = language_operator(name).is_some() || name == "TRUE" || name == "FALSE";
+        if is_reserved {
+            let message = format!("`{name}` is part of TLA+ and cannot be defined again");
+            self.report(error("duplicate-name", at, message).hint("choose another name"));
+        }
+        is_reserved
     }
 
     fn duplicate(&self, name: &str, span: Span, earlier: Span) -> Diagnostic {
@@ -150,6 +159,9 @@ impl<'a> Resolver<'a> {
     /// Brings in a name that may arrive by several routes. As in SANY, the first of two alike wins.
     pub fn merge(&mut self, name: &'a str, entry: Entry<'a>, at: Span) {
         self.spend();
+        if self.refuses_reserved(name, at) {
+            return;
+        }
         let Some(earlier) = self.frame.table.names.get(name).filter(|it| it.visibility != Visibility::Outer) else {
             self.frame.table.names.insert(name, entry);
             return;

@@ -101,6 +101,25 @@ fn no_name_hides_another() {
 }
 
 #[test]
+fn no_name_of_the_language_can_be_introduced() {
+    for name in ["TRUE", "FALSE", "BOOLEAN", "STRING"] {
+        for form in [
+            "VARIABLE #",
+            "CONSTANT #",
+            "CONSTANT #(_)",
+            "THEOREM # == 1 = 1",
+            "ASSUME # == 1 = 1",
+            "# == 1",
+            "F(#) == 1",
+            "EXTENDS A @@@ A VARIABLE #",
+        ] {
+            assert!(fails(&form.replace('#', name), "", "duplicate-name").contains("part of TLA+"), "{form}");
+        }
+    }
+    fails(r"CONSTANT _ \cup _", "", "duplicate-name");
+}
+
+#[test]
 fn of_two_imported_definitions_the_first_counts() {
     let loaded = spec("EXTENDS A, B\nASSUME F = 1 @@@ A F == 1 @@@ B F == 2", "");
     loaded.assumptions_hold();
