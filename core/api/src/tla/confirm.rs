@@ -130,7 +130,7 @@ impl<'a> Judge<'a> {
         match limit {
             Limit::Size => format!("the automaton for {name} is too large"),
             _ => format!(
-                "{name} cannot be unfolded into [], <> and ~> over predicates and actions; it may quantify over a set that is not constant, make a random draw, or use -+->"
+                "{name} cannot be unfolded into [], <> and ~> over predicates and actions; it may quantify over a set that is not constant or has over 4096 elements, make a random draw, or use -+->"
             ),
         }
     }

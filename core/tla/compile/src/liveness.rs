@@ -34,7 +34,7 @@ impl Liveness {
         let (mut atoms, mut sites, mut triggers) = (Vec::new(), Vec::new(), Vec::new());
         let refused = |site, limit| Failure { trouble: Some(Trouble::Limit(limit)), ..Failure::falsity(site) };
         let mut cut = |expr, site| {
-            let skeleton = lowerer.skeleton(expr, &mut atoms).ok_or_else(|| refused(site, Limit::Unsupported));
+            let skeleton = lowerer.skeleton(expr, &mut atoms).map_err(|limit| refused(site, limit));
             sites.resize(atoms.len(), site);
             skeleton
         };

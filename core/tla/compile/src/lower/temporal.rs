@@ -3,12 +3,17 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+use hashbrown::HashMap;
 use ravel_explicit::temporal::Formula;
 use ravel_tla_resolve::{Builtin as B, ExprId, ExprKind};
 
 use super::env::Env;
 use super::{Lowerer, Mode, Role, View};
 use crate::ir::{NodeId, Op};
+use crate::runtime::Limit;
+
+/// The most parts of a skeleton. It is a tree, so each definition that is used twice, and each `<=>`, can double it.
+const MOST_PARTS: usize = 1 << 20;
 
 /// A state predicate or an action within a temporal formula.
 pub(crate) struct Atom {
@@ -27,12 +32,39 @@ pub(crate) struct Skeleton {
 
 struct Cutter<'a> {
     atoms: &'a mut Vec<Atom>,
+    /// The index of each atom, by its node and its `enabled`.
+    known: HashMap<(NodeId, Option<usize>), usize>,
+    parts: usize,
     frame: usize,
     /// The LETs around the present place, innermost last.
     scopes: Vec<Vec<usize>>,
     /// What is true whenever the present place matters, from the operands before it at the same instant.
     guards: Vec<NodeId>,
     triggers: Vec<Formula>,
+}
+
+impl Cutter<'_> {
+    fn count(&mut self, parts: usize) -> Result<(), Limit> {
+        self.parts += parts;
+        if self.parts > MOST_PARTS { Err(Limit::Size) } else { Ok(()) }
+    }
+
+    fn copy(&mut self, formula: &Formula) -> Result<Formula, Limit> {
+        self.count(size(formula)).map(|()| formula.clone())
+    }
+
+    fn choice(&mut self, condition: Formula, then: Formula, otherwise: Formula) -> Result<Formula, Limit> {
+        let first = Formula::And([self.copy(&condition)?, then].into());
+        Ok(Formula::Or([first, Formula::And([not(condition), otherwise].into())].into()))
+    }
+}
+
+fn size(formula: &Formula) -> usize {
+    1 + match formula {
+        Formula::Const(_) | Formula::Atom(_) => 0,
+        Formula::Not(body) | Formula::Always(body) | Formula::Eventually(body) => size(body),
+        Formula::And(parts) | Formula::Or(parts) => parts.iter().map(size).sum(),
+    }
 }
 
 fn not(formula: Formula) -> Formula {
@@ -45,12 +77,6 @@ fn always(formula: Formula) -> Formula {
 
 fn eventually(formula: Formula) -> Formula {
     Formula::Eventually(Box::new(formula))
-}
-
-fn choice(condition: Formula, then: Formula, otherwise: Formula) -> Formula {
-    Formula::Or(
-        [Formula::And([condition.clone(), then].into()), Formula::And([not(condition), otherwise].into())].into(),
-    )
 }
 
 impl Lowerer<'_> {
@@ -67,17 +93,20 @@ impl Lowerer<'_> {
         self.builtin_node(builtin, &[enabled, taken])
     }
 
-    /// `None` if the formula has a part that cannot be unfolded, such as a quantifier over a set that changes.
-    pub fn skeleton(&mut self, expr: ExprId, atoms: &mut Vec<Atom>) -> Option<Skeleton> {
+    /// It is unsupported if a part cannot be unfolded, such as a quantifier over a set that changes.
+    pub fn skeleton(&mut self, expr: ExprId, atoms: &mut Vec<Atom>) -> Result<Skeleton, Limit> {
         let (node, frame) = self.formula(expr, Role::Transition);
-        let mut cutter = Cutter { atoms, frame, scopes: Vec::new(), guards: Vec::new(), triggers: Vec::new() };
+        let known = atoms.iter().enumerate().map(|(at, atom)| ((atom.node, atom.enabled), at)).collect();
+        let mut cutter =
+            Cutter { atoms, known, parts: 0, frame, scopes: Vec::new(), guards: Vec::new(), triggers: Vec::new() };
         self.frame = frame;
-        Some(Skeleton { formula: self.cut(node, &mut cutter)?, triggers: cutter.triggers })
+        Ok(Skeleton { formula: self.cut(node, &mut cutter)?, triggers: cutter.triggers })
     }
 
-    fn cut(&mut self, node: NodeId, cutter: &mut Cutter) -> Option<Formula> {
+    fn cut(&mut self, node: NodeId, cutter: &mut Cutter) -> Result<Formula, Limit> {
+        cutter.count(1)?;
         if !self.ir[node].facts.temporal {
-            return Some(self.atom(node, None, cutter));
+            return Ok(self.atom(node, None, cutter));
         }
         let (op, args) = (self.ir[node].op.clone(), self.ir[node].args.to_vec());
         match op {
@@ -94,32 +123,38 @@ impl Lowerer<'_> {
                 let taken =
                     if enabled == Formula::Const(false) { enabled.clone() } else { self.atom(args[1], guard, cutter) };
                 cutter.guards = guards;
-                return Some(match fairness {
+                return Ok(match fairness {
                     B::WeakFairness => always(eventually(Formula::Or([not(enabled), taken].into()))),
                     _ => Formula::Or([eventually(always(not(enabled))), always(eventually(taken))].into()),
                 });
             }
             _ => {}
         }
-        let parts = self.cut_operands(&op, &args, cutter)?;
-        let part = |at: usize| parts[at].clone();
-        Some(match op {
+        let mut parts = self.cut_operands(&op, &args, cutter)?;
+        let mut part = |at: usize| core::mem::replace(&mut parts[at], Formula::Const(false));
+        Ok(match op {
             Op::Builtin(B::And) => Formula::And(parts),
             Op::Builtin(B::Or) => Formula::Or(parts),
             Op::Builtin(B::Not) => not(part(0)),
-            Op::Builtin(B::Equivalent) => choice(part(0), part(1), not(part(1))),
-            Op::If => choice(part(0), part(1), part(2)),
+            Op::Builtin(B::Equivalent) => {
+                let right = part(1);
+                let denied = not(cutter.copy(&right)?);
+                cutter.choice(part(0), right, denied)?
+            }
+            Op::If => cutter.choice(part(0), part(1), part(2))?,
             Op::Builtin(B::Always) => always(part(0)),
             Op::Builtin(B::Eventually) => eventually(part(0)),
             Op::Builtin(B::LeadsTo) => {
-                cutter.triggers.push(part(0));
-                always(Formula::Or([not(part(0)), eventually(part(1))].into()))
+                let left = part(0);
+                let trigger = cutter.copy(&left)?;
+                cutter.triggers.push(trigger);
+                always(Formula::Or([not(left), eventually(part(1))].into()))
             }
-            _ => return None,
+            _ => return Err(Limit::Unsupported),
         })
     }
 
-    fn cut_operands(&mut self, op: &Op, args: &[NodeId], cutter: &mut Cutter) -> Option<Vec<Formula>> {
+    fn cut_operands(&mut self, op: &Op, args: &[NodeId], cutter: &mut Cutter) -> Result<Vec<Formula>, Limit> {
         let (outer, mut parts) = (cutter.guards.clone(), Vec::new());
         if matches!(op, Op::Builtin(B::Always | B::Eventually | B::LeadsTo)) {
             cutter.guards.clear();
@@ -140,7 +175,7 @@ impl Lowerer<'_> {
             parts.push(self.cut(arg, cutter)?);
         }
         cutter.guards = outer;
-        Some(parts)
+        Ok(parts)
     }
 
     fn atom(&mut self, node: NodeId, enabled: Option<usize>, cutter: &mut Cutter) -> Formula {
@@ -150,8 +185,7 @@ impl Lowerer<'_> {
         let node = self.builtin_node(B::And, &[&cutter.guards[..], &[node]].concat());
         let node = cutter.scopes.iter().rfold(node, |node, lazies| self.declare(lazies.clone(), node));
         let reads_next = self.ir.reads_next(node);
-        let known = cutter.atoms.iter().position(|atom| (atom.node, atom.enabled) == (node, enabled));
-        Formula::Atom(known.unwrap_or_else(|| {
+        Formula::Atom(*cutter.known.entry((node, enabled)).or_insert_with(|| {
             cutter.atoms.push(Atom { node, frame: cutter.frame, reads_next, enabled });
             cutter.atoms.len() - 1
         }) as u32)
