@@ -16,7 +16,7 @@ impl Writer<'_, '_> {
             Op::IsUnset(_)
                 | Op::Builtin(B::And | B::Or | B::Not | B::Equal | B::NotEqual | B::In)
                 | Op::Builtin(B::Less | B::LessEq | B::Greater | B::GreaterEq)
-        )
+        ) && !self.is_too_wide(id)
     }
 
     /// Tests any node. It is an error if that is no boolean.

@@ -61,6 +61,7 @@ impl Writer<'_, '_> {
     /// `None`, with nothing written, for an operation that is left to its closure.
     fn operation(&mut self, id: NodeId) -> Option<Word> {
         Some(match (&self.ir[id].op, &self.ir[id].args[..]) {
+            _ if self.is_too_wide(id) => return None,
             (&Op::Const(value), _) => constant(value),
             (&Op::Var(register), _) => self.code.load(at(self.registers, register)),
             (&Op::Open(register), _) => {

@@ -5,7 +5,7 @@ use ravel_code::{Address, Callee, Function, Label, Operation, Relation, Test, Va
 use super::super::foreign::{Service, service0, service1};
 use super::super::{Builder, Get, run};
 use super::Task;
-use crate::ir::{Ir, Slot};
+use crate::ir::{Ir, NodeId, Slot};
 use crate::runtime::Machine;
 use crate::runtime::layout::{self, Field};
 use crate::value::{Value, offsets};
@@ -13,6 +13,8 @@ use crate::value::{Value, offsets};
 /// Past either limit, what is left goes in functions of its own.
 const MOST_INSTRUCTIONS: usize = 1200;
 const MOST_DEPTH: usize = 24;
+/// A node with more operands is left to its closure. Cranelift takes memory by the square of a function's size.
+const MOST_OPERANDS: usize = 512;
 
 pub(super) const MACHINE: Word = Word::Variable(Variable(0));
 /// The address of what follows an action, or zero if the first way ends it.
@@ -98,6 +100,10 @@ impl<'a, 'b> Writer<'a, 'b> {
 
     pub fn is_full(&self) -> bool {
         self.depth >= MOST_DEPTH || self.code.instructions().len() >= MOST_INSTRUCTIONS
+    }
+
+    pub fn is_too_wide(&self, id: NodeId) -> bool {
+        self.ir[id].args.len() > MOST_OPERANDS
     }
 
     pub fn nested<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
