@@ -91,7 +91,7 @@ const OPTIONAL: Record<Exclude<keyof Work, "files" | "spec">, Test> = {
   config: isString,
   settings: (value) => isObject(value) && misfit(value, SETTINGS) === undefined,
   path: (value) => Array.isArray(value) && value.every(isMove),
-  watches: (value) => Array.isArray(value) && value.length <= MOST_WATCHES && value.every(isString),
+  watches: (value) => Array.isArray(value) && value.every(isString),
   formula: isString,
   invariant: isString,
   game: (value) => Array.isArray(value) && value.every(isFiring),
@@ -106,6 +106,9 @@ function validated(work: unknown): Work {
   if (!isObject(work) || !isObject(work.files) || !isTexts(work.files)) throw new TypeError("it holds no files");
   if (Object.keys(work.files).length > MOST_FILES) {
     throw new RangeError(`it holds more than the limit of ${String(MOST_FILES)} files`);
+  }
+  if (Array.isArray(work.watches) && work.watches.length > MOST_WATCHES) {
+    throw new RangeError(`it holds more than the limit of ${String(MOST_WATCHES)} watches`);
   }
   if (typeof work.spec !== "string" || !Object.hasOwn(work.files, work.spec)) {
     throw new TypeError("its spec is not among its files");

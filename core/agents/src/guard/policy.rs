@@ -15,7 +15,7 @@ use ravel_tla_resolve::{
 };
 
 use super::actions::{Action, Builder};
-use super::routes::{self, ROUTES, Route};
+use super::routes::{self, DEPTH, ROUTES, Route};
 use super::rules::{self, Rule};
 use crate::stepper::{DECISION_SECONDS, Loaded, States, Stepper, demand_purity, failure, refusal};
 use crate::words::joined;
@@ -255,7 +255,7 @@ impl<'a> Reader<'a> {
     fn routes(&mut self, next: Option<&Named>) -> Fallible<Vec<Route>> {
         if let Some(next) = next {
             let found = routes::find(&self.loaded.model.spec, &self.loaded.sources, &mut self.levels, next);
-            let message = format!("`{}` unfolds to more than {ROUTES} parts", next.name);
+            let message = format!("`{}` unfolds to more than {ROUTES} parts, or more than {DEPTH} levels", next.name);
             return found.map_or_else(|| fail(next.span, message, "write repeated disjuncts with `\\E`"), Ok);
         }
         let used =

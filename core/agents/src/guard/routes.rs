@@ -7,7 +7,7 @@ use ravel_tla_resolve::{Bound, Builtin, DefId, DefKind, ExprId, ExprKind, Level,
 
 /// Bounds on the walk, which definitions that call each other twice could make exponential.
 pub const ROUTES: usize = 10_000;
-const DEPTH: usize = 200;
+pub const DEPTH: usize = 200;
 
 /// One thing that stands between the top of the relation and a call.
 #[derive(Clone)]

@@ -37,6 +37,9 @@ pub const VARIABLES: usize = 256;
 /// The most terms that named operators and parts of partitions may add to a net when they are inlined.
 pub const INLINED: usize = 1 << 20;
 
+/// The most colours that are listed for one marking or arc, with those of its operands.
+pub const LISTED: usize = 4 * PLACES;
+
 /// The most operators that unfolding may evaluate.
 pub const UNFOLDING_STEPS: u64 = 1 << 30;
 

@@ -122,7 +122,7 @@ impl Lister {
 
     fn make_room(&mut self, entries: u64) -> Result<(), Excess> {
         self.work = self.work.saturating_add(usize::try_from(entries).unwrap_or(usize::MAX));
-        if self.work > 4 * limits::PLACES { Err(Excess::Colours) } else { Ok(()) }
+        if self.work > limits::LISTED { Err(Excess::Colours) } else { Ok(()) }
     }
 
     fn add_merged(&mut self, bag: &Bag, binding: &[u64]) -> Result<(), Excess> {

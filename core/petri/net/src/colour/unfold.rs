@@ -67,7 +67,7 @@ struct Found {
 
 fn list<'l>(lister: &'l mut Lister, bag: &Bag, binding: &[u64], owner: Element) -> Result<&'l [(u64, i64)]> {
     lister.list(bag, binding).map_err(|excess| match excess {
-        Excess::Colours => too_many_places(owner),
+        Excess::Colours => Failure::past(owner.span(), limits::LISTED, "colours in one marking or arc"),
         Excess::Tokens => Failure::past(owner.span(), limits::TOKENS, "tokens"),
     })
 }

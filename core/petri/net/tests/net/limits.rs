@@ -22,6 +22,7 @@ fn runaway(guard: &str) -> String {
     guarded(&declarations, &apply("and", &[&apply("lessthan", &[&variable("x"), &variable("y")]), guard]))
 }
 
+// Limit: XML entities
 #[test]
 fn entities_are_never_expanded() {
     let file = "<!DOCTYPE pnml [\n<!ENTITY a 'aa'><!ENTITY b '&a;&a;'>]><pnml>&b;</pnml>";
@@ -29,6 +30,8 @@ fn entities_are_never_expanded() {
     refused(read("<!DOCTYPE pnml [<!ENTITY a SYSTEM 'other.xml'>]><pnml>&a;</pnml>"), "xml-entity", "not expanded");
 }
 
+// Limit: Nesting of XML elements
+// Limit: Nesting of formulas, terms and sorts
 #[test]
 fn nesting_is_limited_and_needs_little_stack() {
     let test = || {
@@ -59,6 +62,9 @@ fn nesting_is_limited_and_needs_little_stack() {
     std::thread::Builder::new().stack_size(400 << 10).spawn(test).unwrap().join().unwrap();
 }
 
+// Limit: Tokens in a place, and the weight of an arc
+// Limit: Factors of one sum in a formula, added up without their signs
+// Limit: A constant in a formula, without its sign
 #[test]
 fn numbers_are_limited() {
     let marked = |tokens: &str| read(net(&format!("<place id='p'><initialMarking>{tokens}</initialMarking></place>")));
@@ -75,11 +81,19 @@ fn numbers_are_limited() {
     refused(formula(&model(), &format!("{} * p > q", limits::PLACES)), LIMIT, "factors");
 }
 
+// Limit: A sort
+// Limit: Colours of all partitioned sorts together
+// Limit: Variables of a transition, counting each component of a product
+// Limit: Terms that named operators and parts of partitions add when inlined
 #[test]
 fn sorts_and_terms_are_limited() {
     let product = |sort: &str, count| tag("productsort", &sort.repeat(count));
     refused(read(coloured("", &place("p", &product(&range(1, 1), 65), ""))), LIMIT, "components");
     refused(read(coloured("", &place("p", &product("<bool/>", 61), ""))), LIMIT, "colours");
+    refused(read(coloured("", &place("p", &range(0, (1 << 58) + 1), ""))), LIMIT, "end of a range");
+    let whole = range(0, 1 << 21);
+    let partition = format!("<partition id='H'>{whole}<partitionelement id='h'/></partition>");
+    refused(read(coloured(&partition, &place("p", &sort("H"), ""))), LIMIT, "colours in partitions");
     let ids = Vec::from_iter((0..=limits::VARIABLES).map(|at| format!("v{at}")));
     let declarations: String = ids.iter().map(|id| declare(id, "<bool/>")).collect();
     let any = tag("or", &ids.iter().map(|id| variable(id)).collect::<String>());
@@ -94,10 +108,14 @@ fn sorts_and_terms_are_limited() {
     refused(read(file), LIMIT, "named operators");
 }
 
+// Limit: Places, transitions and arcs, in the file and after unfolding
+// Limit: Colours listed for one marking or arc, with those of its operands
+// Limit: Operators evaluated in unfolding
 #[test]
 fn runaway_unfolding_is_refused() {
-    for last in [limits::PLACES as i64, 1 << 50] {
-        refused(read(coloured("", &place("p", &range(0, last), &tag("all", &range(0, last))))), LIMIT, "places");
+    for (last, words) in [(limits::PLACES as i64, "places"), (limits::LISTED as i64, "8388608 colours in one marking")]
+    {
+        refused(read(coloured("", &place("p", &range(0, last), &tag("all", &range(0, last))))), LIMIT, words);
     }
     refused(read(runaway("<booleanconstant value='true'/>")), LIMIT, "transitions after");
 
@@ -123,6 +141,7 @@ fn reading_obeys_the_meter() {
     refused(read_within(net(&"<page/>".repeat(10_000)), None, Some(1 << 16)), "stopped Memory", "");
 }
 
+// Limit: Unfolded places and transitions that the formulas of a file mention, with repeats
 #[test]
 fn formulas_cannot_mention_without_end() {
     let members = 0..limits::MENTIONS as u32 + 1;

@@ -16,7 +16,7 @@ impl Outliner<'_, '_> {
     /// The operands of `formula`, if opening definitions and moving a prime shows that it is an `op`.
     fn seen_as(&mut self, op: Op, mut formula: Term) -> Option<Vec<Term>> {
         let mut primed = false;
-        for _ in 0..OPENINGS {
+        for _ in 0..=OPENINGS {
             let terms = &mut self.logic.terms;
             formula = match terms.parts(formula) {
                 (found, args) if found == op => {
