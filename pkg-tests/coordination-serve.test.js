@@ -270,6 +270,7 @@ test("a client that dies with a lock is reported, with who waits for it, and may
   assert.deepEqual((await service.saw("ann", "left", 2)).holding, []);
 });
 
+// Limit: The result of a function in `tools_impl.py`
 test("typed tools reach only their owners, with checked arguments", async (context) => {
   const { service, chair, north, south } = await assembly(context);
   assert.deepEqual(await names(chair), TEN);
@@ -327,6 +328,13 @@ test("a typed tool that hangs is stopped, and one with nothing behind it says so
   assert.match((await south.call(["charge", { amount: 1 }])).message, /no server in mcp.json/);
 });
 
+// Limit: A request to the service
+// Limit: An id, a label, a ref or a content type in a call
+// Limit: Channels in one call
+// Limit: Posted content
+// Limit: Waiting calls of one agent
+// Limit: Events in the chart, and refusals and progress reports in `/monitoring` and the summary
+// Limit: Recorded requests without a valid token
 test("requests, names, content and waiting calls have limits", async (context) => {
   const service = await serve(context, workspace(PEN), "--quiet");
   const post = (id, bytes) => service.rpc(id, "post_content", { content: "x".repeat(bytes) });

@@ -178,6 +178,7 @@ test("it pans and zooms by drag, wheel, pinch, buttons and keys", async (t) => {
   assert.ok((await place()).x < start.x);
 });
 
+// Limit: States of a state graph
 test("a large graph starts legibly at its initial state, no states overlap, and a larger one is refused", async (t) => {
   const page = await show(t, grid(22));
   const [view, [initial]] = [await boxes(page, ".viewport"), await boxes(page, ".initial .box")];
@@ -224,6 +225,7 @@ test("a spec's text stays text, and is whole in the inspector", async (t) => {
   assert.equal(await page.locator("ravel-graph :is(img, script)").count(), 0);
 });
 
+// Limit: Laying out a graph
 test("a layout that does not end is given up, and a worker that does not load is reported", async (t) => {
   const page = await show(t, project(RING), { expectProblems: true });
   t.after(() => delete routes["/ravel/layout-worker.js"]);

@@ -88,6 +88,7 @@ test("the part of an endless run that repeats is marked", async (t) => {
   await status("Violated");
 });
 
+// Limit: A sequence chart
 test("of a long run the end is drawn, and a large protocol can be stopped", async (t) => {
   const long = protocol("a_lock: acquire_lock(desk); a_count: while (n < 1200) { n := n + 1; };", "b_idle: skip;");
   const { page, says, press, drop, status } = await visit(t, asProtocol(long));
@@ -157,6 +158,7 @@ test("a policy that loops is worked on off the page, and its call is refused", a
   assert.ok(!inPage.some((name) => name.endsWith("single-agents.wasm")));
 });
 
+// Limit: Calls that a guard judges
 test("of a long log, the calls up to the limit are judged", async (t) => {
   const { page, says, status } = await visit(t, asPolicy(SLOW, '"tick"\n'.repeat(1001)));
   await says(HEADLINE, "over the limit of 1,000 calls");

@@ -111,6 +111,7 @@ test("a hosted ledger with markup, cycles and a missing citation is drawn as it 
   assert.equal(await view.locator("img").count(), 0);
 });
 
+// Limit: Entries in the picture of a ledger
 test("of a large ledger it draws a neighbourhood, and says so", async (t) => {
   const { page, view, node, pick, says, status, press } = await start(t);
   await status("Violated");

@@ -280,6 +280,7 @@ test("coordinates are used unless they are missing or coincide, and the view pan
   }
 });
 
+// Limit: The picture of a net
 test("a large net is a table, and a huge one is still checked", async (t) => {
   const { page, tab, press, says, pick } = await visit(t, link(net(chain(1100))));
   await tab("Token game");

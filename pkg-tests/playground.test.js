@@ -76,6 +76,7 @@ for (const isolated of [true, false]) {
       await says(".cm-tooltip-autocomplete", "Append");
     });
 
+    // Limit: A check, graph or step that starts by itself in the playground
     test("a long check shows its progress, leaves the editor working, and stops", async (t) => {
       const { page, status, says, press, write } = await at(t, link(endless));
       await status("Unknown");
@@ -256,6 +257,7 @@ test("every example of the gallery gives its verdict, and draws its picture", as
   }
 });
 
+// Limit: Constants that the form for a configuration asks for
 test("a spec with thousands of constants gets a short form", async (t) => {
   const names = Array.from({ length: 3000 }, (_, at) => `c${at}`);
   const { page, says } = await visit(t, link(work("Many", `CONSTANTS ${names.join(",\n")}`)));

@@ -162,6 +162,7 @@ export function testProofs(call, workers) {
     }
   });
 
+  // Limit: A certificate, on WebAssembly
   test("what is no certificate, too large or interrupted gets an answer that says so", async () => {
     const script = async ({ verifyCertificate }) => [
       await verifyCertificate(new Uint8Array()),

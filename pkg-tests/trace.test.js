@@ -317,6 +317,7 @@ test("only a themed picture follows a dark page", async () => {
   await page.emulateMedia({ colorScheme: "light" });
 });
 
+// Limit: A picture
 test("a picture keeps only what is allowed, and says what it left out", async () => {
   const elements = [
     ...["script", "foreignObject", "a", "style", "use", "set"].map((it) => `SVGElem("${it}", <<>>, <<>>, "x")`),

@@ -103,6 +103,7 @@ fn each_module_finds_the_states_that_a_check_finds() {
     }
 }
 
+// Limit: Nesting in a trace that the harness reads
 #[test]
 fn the_harness_passes_a_right_implementation_and_fails_a_wrong_one() {
     let folder = Folder::new();
@@ -124,6 +125,11 @@ fn the_harness_passes_a_right_implementation_and_fails_a_wrong_one() {
     assert_has(&replay("right other.json"), &["step 1 is no step of the spec"]);
     folder.write("cut.json", &dump[..dump.len() / 2]);
     assert_has(&replay("right cut.json"), &["cut.json", "is not JSON"]);
+    let deep = |depth| dump.replacen('{', &format!("{{\"more\": {}{},", "[".repeat(depth), "]".repeat(depth)), 1);
+    for (depth, words) in [(300, "Ok(2)"), (301, "is not JSON"), (1_000_000, "is not JSON")] {
+        folder.write("deep.json", &deep(depth));
+        assert_has(&replay("right deep.json"), &[words]);
+    }
     assert_has(&replay("names dump.json"), &["`type` is missing"]);
 
     // Strings that are also model values, and an ALIAS in place of the variables.
@@ -187,6 +193,10 @@ fn a_lasso_is_replayed_once_round_also_under_a_view() {
     assert_eq!(folder.compile("lasso", 2024)(""), "Ok(3)");
 }
 
+// Limit: Nesting of expressions, assignments and calls
+// Limit: Parts of one type
+// Limit: Times that the type of a recursion or a fold grows
+// Limit: Permutations in a `SYMMETRY`
 #[test]
 fn what_cannot_be_translated_is_refused_by_name_and_place() {
     let folder = Folder::new();
@@ -241,4 +251,14 @@ fn only_its_own_files_are_replaced() {
         assert_has(&folder.ravel(2, "codegen Hanoi.tla --constant Height=2"), &["foreign-file", "tla.rs"]);
         assert_eq!((&own, &module), (&folder.read("hanoi/tla.rs"), &folder.read("hanoi/mod.rs")));
     }
+}
+
+// Limit: Elements of a range, `SUBSET S` or `[S -> T]` that the generated code lists
+#[test]
+fn a_set_that_is_too_large_to_list_is_a_panic() {
+    let folder = Folder::new();
+    folder.spec("x' = x /\\ y' = y /\\ {{x}} # SUBSET (x..24)");
+    folder.ravel(0, "codegen T.tla");
+    folder.write("vast.rs", "pub mod t; fn main() { drop(t::harness::explore()) }");
+    assert_has(&folder.compile("vast", 2024)(""), &["panicked", "too many to list"]);
 }

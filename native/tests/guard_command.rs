@@ -206,6 +206,7 @@ fn each_line_is_answered_before_the_next_is_sent() {
     assert_eq!(guard.wait().unwrap().code(), Some(0));
 }
 
+// Limit: A line of a request on standard input
 #[test]
 fn a_bad_line_is_refused_and_the_guard_goes_on() {
     let padded = |bytes: usize| format!("{{\"ask\": \"unlock\"{}}}", " ".repeat(bytes - 17));

@@ -262,6 +262,7 @@ fn the_server_gets_what_was_judged() {
     session.open(2, "fire");
 }
 
+// Limit: A message through the MCP proxy
 #[test]
 fn a_call_in_disguise_goes_nowhere() {
     let mut session = Session::start("");
@@ -409,6 +410,7 @@ fn what_the_guard_cannot_follow_stops_all_later_calls() {
     }
 }
 
+// Limit: Calls that wait for their turn in the proxy
 #[test]
 fn only_so_many_calls_wait() {
     let mut session = Session::start("");

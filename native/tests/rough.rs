@@ -270,6 +270,7 @@ fn a_binary_design_with_changed_line_ends_is_refused() {
     assert!(code == 2 && (stdout + &stderr).contains("CRLF"), "{stderr}");
 }
 
+// Limit: The source line that a report quotes
 #[test]
 fn findings_on_one_long_line_do_not_each_repeat_it() {
     let (folder, line) = (Folder::new(), (0..500).map(|at| format!("Unused{at} == {at} ")).collect::<String>());

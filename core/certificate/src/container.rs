@@ -167,3 +167,49 @@ impl Certificate {
         Ok(Certificate { kind, sources, options, evidence })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ravel_base::MemoryHost;
+
+    use super::*;
+
+    fn read(file: &[u8]) -> Result<Certificate, Refusal> {
+        Certificate::read(file, &Meter::new(Arc::new(MemoryHost::default()), None, None))
+    }
+
+    // Limit: A certificate, and its contents when inflated
+    #[test]
+    fn a_file_or_contents_past_a_gibibyte_are_not_read() {
+        let (length, refusal) = ((1 << 30) + 1, Err(malformed("it is larger than the limit of 1 GiB")));
+        let mut head = [&MAGIC[..], &FORMAT.to_le_bytes(), &(length as u64).to_le_bytes()].concat();
+        head.extend(Sha256::digest(&head));
+        assert_eq!(read(&head), refusal);
+        // Zeros take no memory until they are touched.
+        let mut file = vec![0; length];
+        file[..head.len()].copy_from_slice(&head);
+        assert_eq!(read(&file), refusal);
+    }
+
+    // Limit: Sources of a certificate, and its options
+    #[test]
+    fn too_many_sources_or_options_are_neither_written_nor_read() {
+        let source = |at: u32| Source { origin: Origin::File, path: format!("{at}"), bytes: Vec::new() };
+        let with = |sources, options| Certificate {
+            kind: Kind::TlaTrace,
+            sources: (0..sources).map(source).collect(),
+            options: (0..options).map(|at: u32| (format!("{at}"), String::new())).collect(),
+            evidence: Vec::new(),
+        };
+        let fullest = with(65_535, 65_535);
+        assert!(read(&fullest.write().unwrap()) == Ok(fullest));
+        assert!(with(65_536, 0).write().is_none() && with(1, 65_536).write().is_none());
+        for (counts, words) in [(&[65_536][..], "number of sources"), (&[0, 65_536], "number of options")] {
+            let mut contents = Writer::default();
+            contents.number(Kind::TlaTrace as u64);
+            counts.iter().for_each(|&count| contents.count(count));
+            let refusal = Certificate::parse(Reader::new(&contents.0));
+            assert!(matches!(&refusal, Err(Refusal::Malformed(why)) if why.contains(words)), "{refusal:?}");
+        }
+    }
+}

@@ -310,6 +310,7 @@ fn a_deep_diagram_needs_little_stack_and_keeps_to_the_meter() {
     std::thread::Builder::new().stack_size(128 << 10).spawn(check).unwrap().join().unwrap();
 }
 
+// Limit: Numbers in the arithmetic of a lemma about a net
 #[test]
 fn extreme_numbers_and_strange_options_are_refused() {
     let mut case = ring(2);
@@ -331,4 +332,18 @@ fn extreme_numbers_and_strange_options_are_refused() {
     assert!(matches!(verify(&certificate, &meter(), 1), Err(Refusal::Unproved(_))));
     certificate.options[0].0 = "property".into();
     assert!(matches!(verify(&certificate, &meter(), 1), Err(Refusal::Malformed(_))));
+}
+
+// Limit: Arcs and tokens read to confirm a run of a net against its formula
+#[test]
+fn a_long_run_with_a_long_formula_is_undecided() {
+    let parts: Vec<_> = (0..1000).map(|tokens| format!("F G p0 = {tokens}")).collect();
+    let case = Case { formula: Some(format!("A ({})", parts.join(" || "))), ..ring(2) };
+    let confirm = |laps| {
+        let evidence = write_run(&Run { firings: [0, 1].repeat(laps), loop_start: Some(0) });
+        let unlimited = Meter::new(Arc::new(MemoryHost::default()), None, None);
+        verify(&case.certificate(Kind::NetRun, evidence), &unlimited, 1).map(|proved| proved.verdict)
+    };
+    assert_eq!(confirm(1), Ok(Verdict::Violated));
+    assert_eq!(confirm(200_000), Err(Refusal::Undecided("its run is too long to confirm against its formula".into())));
 }

@@ -239,6 +239,7 @@ fn a_long_cycle_takes_no_stack_and_its_memory_is_counted() {
     assert_eq!(graph.push_node(&[Edge { target: 0, label }]), Err(Stop::Memory));
 }
 
+// Limit: Cases that a temporal formula is split into
 #[test]
 fn a_formula_with_too_many_cases_is_refused() {
     let cases = Or((0..60).map(|atom| And(vec![Atom(atom), eventually(Atom(64 + atom))])).collect());

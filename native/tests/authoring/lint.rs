@@ -158,6 +158,7 @@ fn a_spec_with_an_error_does_not_pass() {
     assert_eq!((ran.code, ran.codes()), (2, ["unknown-name", "file-not-found"].map(String::from).into()));
 }
 
+// Limit: The next-state relation that `ravel lint` unfolds
 #[test]
 fn an_action_that_is_too_large_to_unfold_gives_no_finding() {
     let doubling: String = (1..40).map(|n| format!("A{n} == A{0} \\/ A{0}\n", n - 1)).collect();

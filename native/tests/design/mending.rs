@@ -89,6 +89,7 @@ fn a_file_that_was_edited_meanwhile_is_not_replaced() {
     assert_eq!([stage.read("Tank.tla"), stage.read("Tank.repair/Tank.tla")], [format!("{TANK}mine\n"), mended()]);
 }
 
+// Limit: The modules and the configuration of a spec to repair
 #[test]
 fn the_model_is_not_asked_if_there_is_nothing_that_it_may_do() {
     for (spec, verdict, code) in [
@@ -281,6 +282,7 @@ fn a_reply_cannot_read_the_environment_or_other_files() {
     assert!(report["reason"].as_str().unwrap().contains("may not read environment variables"), "{report:#}");
 }
 
+// Limit: A counterexample or an earlier reply, in a request
 #[test]
 fn a_long_counterexample_loses_its_middle() {
     let stage = stage(&edit(TANK, "Three == 3", "Three == 2000"), CONFIG, &[""]);
@@ -333,4 +335,11 @@ fn an_assertion_is_a_property() {
         let reply = edit(&spec, "assert level = seen + 1", new);
         assert_failed(&attempt(&spec, "SPECIFICATION Spec", &reply, ""), "changed-property", "an assertion in test");
     }
+}
+
+// Limit: States searched to learn what a faulty spec can do, or to check a repair without its `VIEW` and `SYMMETRY`
+#[test]
+fn a_spec_without_end_is_surveyed_in_part_and_repaired() {
+    let endless = edit(TANK, "level <= Size /\\", "TRUE /\\");
+    assert_eq!(attempt(&endless, CONFIG, &mended(), "")["verdict"], "holds");
 }

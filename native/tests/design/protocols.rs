@@ -42,6 +42,8 @@ fn the_user_answers_questions_and_has_the_plan_changed() {
     assert!(!run.stdout.contains("assumed"));
 }
 
+// Limit: A requirement, and an answer to a question
+// Limit: Clarifying questions
 #[test]
 fn questions_and_answers_have_limits() {
     let questions = json!({ "questions": vec![json!({ "question": "Why?", "assumption": "So." }); 6] }).to_string();

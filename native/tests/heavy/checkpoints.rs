@@ -76,6 +76,7 @@ fn a_signal_or_the_time_limit_saves_every_state_found() {
     }
 }
 
+// Limit: Disk
 #[test]
 fn a_full_disk_ends_in_unknown_with_a_checkpoint() {
     let (folder, flags) = (Folder::new(), format!("{LARGE} --memory 4M --workers 2"));

@@ -102,6 +102,7 @@ fn the_wait_for_the_others_ends_at_the_time_limit() {
     assert!(!folder.path("Dials.ravel").exists());
 }
 
+// Limit: Processes in a cluster
 #[test]
 fn a_mistake_in_the_list_is_named() {
     let (folder, addresses) = cluster(2);

@@ -100,6 +100,7 @@ fn meta_declares_obstructions_and_things_to_review() {
     assert_eq!(ledger.check(&[Check::Dangling], true).findings.len(), 1);
 }
 
+// Limit: Citations that `ravel ledger view` follows for the impact cones of all entries
 #[test]
 fn cones_that_are_quadratic_are_refused_but_one_is_not() {
     let ledger = parse(&text_of(&(0..5000_usize).map(|node| Vec::from_iter(node.checked_sub(1))).collect::<Vec<_>>()));

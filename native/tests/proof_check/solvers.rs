@@ -117,6 +117,7 @@ fn assert_none_is_left(stage: &Stage) {
     }
 }
 
+// Limit: Time for one obligation
 #[test]
 fn a_solver_that_overruns_is_killed() {
     let stage = Stage::new(SUM);
@@ -139,4 +140,25 @@ fn an_interruption_ends_the_solvers_and_gives_a_report() {
     assert_eq!(output.status.code(), Some(3));
     assert!(String::from_utf8(output.stdout).unwrap().contains("unknown: the check was interrupted"));
     assert_none_is_left(&stage);
+}
+
+// Limit: Memory of one z3
+#[test]
+fn a_solver_that_runs_out_of_its_memory_decides_nothing() {
+    let stage = Stage::new(SUM);
+    let is_limited = r#"case " $* " in *" -memory:2000 "*) echo '(error "out of memory")' >&2; exit 101;; esac"#;
+    stage.script("mock", Z3, &format!("{is_limited}; echo unsat"));
+    let report = stage.json(&format!("{MOCK} {PATIENT}"));
+    assert_eq!(statuses(&report, "leaves"), "3 undecided");
+    assert!(report["leaves"][0]["reason"].as_str().unwrap().contains("out of memory"), "{report}");
+}
+
+// Limit: Output of a solver or of tlapm
+#[test]
+fn an_answer_after_a_flood_of_output_is_not_heard() {
+    for (spaces, status) in [(1 << 20, "3 proved"), (64 << 20, "3 undecided")] {
+        let stage = Stage::new(SUM);
+        stage.script("mock", Z3, &format!("head -c {spaces} /dev/zero | tr '\\0' ' '; echo unsat"));
+        assert_eq!(statuses(&stage.json(&format!("{MOCK} {PATIENT}")), "leaves"), status);
+    }
 }

@@ -107,3 +107,11 @@ fn a_value_for_an_unbounded_choose_must_be_one_that_it_could_have() {
     search(&stage, "THEOREM Spec => [](level # Dry)", &[]).is("fail", 1).says("notes", "does not fit its definition");
     search(&stage, "THEOREM Spec => [](Dry = Void)", &[]).is("fail", 1).says("notes", "equal by definition");
 }
+
+// Limit: Time to look for a counterexample to a task's goal
+#[test]
+fn a_search_that_runs_out_of_time_disproves_nothing() {
+    let (stage, goal) = (Stage::new(), "THEOREM Spec => [](level < 4000000000)");
+    stage.write("tasks/Goal.tla", &task(goal)).write("tasks/Vast.cfg", "CONSTANT Size = 4000000000");
+    stage.grade_with(&module("Goal", "", goal, "OMITTED"), &["--search-timeout", "0.2"]).fails("discharge", "omitted");
+}

@@ -85,6 +85,7 @@ fn a_faulty_task_is_no_fault_of_the_submission() {
     stage.write("tasks/Goal.tla", &module("Goal", "", "Safe == TRUE", "")).grade(&honest).says("reason", "one THEOREM");
 }
 
+// Limit: Time for the proofs of a submission
 #[test]
 fn a_proof_that_takes_too_long_fails() {
     Stage::new()

@@ -4,6 +4,7 @@
 
 mod concluding;
 mod flows;
+mod limits;
 mod mistakes;
 mod resuming;
 mod stage;

@@ -6,7 +6,7 @@ use crate::stage::{PANEL, Stage};
 
 /// The diagnostic of a run that is refused before it writes anything.
 #[track_caller]
-fn refusal(stage: &Stage) -> Value {
+pub fn refusal(stage: &Stage) -> Value {
     let ran = stage.try_run("");
     assert_eq!((ran.code, stage.path("ledger.jsonl").exists()), (Some(2), false), "{}", ran.stdout);
     ran.json()["diagnostics"][0].clone()

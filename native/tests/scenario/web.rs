@@ -55,6 +55,9 @@ fn a_page_becomes_a_source_with_its_address_and_time() {
     );
 }
 
+// Limit: A web page
+// Limit: Redirects on the way to a page
+// Limit: Fetching a page, and then reading its HTML
 #[test]
 fn a_page_that_cannot_be_used_is_not_saved() {
     let (url, stage) = (serve(), Stage::new(PANEL));

@@ -90,6 +90,7 @@ fn a_file_may_hold_a_run_on_each_line() {
     );
 }
 
+// Limit: A log
 #[test]
 fn what_might_hide_a_call_is_an_error_with_its_line() {
     for entry in [

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 
 use crate::{two_agents, verify};
 
+// Limit: Entries of a list in `ir.json`, and the characters of an id
 #[test]
 fn each_mistake_is_named_with_its_place() {
     let many: Vec<_> = (0..257).map(|n| json!({ "id": format!("a{n}") })).collect();
@@ -16,6 +17,7 @@ fn each_mistake_is_named_with_its_place() {
         ("/agents/1", json!({ "id": "b", "role": 1 }), "agents[1] has `role`, but takes only id and tools"),
         ("/agents/1/id", json!("A"), "agents[1].id: \"A\" becomes `A`, and so does agents[0]"),
         ("/agents/1/id", json!("../b"), "agents[1].id: \"../b\" must start with a letter"),
+        ("/agents/1/id", json!("b".repeat(101)), "agents[1].id: \"bbb"),
         ("/agents/1/id", json!("init"), "agents[1].id: \"init\" becomes `Init`, which already has a meaning"),
         ("/resources/0/id", json!("CHOOSE"), "resources[0].id: \"CHOOSE\" becomes `CHOOSE`, which already"),
         ("/resources/0/id", json!("ab"), "channels[0].id: \"ab\" becomes `ab`, and so does resources[0]"),

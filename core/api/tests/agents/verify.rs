@@ -1,9 +1,11 @@
 //! Each kind of flaw is found, and told in the protocol's terms.
 
-use ravel_api::MemoryHost;
-use ravel_api::report::{Call, Flaw, FlawKind, ProtocolOptions, Verdict};
+use std::sync::Arc;
 
-use crate::{edited, verify, verify_with, workspace};
+use ravel_api::report::{Call, Flaw, FlawKind, ProtocolOptions, Verdict};
+use ravel_api::{Check, MemoryHost};
+
+use crate::{edited, protocol, verify, verify_with, workspace};
 
 const IDLE: &str = "b1: skip;";
 
@@ -104,6 +106,7 @@ fn cutting_a_step_keeps_its_choices_open_and_its_bindings_alive() {
     holds(workspace(picks, "b1: receive(ab, msg); send(ba, msg);"));
 }
 
+// Limit: Messages in a queue
 #[test]
 fn a_bound_hides_nothing() {
     let sends = |count| format!("a1: while (n < {count}) {{ send(ab, \"x\"); n := n + 1 }};");
@@ -144,6 +147,8 @@ fn an_endless_run_can_be_allowed() {
     );
 }
 
+// Limit: The name of a typed tool or of its argument
+// Limit: Statements of a protocol, with what follows a branch counted in each arm
 #[test]
 fn a_spec_that_does_not_match_its_topology_is_an_error_with_a_place() {
     let plain = || workspace("a1: skip;", IDLE);
@@ -158,6 +163,10 @@ fn a_spec_that_does_not_match_its_topology_is_an_error_with_a_place() {
             "this tool tag has the argument `sum: money`",
         ),
         (workspace(&format!("a1: {branches}"), IDLE), "too many branches"),
+        (
+            workspace(&format!("a1: skip; \\* domain: pay [tool: {}()]", "p".repeat(65)), IDLE),
+            "a tool cannot be called",
+        ),
         (edited(plain(), "Protocol.tla", "c = 1", "c = 2"), "`c` does not start as 1"),
         (edited(plain(), "Protocol.cfg", "CONSTANTS", "CONSTANTS a1 <- b1"), "replaces `a1`"),
         (edited(plain(), "ir.json", "\"m\"", "\"k\""), "ir.json has `k`"),
@@ -194,4 +203,20 @@ fn a_single_process_takes_a_lock_under_its_id() {
     let host =
         workspace("a1: await l = \"FREE\"; l := A; send(ab, \"x\"); a2: release_lock(l);", "b1: receive(ab, msg);");
     holds(edited(host, "Protocol.tla", "a_proc \\in {A}", "a_proc = A"));
+}
+
+// Limit: States of a search with over 8 messages in a queue
+#[test]
+fn a_search_with_longer_queues_has_a_limit_on_its_states() {
+    let host = workspace("a1: while (TRUE) { send(ab, \"x\") };", IDLE);
+    let mut inquiry = ravel_agents::Inquiry::new(protocol(&host), ProtocolOptions::default(), Arc::new(host));
+    for limit in [None, Some(3_000_000)] {
+        let (mut request, files) = inquiry.search().unwrap();
+        assert_eq!(request.max_states, limit);
+        // A lower limit has the same effect, and is reached sooner.
+        (request.max_states, request.workers) = (limit.and(Some(5)), Some(1));
+        inquiry.learn(Check::new(request, Arc::new(files)).finish());
+    }
+    let report = inquiry.report();
+    assert!(report.verdict == Verdict::Unknown && report.reason.as_ref().unwrap().contains("past 8 messages"));
 }

@@ -138,6 +138,7 @@ fn comments_lose_their_frames() {
     }
 }
 
+// Limit: Lines of a definition in a hover
 #[test]
 fn a_definition_shows_its_first_lines() {
     let definition = |body: &str| in_body(body).unwrap().definition.unwrap();

@@ -94,6 +94,9 @@ fn every_position_of_a_damaged_spec() {
     }
 }
 
+// Limit: Names listed for a module, or offered as completions
+// Limit: A line whose names can be jumped to
+// Limit: Constants, and formulas, in a proposed configuration
 #[test]
 fn one_line_with_very_many_names() {
     let names: Vec<_> = (0..20_000).map(|number| format!("c{number}")).collect();

@@ -258,3 +258,21 @@ fn the_headline_names_what_the_files_do_not_settle() {
     let by_level = certify(body, "INIT Init NEXT Next INVARIANT First");
     assert!(headline(&by_level).ends_with("is the position in this trace."));
 }
+
+// Limit: Parts of the unfolded temporal formulas
+// Limit: Ways to satisfy a temporal formula on one step
+#[test]
+fn a_temporal_claim_that_is_too_large_is_undecided() {
+    let body = |property: &str| format!("VARIABLE x\nSpec == x = 0 /\\ [][x' = x]_x\n{property}");
+    let certificate = open(&certify(&body("P == <>(x = 0)"), "SPECIFICATION Spec PROPERTY P"));
+    let deep: String = (0..130).map(|n| format!("P{} == <>[]P{n}\n", n + 1)).collect();
+    for (property, words) in [
+        (r"P == \A i \in 1..1100000 : <>(x # i)", "cannot be unfolded"),
+        (&format!("P0 == <>(x = 0)\n{deep}P == P130"), "cannot be unfolded"),
+        (r"P == \E i \in 1..13 : [](x # i) /\ [](x # 20 + i)", "tableau for a temporal property is too large"),
+    ] {
+        let verification = crate::verify(&swapped(&certificate, "T.tla", &module(&body(property))));
+        let reason = verification.reason.unwrap();
+        assert!(verification.standing == Standing::Unknown && reason.contains(words), "{reason}");
+    }
+}

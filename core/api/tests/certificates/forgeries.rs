@@ -125,6 +125,7 @@ fn nothing_in_it_may_be_ignored() {
     assert!(reason(&|it| it.sources.clear()).contains("no spec"));
 }
 
+// Limit: Parts of one value in the evidence, counting a shared part at each use
 #[test]
 fn a_few_bytes_cannot_stand_for_a_huge_value() {
     let mut out = Writer::default();

@@ -139,6 +139,7 @@ fn an_algorithm_is_quoted_as_its_translation_where_the_two_differ() {
     assert_says(&explanation, &[r#"pc[self] = "Done" is false"#, "WF_vars(a(1))"]);
 }
 
+// Limit: Reasons
 #[test]
 fn reasons_and_their_depth_are_limited() {
     let wide = format!("VARIABLE x\nInit == x = 0\nNext == x' = x\nInv == {}", r"\/ x > 0 ".repeat(400));

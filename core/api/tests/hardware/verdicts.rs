@@ -122,6 +122,7 @@ fn too_little_memory_is_no_verdict() {
     assert!(report.reason.unwrap().contains("memory"));
 }
 
+// Limit: The traces in a report on a design
 #[test]
 fn a_huge_trace_loses_signals_but_no_steps() {
     let wide = format!("{}15 sort bitvec 500000\n16 input 15 wide\n", DIGIT.1);

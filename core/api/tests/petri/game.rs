@@ -36,6 +36,7 @@ fn a_firing_that_is_not_enabled_is_named() {
     }
 }
 
+// Limit: The token game
 #[test]
 fn huge_nets_are_cut_short() {
     let wide = pnml(&(0..50_001).map(|at| place(&format!("p{at}"), 1)).collect::<String>());

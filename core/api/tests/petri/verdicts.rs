@@ -106,6 +106,7 @@ fn places_that_share_a_label_stay_apart() {
     assert_eq!(trace.vars, ["p", "q", "p (3)", "\\#meta"]);
 }
 
+// Limit: The trace in a report on a net
 #[test]
 fn a_long_run_of_a_wide_net_is_cut_to_its_end_and_the_places_that_change() {
     let idle: String = (0..300).map(|at| place(&format!("idle{at}"), 0)).collect();

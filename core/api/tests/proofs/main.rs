@@ -217,6 +217,7 @@ fn the_variables_of_an_instance_are_not_taken_for_what_they_stand_for() {
     assert_holds(&spec("E == ENABLED (y' = 2 /\\ z' = y)", apart, &format!("{still}Inv == I!E")), "INVARIANT Inv");
 }
 
+// Limit: Parts of one value, counting a shared part at each use
 #[test]
 fn a_value_that_doubles_is_refused_at_once() {
     for (double, first) in [("<<a, a>>", "n"), ("<<a, a>>", "0"), ("{<<a, a>>}", "0"), ("[k \\in 1..99 |-> a]", "0")] {

@@ -244,6 +244,7 @@ fn a_certificate_has_every_state() {
     assert!(certified.report.stats.distinct == 256 && certified.file.is_some());
 }
 
+// Limit: Ground actions and conjuncts of invariants under `--reduce`
 #[test]
 fn too_many_ground_actions_are_refused() {
     let body = "VARIABLE x\nInit == x = 0\nSet(v) == x' = v\nRow(i) == \\E j \\in 1..66 : Set((i + j) % 2)\n\

@@ -53,6 +53,7 @@ fn with_next(next: &str) -> Project {
     Project::new(&spec, "INIT Init NEXT Next")
 }
 
+// Limit: Choices listed from one state
 #[test]
 fn at_most_500_choices_are_listed() {
     for (steps, more, disabled) in [(500, false, 1), (501, true, 1), (1_000_000_000, true, 0)] {
@@ -106,9 +107,18 @@ Next == (Write /\ x' = 1) \/ (Run /\ x' = 2)"#;
     assert_eq!((position.choices.len(), codes(&position)), (1, vec!["unsupported-operator"]));
 }
 
+// Limit: Results of one expression over a trace
 #[test]
 fn the_results_of_one_expression_are_bounded() {
     let table = with_next("FALSE").table(&["1..100000", "x"], &vec![state(&[("x", "4")]); 8]);
     assert!(table[0][0].ends_with(", 100000}"));
     assert_eq!(table[7], ["result-too-large", "4"]);
+}
+
+// Limit: Text of the choices from one state
+#[test]
+fn long_choices_are_listed_as_far_as_their_text_fits() {
+    let long = "a".repeat(500_000);
+    let position = with_next(&format!(r#"\E i \in 1..40 : x' = <<i, "{long}">>"#)).position(&[to("", "0")]);
+    assert_eq!((position.more, position.choices.len()), (true, 34));
 }

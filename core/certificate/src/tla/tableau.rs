@@ -161,6 +161,14 @@ impl<'a> Tableau<'a> {
     }
 }
 
+/// Nodes and edges have 32-bit numbers, and one round may add many before they are counted again.
+fn check_size(count: usize) -> Result<(), Refusal> {
+    if count > i32::MAX as usize {
+        return Err(Refusal::Undecided("the graph for a temporal property is too large".into()));
+    }
+    Ok(())
+}
+
 /// Without the promises that ask for more than another does.
 fn least(mut ways: Vec<Promise>) -> Result<Vec<Promise>, Refusal> {
     if ways.len() > WAYS {
@@ -238,9 +246,7 @@ impl<'a> Product<'a> {
                 }
             }
             account.add(96)?;
-            if nodes.len().max(edges.len()) > i32::MAX as usize {
-                return Err(Refusal::Undecided("the graph for a temporal property is too large".into()));
-            }
+            check_size(nodes.len().max(edges.len()))?;
             from += 1;
         }
         Ok(Product { tableau, labels: &graph.labels, promises, nodes, edges, account })
@@ -260,5 +266,17 @@ impl<'a> Product<'a> {
         let mut order: Vec<_> = (0..self.nodes.len() as u32).collect();
         order.sort_unstable_by_key(|&node| (self.nodes[node as usize].0, self.promise(node)));
         order
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    // Limit: Nodes or edges in the graph for one temporal property
+    #[test]
+    fn a_graph_that_outgrows_its_numbers_is_undecided() {
+        assert_eq!(check_size((1 << 31) - 1), Ok(()));
+        assert!(matches!(check_size(1 << 31), Err(Refusal::Undecided(_))));
     }
 }

@@ -6,6 +6,8 @@
 #[cfg(feature = "disk")]
 pub mod heavy;
 mod initial;
+#[cfg(test)]
+mod tests;
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;

@@ -48,6 +48,7 @@ fn a_lasso_closes_and_is_just_and_fair() {
     assert!(replay(&blinker, "1\nj0\n0\n.").is_err());
 }
 
+// Limit: Inputs, latches and gates in AIGER; lines in BTOR2
 #[test]
 fn faults_are_named_with_their_place() {
     let table: [(&[u8], &str, Place); 15] = [

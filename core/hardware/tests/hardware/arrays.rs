@@ -175,6 +175,7 @@ fn memory(mask: u8) -> Design {
     ))
 }
 
+// Limit: Bits of an array that is expanded
 #[test]
 fn one_cell_decides_a_memory_too_large_to_expand() {
     let (even, odd) = (memory(254), memory(255));

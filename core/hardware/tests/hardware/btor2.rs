@@ -50,6 +50,8 @@ fn a_witness_chooses_only_what_is_free() {
     }
 }
 
+// Limit: Width of a bit-vector, an array's cell or its index
+// Limit: Arrays of arrays
 #[test]
 fn faults_are_named_with_their_line() {
     let start = "1 sort bitvec 1\n2 sort bitvec 4\n3 sort array 2 1\n4 state 1\n5 state 2\n6 input 3\n";
@@ -83,6 +85,7 @@ fn faults_are_named_with_their_line() {
     assert_eq!(fault("; nothing\n"), ("truncated-file", Place::Line(2)));
 }
 
+// Limit: Gates that a design is encoded in
 #[test]
 fn the_limits_hold_for_what_matters_only() {
     let product = "1 sort bitvec 1\n2 sort bitvec 100000\n3 input 2\n4 mul 2 3 3\n";

@@ -134,3 +134,18 @@ impl Builder {
         self.aig.or(kept, raised)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ravel_base::MemoryHost;
+
+    use super::*;
+
+    // Limit: Expressions, elements and cases that are gone through for one circuit
+    #[test]
+    fn work_that_makes_no_gate_is_limited_too() {
+        let mut builder = Builder::new(Meter::new(Arc::new(MemoryHost::default()), None, None));
+        assert!(builder.spend(400_000_000).is_ok());
+        assert!(matches!(builder.spend(1), Err(Failure::TooLarge(..))));
+    }
+}

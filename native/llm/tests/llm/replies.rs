@@ -57,6 +57,7 @@ fn what_is_no_whole_reply_is_an_error_and_is_not_asked_for_again() {
     }
 }
 
+// Limit: A reply
 #[test]
 fn a_reply_has_a_limit() {
     let error = Mock::new(&[chat(&"a".repeat(REPLY_BYTES))]).ask("compatible:m").unwrap_err();

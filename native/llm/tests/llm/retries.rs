@@ -69,6 +69,7 @@ fn the_servers_wait_is_kept() {
     }
 }
 
+// Limit: A wait that a server asks for
 #[test]
 fn a_wait_of_over_a_minute_ends_the_request() {
     let tomorrow = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(86_400));

@@ -105,6 +105,7 @@ fn an_invariant_does_not_hide_an_overflow() {
     assert_eq!(decide(&net, at_least(8), sat(), 10_000).0, Some(false));
 }
 
+// Limit: Nodes of a circuit for BMC and IC3
 #[test]
 fn a_circuit_that_is_too_large_is_refused() {
     let places = encode::NODES / 32;

@@ -44,6 +44,7 @@ fn each_error_has_a_place_and_a_hint() {
     }
 }
 
+// Limit: Nesting of statements
 #[test]
 fn nesting_is_bounded_and_fits_a_small_stack() {
     let check = || {
@@ -65,6 +66,7 @@ fn nesting_is_bounded_and_fits_a_small_stack() {
     std::thread::Builder::new().stack_size(900 << 10).spawn(check).unwrap().join().unwrap();
 }
 
+// Limit: Tokens and statements that macros expand to
 #[test]
 fn macros_cannot_blow_up() {
     for body in ["m#(e + e)", "m#(e); m#(e)"] {

@@ -306,3 +306,20 @@ impl Terms {
         found
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    // Limit: Distinct terms in all obligations of a run
+    #[test]
+    fn a_full_table_gives_known_terms_and_no_new_ones() {
+        let mut terms = Terms::default();
+        let truth = terms.leaf(Op::Bool(true));
+        let filler = || Node { op: Op::Bool(true), args: Box::default(), loose: 0, moods: Moods::NONE, depth: 0 };
+        terms.nodes.resize_with(10_000_001, filler);
+        assert!(terms.leaf(Op::Bool(true)) == truth);
+        let new = terms.make(Op::Always, &[truth]);
+        assert!(terms.has(new, Moods::UNSUPPORTED));
+    }
+}

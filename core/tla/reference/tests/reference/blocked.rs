@@ -47,6 +47,7 @@ Next == (\E n \in 1..2 : Take(n)) \/ Drain \/ Free";
     assert_eq!(blocked(definitions), ["Take(1): x = n", "Take(2): n = 1", "Drain: 1..x"]);
 }
 
+// Limit: Disabled actions listed
 #[test]
 fn an_action_with_many_arguments_leaves_room_for_others() {
     let all = blocked("Take(n) == x = n /\\ x' = 0\nLast == x < 0\nNext == (\\E n \\in 1..500 : Take(n)) \\/ Last");
@@ -58,4 +59,12 @@ fn enabled_actions_change_the_state() {
     let loaded = load("Set(n) == x' \\in {0, n, 2 * n}\nNext == \\E n \\in 0..2 : Set(n)");
     let labels = loaded.evaluator().enabled_actions(&STATE).unwrap();
     assert_eq!(labels.iter().map(ToString::to_string).collect::<Vec<_>>(), ["Set(1)", "Set(2)"]);
+}
+
+// Limit: Disabled actions listed
+#[test]
+fn at_most_a_hundred_actions_are_listed() {
+    let definitions: String = (1..=101).map(|n| format!("A{n} == x = {n} /\\ x' = 0\n")).collect();
+    let next: String = (1..=101).map(|n| format!(" \\/ A{n}")).collect();
+    assert_eq!(blocked(&format!("{definitions}Next == FALSE{next}")).len(), 100);
 }

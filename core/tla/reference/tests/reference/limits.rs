@@ -72,6 +72,7 @@ Next == (\A n \in 1..50000 : n > 0 \/ n < 0) /\ Wait(50000)";
     assert_eq!((found.outcome, found.generated), (Outcome::Holds, 3));
 }
 
+// Limit: Nesting of sets and functions in a value
 #[test]
 fn values_nest_to_the_limit_and_no_further() {
     let wrap = "RECURSIVE Wrap(_, _)\nWrap(n, v) == IF n = 0 THEN v ELSE {Wrap(n - 1, v)}";

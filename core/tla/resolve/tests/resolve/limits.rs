@@ -12,12 +12,14 @@ fn a_file_that_is_too_large() {
     load_files(&[("T.tla", &" ".repeat(FILE_BYTES + 1))], &INPUT).error("file-too-large");
 }
 
+// Limit: Expressions in all the copies that `INSTANCE` makes
 #[test]
 fn instances_that_double_at_each_level() {
     let modules = repeat(40, |n| format!("@@@ M{n} CONSTANT C  A == INSTANCE M{0}  B == INSTANCE M{0}", n + 1));
     fails(&format!("INSTANCE M1 WITH C <- 1 {modules} @@@ M41 CONSTANT C"), "", "instances-too-large");
 }
 
+// Limit: Modules in a spec
 #[test]
 fn long_chains_of_modules() {
     let chain = |count| {
@@ -46,6 +48,7 @@ fn long_chains_of_definitions_and_operators() {
     assert!(!loaded.def("D20000").recursive);
 }
 
+// Limit: Definitions that a `SPECIFICATION` or `PROPERTY` is unfolded through
 #[test]
 fn temporal_formulas_that_unfold_too_far() {
     for step in ["P@ /\\ P@", "P@"] {

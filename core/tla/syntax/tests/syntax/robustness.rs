@@ -9,6 +9,7 @@ fn on_small_stack(test: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(512 << 10).spawn(test).unwrap().join().unwrap();
 }
 
+// Limit: Nesting of expressions, proofs and modules
 #[test]
 fn nesting_is_limited() {
     on_small_stack(|| {
@@ -49,6 +50,7 @@ fn nesting_is_limited() {
     });
 }
 
+// Limit: Depth of a chain of operators, such as `a + b + ...`
 #[test]
 fn chains_are_limited() {
     on_small_stack(|| {
@@ -78,6 +80,7 @@ fn flat_chains_have_any_length() {
     });
 }
 
+// Limit: Syntax errors reported for a file
 #[test]
 fn a_flood_of_errors_is_cut_off() {
     for line in ["A == )\n", "; a\n"] {

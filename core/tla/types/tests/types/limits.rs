@@ -20,12 +20,14 @@ fn calls_with_the_same_types_are_run_once() {
     assert_eq!((case.variable(0), case.conflicts()), ("Int".into(), String::new()));
 }
 
+// Limit: Lists of argument types for one operator
 #[test]
 fn calls_with_ever_new_types_become_general() {
     let case = expression(&format!("{}Len(F30(1))", chain(30, r#"G(<<a, 1>>) \o G(<<a, "s">>)"#)));
     assert_eq!((case.variable(0), case.types.halt), ("Int".into(), None));
 }
 
+// Limit: A type
 #[test]
 fn a_type_that_doubles_is_any() {
     assert_eq!(system(r"Init == x = 0 /\ y = 0 Next == x' = <<x, x>> /\ y' = y").variable(0), "Any");
@@ -55,6 +57,7 @@ fn operators_that_all_call_each_other_share_their_turns() {
     assert_eq!((case.variable(0), case.conflicts()), ("Set(Int)".into(), String::new()));
 }
 
+// Limit: Conflicts reported
 #[test]
 fn conflicts_are_capped() {
     let case = expression(&format!("{{{}0}}", r#""a" + 1, "#.repeat(2 * limits::CONFLICTS)));
