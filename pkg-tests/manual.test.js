@@ -17,8 +17,8 @@ const EXCUSED = {
   "yosys ": "It needs Yosys. What it writes is in examples/hardware.",
 };
 
-/** Words in code that look like our flags, and are not. */
-const FOREIGN_FLAGS = ["--fair", "--features", "--no-default-features", "--ravel-max-height"];
+/** What looks like a flag and is in no help: a hidden alias, and words of PlusCal, Cargo and CSS. */
+const UNLISTED_FLAGS = ["--format", "--fair", "--features", "--no-default-features", "--ravel-max-height"];
 
 const pages = new Map(PAGES.map((page) => [page, parse(page)]));
 const all = (kind) => [...pages.values()].flatMap((found) => found[kind]);
@@ -52,7 +52,7 @@ test("the package's README has the samples of docs/npm.md", () => {
 });
 
 test("the commands and flags in the text exist", () => {
-  const known = new Set([...[[], ...allCommands()].flatMap(flagsOf), ...FOREIGN_FLAGS]);
+  const known = new Set([...[[], ...allCommands()].flatMap(flagsOf), ...UNLISTED_FLAGS]);
   const check = ({ text, heading, leads }) => {
     checkCalls(text);
     const flag = /^--[a-z][a-z-]*/.exec(text)?.[0];
