@@ -483,11 +483,11 @@ test("positions count UTF-16 units, however the file is saved and wherever it is
 test("an extension may be in capitals, and a module on disk in UTF-16", async (t) => {
   const base = Buffer.from(`\uFEFF${module("Base", "VARIABLE x")}`, "utf16le");
   const top = module("Top", "EXTENDS Base\nInit == x = 0\nNext == x' = x");
-  const editor = await editorOf(t, { "Base.TLA": base, "Top.TLA": top, "Top.CFG": "INIT Init\nNEXT Nxt" });
+  const editor = await editorOf(t, { "Base.TLA": base, "Top.TLA": top, "Top.CFG": "INIT Init\nNEXT Next" });
   await editor.type("Top.TLA");
   assert.deepEqual(errors(editor, "Top.TLA"), []);
   assert.ok((await editor.ask("definition", "Top.TLA", "== ¦x = 0")).uri.endsWith("/Base.TLA"));
-  assert.match((await editor.type("Top.CFG"))[0].message, /Nxt/);
+  assert.match((await editor.type("Top.CFG", "INIT Init\nNEXT Nxt"))[0].message, /Nxt/);
 });
 
 test("an editor that can do little gets plain answers", async (t) => {

@@ -136,7 +136,7 @@ pub fn replay_path<I: Implementation>(path: impl AsRef<Path>) -> Result<usize, F
     if path.is_dir() {
         let listed = fs::read_dir(path).and_then(|all| all.map(|it| Ok(it?.path())).collect());
         files = listed.map_err(|error| blame(path, bad_trace(error)))?;
-        files.retain(|file| file.extension().is_some_and(|it| it == "json"));
+        files.retain(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
         files.sort();
     }
     if files.is_empty() {
