@@ -107,7 +107,7 @@ fn the_certificate_of_a_proof_is_written_and_checked() {
     assert_eq!(folder.json(3, "prove Turns.tla --depth 1 --out b.cert")["certificate"], Value::Null);
     assert!(!folder.0.join("b.cert").exists());
     assert_eq!(folder.json(2, "prove Turns.tla --out none/a.cert")["diagnostics"][0]["code"], "unwritable-file");
-    assert_has(&folder.text(2, "prove Turns.tla --out Turns.cfg"), &["would be overwritten"]);
+    assert_has(&folder.json(2, "prove Turns.tla --out Turns.cfg").to_string(), &["would be overwritten"]);
 }
 
 #[test]
