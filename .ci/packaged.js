@@ -21,7 +21,7 @@ function listOf({ target, profile, filenames: [file] }) {
 
 /** Each file is also a rule of its own, without prerequisites. */
 const filesIn = (list) =>
-  [...readFileSync(list, "utf8").matchAll(/^([^#].*):$/gm)].map(([, path]) => path.replaceAll("\\ ", " "));
+  [...readFileSync(list, "utf8").matchAll(/^([^#\n].*):$/gm)].map(([, path]) => path.replaceAll("\\ ", " "));
 
 function faultsOf({ name, manifest_path, readme }) {
   const folder = relative(".", dirname(manifest_path));
