@@ -10,6 +10,7 @@ import {
   isComplete,
   isInUse,
   isWithdrawn,
+  keepEverything,
   successor,
 } from "./release.js";
 
@@ -17,8 +18,6 @@ declare const self: ServiceWorkerGlobalScope;
 
 /** Whether this worker has only just been fetched, so that the server surely has its release. */
 let fresh = false;
-
-const keepEverything = () => Promise.all(FILE_PATHS.map((path) => get(path)));
 
 self.addEventListener("install", (event) => {
   fresh = true;

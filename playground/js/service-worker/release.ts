@@ -16,6 +16,21 @@ const CACHE = PREFIX + RELEASE;
 
 const underWay = new Map<string, Promise<Response>>();
 
+/** Whether storage has refused a file since this worker started. */
+let isFull = false;
+
+/** How many files are fetched ahead at a time. A browser has few connections, and the page needs some. */
+const LANES = 4;
+
+/** It stops when there is no room. The rest would be fetched in vain on each visit, and hold up an upgrade. */
+export async function keepEverything(): Promise<void> {
+  const paths = FILE_PATHS.values();
+  const lane = async () => {
+    for (const path of paths) if (!isFull) await get(path);
+  };
+  await Promise.all(Array.from({ length: LANES }, lane));
+}
+
 /** A file of this release. `seenAt` is an address under which the browser may already have it. */
 export async function get(path: string, seenAt = SCOPE + path): Promise<Response> {
   let loading = underWay.get(path);
@@ -30,6 +45,7 @@ async function load(path: string, seenAt: string): Promise<Response> {
   const url = SCOPE + path;
   // Without storage there is no working offline, but there are still threads.
   const cache = await caches.open(CACHE).catch(() => undefined);
+  if (!cache) isFull = true;
   const kept = await cache?.match(url).catch(() => undefined);
   if (kept) return kept;
 
@@ -46,7 +62,7 @@ async function load(path: string, seenAt: string): Promise<Response> {
     const bytes = await found.arrayBuffer();
     response = isolated(found, bytes);
     if (found.ok && (await belongs(path, bytes))) {
-      await cache?.put(url, response.clone()).catch(() => undefined);
+      await cache?.put(url, response.clone()).catch(() => (isFull = true));
       return response;
     }
   }
