@@ -10,6 +10,7 @@ export { decodeLink, encodeLink, pathOf, Ravel, stateAt, threads } from "ravel-c
 export { download } from "../../wasm/npm/src/ui/download.js";
 export { toBase64, withBytes } from "./bridge/bytes.js";
 export { fetchBytes, fileAddress } from "./bridge/fetch.js";
+export { historyState, isUnsaved, readWork, workNames, writeWork } from "./bridge/saving.js";
 
 /** The first result does not wait for what it can do without. */
 const ready = new Promise((resolve) => {
@@ -39,32 +40,28 @@ export const adviser = (): Adviser => ({
   typeAt: async (options) => (await authoring())?.typeAt(options) ?? null,
 });
 
+/** The connection is down, or a later release has taken this one's place. The work is saved, so reloading is safe. */
+const missing = (subject: string) => (cause: unknown) => {
+  throw new Error(`The views for ${subject} cannot be loaded. Check the connection and reload the page.`, { cause });
+};
+
 export async function loadGraph(): Promise<void> {
-  await import("./graph/index.js");
+  await import("./graph/index.js").catch(missing("graphs"));
 }
 
 /** Verifies a protocol, or judges the calls of a policy. It also registers the element that shows the result. */
 export async function checkAgents(ravel: Ravel, options: Question) {
-  const agents = await import("./agents/index.js").catch((cause: unknown) => {
-    throw new Error("The views for agents cannot be loaded. Check the connection and reload the page.", { cause });
-  });
+  const agents = await import("./agents/index.js").catch(missing("agents"));
   return agents.check(ravel, options);
 }
 
 export async function loadElements(net = false, proofs = false) {
-  try {
-    const others = [net && import("./net/index.js"), proofs && import("./proof/index.js")];
-    return (await Promise.all([import("./elements/index.js"), ...others]))[0];
-  } catch (cause) {
-    const views = net ? "nets" : proofs ? "proofs" : "designs and certificates";
-    throw new Error(`The views for ${views} cannot be loaded. Check the connection and reload the page.`, { cause });
-  }
+  const others = [net && import("./net/index.js"), proofs && import("./proof/index.js")];
+  const subject = net ? "nets" : proofs ? "proofs" : "designs and certificates";
+  return (await Promise.all([import("./elements/index.js"), ...others]).catch(missing(subject)))[0];
 }
 
-const ledgers = () =>
-  import("./ledger/index.js").catch((cause: unknown) => {
-    throw new Error("The view for ledgers cannot be loaded. Check the connection and reload the page.", { cause });
-  });
+const ledgers = () => import("./ledger/index.js").catch(missing("ledgers"));
 
 export async function openLedger(name: string, text: string): Promise<void> {
   (await ledgers()).show(new File([text], name));

@@ -102,6 +102,8 @@ pub struct App {
     pub work: RwSignal<Work>,
     /// The name under which the work is saved. An example or a link gets one when it is first changed.
     pub saved_as: RwSignal<Option<String>>,
+    /// Whether the browser has refused to save some work, which then lasts only as long as the tab.
+    pub unsaved: RwSignal<bool>,
     /// Fires when other work takes the place of this.
     pub opened: Trigger,
     pub project: Memo<Project>,
@@ -143,6 +145,7 @@ impl App {
         App {
             work,
             saved_as: RwSignal::new(None),
+            unsaved: RwSignal::new(js::is_unsaved(None)),
             opened: Trigger::new(),
             project,
             for_agents: Memo::new(move |_| project.read().is_for_agents()),
@@ -207,20 +210,22 @@ impl App {
     /// Makes a change of the user's, and saves it.
     pub fn change(self, change: impl FnOnce(&mut Work)) {
         self.work.update(change);
-        // Undoing an earlier change would lose this one.
-        if self.notice.read_untracked().as_ref().is_some_and(|notice| notice.undo.is_some()) {
-            self.notice.set(None);
-        }
+        self.withdraw_undo();
         store::save(self);
     }
 
     /// The same for a change that takes something away: a notice offers to undo it.
     pub fn change_undoably(self, text: String, change: impl FnOnce(&mut Work)) {
         let undo = Some(self.work.get_untracked());
-        self.notice.set(None);
         self.change(change);
-        // That the change could not be saved matters more.
-        self.notice.update(|notice| *notice = notice.take().or(Some(Notice { text, failure: false, undo })));
+        self.notice.set(Some(Notice { text, failure: false, undo }));
+    }
+
+    /// Once the work has changed again, undoing an earlier change would lose that.
+    pub fn withdraw_undo(self) {
+        if self.notice.read_untracked().as_ref().is_some_and(|notice| notice.undo.is_some()) {
+            self.notice.set(None);
+        }
     }
 
     pub fn fail(self, text: String) {

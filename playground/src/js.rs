@@ -86,6 +86,21 @@ extern "C" {
     #[wasm_bindgen(js_name = withBytes)]
     pub fn with_bytes(project: &JsValue) -> JsValue;
 
+    #[wasm_bindgen(js_name = readWork)]
+    pub fn read_work(name: &str) -> Option<String>;
+
+    #[wasm_bindgen(js_name = writeWork)]
+    pub fn write_work(name: &str, text: Option<&str>);
+
+    #[wasm_bindgen(js_name = workNames)]
+    pub fn work_names() -> Vec<String>;
+
+    #[wasm_bindgen(js_name = isUnsaved)]
+    pub fn is_unsaved(name: Option<&str>) -> bool;
+
+    #[wasm_bindgen(js_name = historyState)]
+    pub fn history_state() -> JsValue;
+
     pub fn download(name: &str, contents: &JsValue, media_type: &str);
 }
 

@@ -7,6 +7,7 @@ mod checking;
 mod files;
 mod js;
 mod opening;
+mod picking;
 mod store;
 mod views;
 

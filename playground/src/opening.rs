@@ -1,4 +1,4 @@
-//! Where work comes from: the page's address, the gallery, a lesson, a host, or the user's disk.
+//! Where work comes from: the page's address, the gallery, a lesson or a host.
 //!
 //! The address always says what is open, so reloading and the browser's Back button need nothing more.
 
@@ -9,11 +9,10 @@ use ravel_report::{Analysis, Work, is_net};
 use ravel_tutorial::LESSONS;
 use serde::Deserialize;
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{FileList, UrlSearchParams};
+use web_sys::UrlSearchParams;
 
 use crate::app::{App, Pane};
-use crate::files::{self, Files, MOST_BYTES};
+use crate::files::{self, MOST_BYTES};
 use crate::{checking, js, store};
 
 /// What the name of a lesson's saved work begins with.
@@ -67,7 +66,7 @@ pub fn home() -> String {
 fn set_address(query: &str, new_entry: bool) {
     let (Ok(history), url) = (window().history(), home() + query) else { return };
     let set = if new_entry { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
-    let _ = set(&history, &JsValue::NULL, "", Some(&url));
+    let _ = set(&history, &js::history_state(), "", Some(&url));
 }
 
 /// Makes the address name the work that is open, as far as that is saved.
@@ -83,6 +82,13 @@ pub fn restore_address(app: App) {
 pub fn go(app: App, query: &str) {
     set_address(query, true);
     open_address(app);
+}
+
+/// Shows work that no address leads to, and saves it.
+pub fn open_new(app: App, work: Work) {
+    set_address("", true);
+    show(app, work.into());
+    store::save(app);
 }
 
 pub fn open_address(app: App) {
@@ -117,7 +123,7 @@ async fn show_ledger(app: App, work: &Work) {
 
 fn show(app: App, Found { work, saved_as, lesson }: Found) {
     checking::reset(app);
-    app.notice.update(|notice| drop(notice.take_if(|notice| notice.undo.is_some())));
+    app.withdraw_undo();
     app.analysis.set(Analysis::default());
     let has_steps = if is_net(&work.spec) { !work.game.is_empty() } else { !work.path.is_empty() };
     app.pane.set(if has_steps && !files::is_design(&work.spec) { Pane::Explorer } else { Pane::Result });
@@ -231,61 +237,10 @@ async fn hosted(app: App, url: &str, config: Option<String>) -> Result<Work, JsV
 }
 
 /// The names of their files.
-fn missing_modules(analysis: &Analysis) -> impl Iterator<Item = String> {
+pub fn missing_modules(analysis: &Analysis) -> impl Iterator<Item = String> {
     analysis.diagnostics.iter().filter(|it| it.code == "module-not-found").filter_map(|it| {
         let place = it.location.as_ref()?;
         let name = place.source.chars().take(place.end_column as usize - 1).skip(place.column as usize - 1);
         Some(name.chain(".tla".chars()).collect())
     })
-}
-
-/// Files that were picked or dropped. They open as new work, unless `add` is set or they belong with the present work.
-/// A certificate or a ledger leaves the work as it is.
-pub fn open_files(app: App, list: Option<FileList>, add: bool) {
-    let Some(list) = list else { return };
-    let picked: Vec<_> = (0..list.length()).filter_map(|at| list.get(at)).collect();
-    spawn_local(async move {
-        match js::open_apart(&picked.iter().collect(), untrack(|| app.project_js()), app.workers()).await {
-            Ok(opened) if opened.is_falsy() => {}
-            Ok(_) => return,
-            Err(error) => return app.fail(js::reason(&error)),
-        }
-        let (mut new, mut design) = (Files::new(), None);
-        for file in picked {
-            let name = file.name();
-            if file.size() > MOST_BYTES as f64 {
-                return app.fail(format!("{name} is larger than the limit of {} MiB.", MOST_BYTES >> 20));
-            }
-            let bytes = match JsFuture::from(file.array_buffer()).await {
-                Ok(bytes) => Uint8Array::new(&bytes).to_vec(),
-                Err(error) => return app.fail(format!("{name} cannot be read: {}", js::reason(&error))),
-            };
-            design = design.or_else(|| files::design(&name, &bytes));
-            new.extend([files::import(&name, &bytes)]);
-        }
-        let is_missed = missing_modules(&app.analysis.read_untracked()).any(|name| new.contains_key(&name));
-        if !add
-            && !is_missed
-            && let Some(work) = files::assemble(new.clone()).or(design).or_else(|| files::net(&new))
-        {
-            if work.files.len() < new.len() {
-                let (rule, more) = match is_net(&work.spec) {
-                    true => ("A net goes with formulas alone", ", with any .xml files"),
-                    false => ("A design is one file", ""),
-                };
-                app.fail(format!("{rule}, so only {} was opened{more}.", work.spec));
-            }
-            set_address("", true);
-            show(app, work.into());
-            store::save(app);
-        } else if let Some(first) = new.keys().next().cloned() {
-            let is_stray = |name: &&String| app.has_design() || app.has_net() && !files::is_xml(name);
-            if let Some(stray) = new.keys().find(is_stray) {
-                return app.fail(format!("{stray} is not a spec, a design, a net, a ledger or a certificate."));
-            }
-            let names = new.keys().cloned().collect::<Vec<_>>().join(", ");
-            app.change_undoably(format!("Added {names}."), |work| work.files.extend(new));
-            app.file.set(first);
-        }
-    });
 }

@@ -1,4 +1,6 @@
 //! What the browser keeps between visits. Each piece of work has its own entry, so opening one never costs another.
+//!
+//! Work goes through `js/bridge/saving.ts`, which holds on to what the browser refuses.
 
 use leptos::prelude::*;
 use ravel_report::Work;
@@ -12,7 +14,6 @@ use crate::opening::{self, LESSON};
 const VERSION: u32 = 1;
 /// That of work with a binary design, whose base64 an earlier release would take for text.
 const BINARY_VERSION: u32 = 2;
-const WORK: &str = "ravel-work:";
 const PREFERENCES: &str = "ravel-preferences";
 /// `js/boot.ts` reads it before the first paint.
 const THEME: &str = "ravel-theme";
@@ -50,24 +51,21 @@ fn get(key: &str) -> Option<String> {
     storage()?.get_item(key).ok().flatten()
 }
 
-fn set(key: &str, value: &str) -> bool {
-    storage().is_some_and(|storage| storage.set_item(key, value).is_ok())
+/// A preference that cannot be kept still lasts for this visit.
+fn set(key: &str, value: &str) {
+    let _ = storage().map(|storage| storage.set_item(key, value));
 }
 
 pub fn load(name: &str) -> Option<Saved> {
-    js::from_json(&get(&format!("{WORK}{name}"))?)
-        .ok()
-        .filter(|saved: &Saved| matches!(saved.version, VERSION | BINARY_VERSION))
+    js::from_json(&js::read_work(name)?).ok().filter(|saved: &Saved| matches!(saved.version, VERSION | BINARY_VERSION))
 }
 
 /// The user's own specs with their names, the latest first.
 pub fn list() -> Vec<(String, Saved)> {
-    let Some(storage) = storage() else { return Vec::new() };
-    let keys = (0..storage.length().unwrap_or(0)).filter_map(|at| storage.key(at).ok().flatten());
-    let names = keys.filter_map(|key| Some(key.strip_prefix(WORK)?.to_owned()));
+    let names = js::work_names().into_iter().filter(|name| !name.starts_with(LESSON));
     let mut all: Vec<(String, Saved)> = Vec::new();
     // The library's sort would add kilobytes to the first load.
-    for entry in names.filter(|name| !name.starts_with(LESSON)).filter_map(|name| Some((name.clone(), load(&name)?))) {
+    for entry in names.filter_map(|name| Some((name.clone(), load(&name)?))) {
         all.insert(all.partition_point(|other| other.1.changed >= entry.1.changed), entry);
     }
     all
@@ -75,14 +73,13 @@ pub fn list() -> Vec<(String, Saved)> {
 
 pub fn save(app: App) {
     let (now, known) = (js_sys::Date::now(), app.saved_as.get_untracked());
+    // What a later release has saved, in another tab or before a step back, is not ours to write over.
+    let known = known.filter(|name| js::read_work(name).is_none() || load(name).is_some());
     let name = known.clone().unwrap_or_else(|| format!("{:x}", now as u64));
     let work = app.work.get_untracked();
     let saved = Saved { version: if work.binary { BINARY_VERSION } else { VERSION }, changed: now, work };
-    if !set(&format!("{WORK}{name}"), &js::to_json(&saved)) {
-        app.fail(
-            "This browser has no room to save your changes, or does not allow it. Download them, or use Share.".into(),
-        );
-    } else if known.is_none() {
+    write(app, &name, Some(&js::to_json(&saved)));
+    if known.is_none() {
         // The address must no longer lead to the example or link as it was.
         app.saved_as.set(Some(name));
         opening::restore_address(app);
@@ -90,11 +87,16 @@ pub fn save(app: App) {
 }
 
 pub fn forget(app: App, name: &str) {
+    write(app, name, None);
     if app.saved_as.read_untracked().as_deref() == Some(name) {
         app.saved_as.set(None);
         opening::restore_address(app);
     }
-    let _ = storage().map(|storage| storage.remove_item(&format!("{WORK}{name}")));
+}
+
+fn write(app: App, name: &str, text: Option<&str>) {
+    js::write_work(name, text);
+    app.unsaved.set(js::is_unsaved(None));
 }
 
 pub fn preferences() -> Preferences {
@@ -113,12 +115,13 @@ pub fn set_theme(theme: &str) {
 /// Takes over what another tab saves, so that neither writes over the other's changes.
 pub fn follow_other_tabs(app: App) {
     window_event_listener(leptos::ev::storage, move |event| {
-        let (key, name) = (event.key().unwrap_or_default(), app.saved_as.get_untracked());
-        if key == PREFERENCES {
+        if event.key().as_deref() == Some(PREFERENCES) {
             app.preferences.set(preferences());
-        } else if key.strip_prefix(WORK) == name.as_deref()
-            && let Some(saved) = name.and_then(|name| load(&name))
-        {
+        }
+        app.unsaved.set(js::is_unsaved(None));
+        let saved = app.saved_as.get_untracked().and_then(|name| load(&name));
+        if let Some(saved) = saved.filter(|saved| saved.work != *app.work.read_untracked()) {
+            app.withdraw_undo();
             app.work.set(saved.work);
         }
     });

@@ -55,6 +55,7 @@ pub fn Gallery(app: App) -> impl IntoView {
         let title = files::stem(&saved.work.spec).to_owned();
         let style = js::with(&JsValue::NULL, &[("dateStyle", "medium".into()), ("timeStyle", "short".into())]);
         let changed = String::from(js_sys::Date::new(&saved.changed.into()).to_locale_string("default", &style));
+        let changed = if js::is_unsaved(Some(&name)) { "Only in this tab".to_owned() } else { changed };
         let (label, name) = (format!("Delete {title}"), StoredValue::new(name));
         let delete = move || {
             store::forget(app, &name.read_value());

@@ -38,7 +38,7 @@ pub fn Graph(app: App) -> impl IntoView {
 }
 
 async fn draw(app: App, project: Project) -> Result<JsValue, String> {
-    let failed = |error| format!("It could not be loaded: {}", js::reason(&error));
+    let failed = |error| js::reason(&error);
     js::load_graph().await.map_err(failed)?;
     let options = js::with(&js::with(&js::to_js(&project), &quick_limits()), &[("maxStates", MOST_STATES.into())]);
     let found = app.engines().inspector.graph(options).await.map_err(failed)?;

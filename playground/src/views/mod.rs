@@ -7,6 +7,7 @@ mod gallery;
 mod graph;
 mod header;
 mod net;
+mod notices;
 mod progress;
 mod proof;
 mod repl;
@@ -21,9 +22,9 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
-use web_sys::{CustomEvent, DragEvent, Element};
+use web_sys::{CustomEvent, Element};
 
-use self::widgets::{Divider, Icon, button, close_dialog, icon, icon_button, tab_keys};
+use self::widgets::{Divider, Icon, button, tab_keys};
 use crate::app::{App, Dialog, Pane, Project};
 use crate::checking::{self, Kind};
 use crate::js::{self, Widget};
@@ -97,10 +98,11 @@ pub fn Page() -> impl IntoView {
     };
     view! {
         <header::Header app />
+        <notices::Unsaved app />
         <main>{panes}</main>
         {dialog}
-        <Notices app />
-        <DropZone app />
+        <notices::Notices app />
+        <notices::DropZone app />
     }
 }
 
@@ -204,53 +206,4 @@ fn light_up(app: App, location: JsValue) {
         app.file.set(file);
     }
     app.highlight.set(location);
-}
-
-#[component]
-fn Notices(app: App) -> impl IntoView {
-    let notice = move || {
-        let notice = app.notice.get()?;
-        let undo = notice.undo.map(|before| {
-            let undo = move |_| app.change(|work| *work = before.clone());
-            view! { <button on:click=undo>"Undo"</button> }
-        });
-        Some(view! {
-            <div class="notice" class:failure=notice.failure>
-                {notice.failure.then(|| icon(Icon::Alert))}
-                <p>{notice.text}</p>
-                {undo}
-                {icon_button(Icon::Close, "Dismiss", move || app.notice.set(None))}
-            </div>
-        })
-    };
-    view! { <div class="notices" role="alert">{notice}</div> }
-}
-
-#[component]
-fn DropZone(app: App) -> impl IntoView {
-    let dragging = RwSignal::new(false);
-    let has_files = |event: &DragEvent| event.data_transfer().is_some_and(|it| it.types().includes(&"Files".into(), 0));
-    window_event_listener(ev::dragenter, move |event| {
-        dragging.set(has_files(&event));
-        // It would lie over the zone.
-        if has_files(&event) {
-            close_dialog();
-        }
-    });
-    let drop = move |event: DragEvent| {
-        event.prevent_default();
-        dragging.set(false);
-        opening::open_files(app, event.data_transfer().and_then(|it| it.files()), false);
-    };
-    view! {
-        <div
-            class="drop-zone"
-            hidden=move || !dragging.get()
-            on:dragover=|event| event.prevent_default()
-            on:dragleave=move |_| dragging.set(false)
-            on:drop=drop
-        >
-            <p>"Drop a spec, a design, a net, a ledger or a certificate to open it"</p>
-        </div>
-    }
 }

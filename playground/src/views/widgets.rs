@@ -108,7 +108,7 @@ pub fn file_picker(app: App, class: &'static str, text: &'static str, add: bool)
     let input = NodeRef::<html::Input>::new();
     let picked = move |_| {
         let Some(input) = input.get_untracked() else { return };
-        crate::opening::open_files(app, input.files(), add);
+        crate::picking::open_files(app, input.files(), add);
         input.set_value("");
         close_dialog();
     };
