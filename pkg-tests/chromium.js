@@ -76,13 +76,13 @@ export async function serve({ root, base = "/", isolated, policy, cors, gzip, ro
 let launched;
 after(async () => (await launched)?.close());
 
+export const launchOptions = () => ({
+  executablePath: process.env.CHROMIUM ?? assert.fail("set CHROMIUM to the browser's path, or run ./dev pkg-tests"),
+  args: ["--disable-quic", "--disable-background-networking", "--disable-component-update"],
+});
+
 /** The one browser of this test file. */
-export function browser() {
-  return (launched ??= chromium.launch({
-    executablePath: process.env.CHROMIUM ?? assert.fail("set CHROMIUM to the browser's path, or run ./dev pkg-tests"),
-    args: ["--disable-quic", "--disable-background-networking", "--disable-component-update"],
-  }));
-}
+export const browser = () => (launched ??= chromium.launch(launchOptions()));
 
 /**
  * Opens a page. `context` is that of an earlier page, whose storage it then shares, or options for a new one.

@@ -176,13 +176,11 @@ test("a link or address that cannot be opened says why, and the playground still
   }
 });
 
-test("a browser that cannot save says so", async (t) => {
-  const script = () => (Storage.prototype.setItem = () => assert.fail());
-  const { status, write, says } = await visit(t, link(counter), { script });
-  await status("Violated");
-  await write(counter.files["Counter.tla"].replace("n < 3", "n < 9"));
-  await says(".notice", "Download them");
-  await status("Holds");
+test("a download that breaks off says so", async (t) => {
+  const cut = (_, response) =>
+    void response.writeHead(200, { "Content-Length": 99 }).write("-", () => response.destroy());
+  const { says } = await visit(t, "?url=/Cut.tla", { routes: { "/Cut.tla": cut }, expectProblems: true });
+  await says(".notice", "the connection broke");
 });
 
 test("a pasted module gets its file renamed with one click", async (t) => {

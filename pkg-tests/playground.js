@@ -48,8 +48,8 @@ export const endless = work(
 );
 
 /** Retries an assertion until it holds. */
-export async function eventually(assertion) {
-  for (const deadline = Date.now() + 30_000; ; await new Promise((resolve) => setTimeout(resolve, 20))) {
+export async function eventually(assertion, patience = 30_000) {
+  for (const deadline = Date.now() + patience; ; await new Promise((resolve) => setTimeout(resolve, 20))) {
     try {
       return await assertion();
     } catch (error) {
@@ -58,20 +58,22 @@ export async function eventually(assertion) {
   }
 }
 
+const inChromium = async (options) =>
+  (await browser()).newContext({ ...options, permissions: ["clipboard-read", "clipboard-write"] });
+
 /**
  * Opens the playground under a sub-path, and fails the test on any console error or outside request.
- * Nothing plays by itself unless `motion` is set. site.test.js covers the service worker.
+ * Nothing plays by itself unless `motion` is set, and there is no service worker unless `serviceWorker` is.
+ * `newContext` makes the context from its options, if it is not to be an ordinary one of Chromium's.
  */
-export async function visit(t, address = "", { isolated = true, routes, script, motion, ...options } = {}) {
+export async function visit(t, address = "", settings = {}) {
+  const { isolated = true, routes, script, motion, serviceWorker, newContext = inChromium, ...options } = settings;
   const server = await serve({ root: site, base: "/play/", isolated, routes });
-  const context = await (
-    await browser()
-  ).newContext({
+  const context = await newContext({
     viewport: { width: 1280, height: 800 },
     reducedMotion: motion ? "no-preference" : "reduce",
-    permissions: ["clipboard-read", "clipboard-write"],
   });
-  await context.addInitScript(() => delete Navigator.prototype.serviceWorker);
+  if (!serviceWorker) await context.addInitScript(() => delete Navigator.prototype.serviceWorker);
   if (script) await context.addInitScript(script);
   const home = `${server.origin}/play/`;
   const { page, close } = await open(home + address, { context, ...options });

@@ -1,22 +1,25 @@
 // The built site on the hosts that it may meet: with and without headers, under a path, offline, and across releases.
 
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { browser, open, serve } from "./chromium.js";
-import { eventually } from "./playground.js";
+import { eventually, site as root } from "./playground.js";
+import {
+  ADDED,
+  cachedWhole,
+  CHANGED,
+  files,
+  NEXT,
+  nextRelease,
+  read,
+  release,
+  releaseOf,
+  RENAMED,
+} from "./releases.js";
 
 const MOST_BYTES = 1_500_000;
-
-const root = fileURLToPath(new URL("../dist", import.meta.url));
-const read = (path) => readFileSync(join(root, path), "utf8");
-const files = readdirSync(root, { recursive: true }).filter(
-  (path) => statSync(join(root, path)).isFile() && !["service-worker.js", "_headers"].includes(path),
-);
-const release = /name="ravel-release" content="(\w+)"/.exec(read("index.html"))[1];
 
 /** A browser profile whose pages count their loads, and set `ready` at their first result. */
 async function profile(t, script, options) {
@@ -66,19 +69,8 @@ async function reload(page) {
 }
 
 const standing = (page) => page.evaluate(() => ({ isolated: crossOriginIsolated, loads: Number(localStorage.loads) }));
-const releaseOf = (page) => page.locator("meta[name=ravel-release]").getAttribute("content");
 const cacheNames = (page) => page.evaluate(() => caches.keys());
 const fetched = (page, path) => page.evaluate(async (path) => (await fetch(path)).text(), path);
-
-const cachedWhole = (page, name = release) =>
-  until(
-    page,
-    async ([name, count]) => {
-      const cache = `ravel ${new URL(".", location.href)} ${name}`;
-      return (await caches.has(cache)) && (await (await caches.open(cache)).keys()).length === count;
-    },
-    [name, files.length],
-  );
 
 /** Checks an example with the site's own copy of the package, on two threads if it can. */
 const checkThere = (page) =>
@@ -88,23 +80,6 @@ const checkThere = (page) =>
     const files = Object.fromEntries(await Promise.all(["DieHard.tla", "DieHard.cfg"].map(file)));
     return (await check({ spec: "DieHard.tla", files, workers: 2 })).verdict;
   });
-
-const CHANGED = "examples/DieHard.tla";
-const [RENAMED, ADDED] = ["NOTICES.txt", "CREDITS.txt"];
-const NEXT = "0123456789abcdef";
-
-/** The routes that make a host serve a later release, in which one file differs and one has a new name. */
-function nextRelease() {
-  const digest = (text) => createHash("sha256").update(text).digest("hex").slice(0, 16);
-  const text = `${read(CHANGED)}\nA later release.\n`;
-  const page = read("index.html").replace(release, NEXT);
-  const worker = read("service-worker.js")
-    .replaceAll(release, NEXT)
-    .replace(digest(read(CHANGED)), digest(text))
-    .replace(RENAMED, ADDED);
-  const routes = { "/": page, "/index.html": page, "/service-worker.js": worker };
-  return { ...routes, [`/${CHANGED}`]: text, [`/${ADDED}`]: read(RENAMED) };
-}
 
 /** Tells the host, at once, that the first result shows. */
 function reportReady() {
@@ -246,7 +221,7 @@ test("a release that is only half uploaded is not installed", async (t) => {
   await cachedWhole(page);
   Object.assign(routes, nextRelease(), { [`/${CHANGED}`]: read(CHANGED) });
   await reload(page);
-  assert.ok(server.requests.filter(({ path }) => path === `/${CHANGED}`).length > 1);
+  await eventually(() => assert.ok(server.requests.filter(({ path }) => path === `/${CHANGED}`).length > 1));
   assert.equal(await releaseOf(page), release);
   await close();
 });
