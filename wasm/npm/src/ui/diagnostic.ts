@@ -7,7 +7,7 @@ import { capital, counted, cut, grouped, visible } from "./words.js";
 /** A chain of calls can be long. Its innermost ones explain the error. */
 const NOTES_SHOWN = 8;
 
-export function locationOf(diagnostic: Diagnostic): Location | null {
+function locationOf(diagnostic: Diagnostic): Location | null {
   if (diagnostic.file === undefined) return null;
   const { file, line, column, end_line, end_column, source } = diagnostic;
   return { file, line, column, end_line, end_column, source };

@@ -87,7 +87,7 @@ const DEFINES = /^\s*(?:\((?:[^()]|\([^()]*\))*\)|\[[^=]*\])?\s*(?:==(?!=)|≜)/
 /** How far to look ahead, so that one endless line takes linear time. */
 const AHEAD = 300;
 
-export function modeOf(language: Mode["language"]): Mode {
+function modeOf(language: Mode["language"]): Mode {
   return { language, modules: language === "module" ? 1 : 0, comments: 0, algorithm: null, braces: "", last: null };
 }
 
