@@ -5,6 +5,10 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+/// The most characters of its line that a [`Location`] has.
+/// A whole net or a generated spec may stand on one line, and every one of many findings would repeat it.
+pub const LONGEST_LINE: usize = 2000;
+
 /// A range in a file. Lines and columns count from 1, columns in characters; the end is exclusive.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

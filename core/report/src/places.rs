@@ -3,10 +3,7 @@
 use ravel_base::words::shortened;
 use ravel_base::{Diagnostic, Phase, Severity, Sources, Span};
 
-use crate as report;
-
-/// A whole net or a generated spec may stand on one line, and every one of many findings would repeat it.
-pub const LONGEST_LINE: usize = 2000;
+use crate::{self as report, LONGEST_LINE};
 
 /// Of a long line it keeps the start, and nothing if the place is beyond that.
 pub fn location(sources: &Sources, span: Span) -> report::Location {

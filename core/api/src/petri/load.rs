@@ -8,8 +8,8 @@ use alloc::vec::Vec;
 
 use ravel_base::{Diagnostic, FileId, Meter, Severity, Sources, Unread};
 use ravel_petri_net::{Failure, Model, Property, Query, parse_formula, read_net, read_properties};
-use ravel_report::places::{self, LONGEST_LINE};
-use ravel_report::{CheckRequest, Location, NetSize, Phase, Report, Stats, is_net};
+use ravel_report::places;
+use ravel_report::{CheckRequest, LONGEST_LINE, Location, NetSize, Phase, Report, Stats, is_net};
 
 use crate::spending::reason;
 

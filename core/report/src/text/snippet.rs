@@ -9,7 +9,7 @@ use anstyle::Style;
 
 use super::Terminal;
 use super::escape::{escape, escape_lines};
-use crate::{Diagnostic, Location, Severity};
+use crate::{Diagnostic, LONGEST_LINE, Location, Severity};
 
 /// A chain of calls can be long. Its innermost ones explain the error.
 const NOTES_SHOWN: usize = 8;
@@ -61,7 +61,7 @@ pub(super) fn excerpt(at: &Location) -> String {
 }
 
 fn source(location: &Location) -> Element<'static> {
-    if location.source.is_empty() && location.column > 1 {
+    if location.source.is_empty() && location.column as usize > LONGEST_LINE {
         let origin = Origin::path(escape(&location.file)).line(location.line as usize);
         return origin.char_column(location.column as usize).into();
     }
