@@ -204,7 +204,8 @@ mod tests {
         let fullest = with(65_535, 65_535);
         assert!(read(&fullest.write().unwrap()) == Ok(fullest));
         assert!(with(65_536, 0).write().is_none() && with(1, 65_536).write().is_none());
-        for (counts, words) in [(&[65_536][..], "number of sources"), (&[0, 65_536], "number of options")] {
+        // The options come after one source, a file with no name and no bytes.
+        for (counts, words) in [(&[65_536][..], "number of sources"), (&[1, 0, 0, 0, 65_536], "number of options")] {
             let mut contents = Writer::default();
             contents.number(Kind::TlaTrace as u64);
             counts.iter().for_each(|&count| contents.count(count));
