@@ -30,6 +30,18 @@ Exit codes:
   3  the run had to be ended before there were any types";
 
 #[derive(Args)]
+struct Question {
+    #[command(flatten)]
+    source: Source,
+
+    #[command(flatten)]
+    deadlock: Deadlock,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+#[derive(Args)]
 pub(super) struct Prove {
     /// Only look for violations within this many steps. Finding none gives `unknown`
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..LARGEST))]
@@ -44,13 +56,7 @@ pub(super) struct Prove {
     out: Option<String>,
 
     #[command(flatten)]
-    source: Source,
-
-    #[command(flatten)]
-    deadlock: Deadlock,
-
-    #[command(flatten)]
-    resources: Resources,
+    question: Question,
 
     #[command(flatten)]
     design: DesignFlags,
@@ -70,13 +76,7 @@ pub(super) struct Induct {
     invariant: String,
 
     #[command(flatten)]
-    source: Source,
-
-    #[command(flatten)]
-    deadlock: Deadlock,
-
-    #[command(flatten)]
-    resources: Resources,
+    question: Question,
 
     #[command(flatten)]
     form: Form,
@@ -95,11 +95,17 @@ pub(super) struct Typecheck {
     form: Form,
 }
 
+impl Question {
+    fn request(self) -> CheckRequest {
+        CheckRequest { no_deadlock: self.deadlock.no_deadlock, ..self.source.request(self.resources) }
+    }
+}
+
 impl Prove {
     pub fn invocation(self, colors: Colors) -> Invocation {
         let output = Output { ledger: self.ledger.ledger, ..self.reporting.output(colors) };
-        let request = self.design.request(self.reporting.request(self.source.request(self.resources)));
-        let request = CheckRequest { depth: self.depth, no_deadlock: self.deadlock.no_deadlock, ..request };
+        let request = self.design.request(self.reporting.request(self.question.request()));
+        let request = CheckRequest { depth: self.depth, ..request };
         if request.depth.is_some()
             && let Some(reply) = only_for_specs("--depth", &request, &output)
         {
@@ -119,10 +125,8 @@ impl Prove {
 
 impl Induct {
     pub fn invocation(self, colors: Colors) -> Invocation {
-        let Induct { invariant, source, deadlock: Deadlock { no_deadlock }, resources, form } = self;
-        let request =
-            CheckRequest { invariant: Some(invariant), no_deadlock, workers: Some(1), ..source.request(resources) };
-        let output = form.output(colors);
+        let request = CheckRequest { invariant: Some(self.invariant), workers: Some(1), ..self.question.request() };
+        let output = self.form.output(colors);
         only_for_specs("induct", &request, &output).unwrap_or(Invocation::Induct { request, output })
     }
 }
