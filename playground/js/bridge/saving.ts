@@ -5,6 +5,9 @@ const PREFIX = "ravel-work:";
 /** Browsers refuse a page that rewrites its history too often. */
 const HISTORY_PAUSE_MS = 400;
 
+/** Room can come free without an event. In Firefox it does so only some time after another tab has made it. */
+const RETRY_MS = 2000;
+
 interface Refused {
   text: string;
   /** What storage had under that name at the time. */
@@ -25,11 +28,18 @@ function attempt<T>(action: () => T): T | undefined {
 
 const stored = (name: string) => attempt(() => localStorage.getItem(PREFIX + name)) ?? undefined;
 
+/** Has this module and the app look at storage again. */
+const lookAgain = () => dispatchEvent(new StorageEvent("storage"));
+
+let nextTry: ReturnType<typeof setTimeout> | undefined;
+
 function put(name: string, text: string): void {
   try {
     localStorage.setItem(PREFIX + name, text);
   } catch {
     refused.set(name, { text, over: stored(name) });
+    clearTimeout(nextTry);
+    nextTry = setTimeout(lookAgain, RETRY_MS);
   }
 }
 
@@ -89,5 +99,5 @@ addEventListener("beforeunload", (event) => {
 });
 // A page that the Back button revives has heard nothing of what other tabs have saved.
 addEventListener("pageshow", ({ persisted }) => {
-  if (persisted) dispatchEvent(new StorageEvent("storage"));
+  if (persisted) lookAgain();
 });
