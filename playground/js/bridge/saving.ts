@@ -5,8 +5,8 @@ const PREFIX = "ravel-work:";
 /** Browsers refuse a page that rewrites its history too often. */
 const HISTORY_PAUSE_MS = 400;
 
-/** Room can come free without an event. In Firefox it does so only some time after another tab has made it. */
-const RETRY_MS = 2000;
+/** Room can come free without an event. Firefox keeps a tab's view of storage until it has lain unused for 5 seconds. */
+const RETRY_MS = 6000;
 
 interface Refused {
   text: string;
