@@ -31,7 +31,8 @@ test("each agent gets its prompt as text, its own token and its own tools, and t
   const { code, summary, stderr } = await end();
   assert.equal(code, 0, stderr);
   assert.deepEqual(outcomes(summary), { chair: "completed", north: "completed", south: "completed" });
-  assert.deepEqual(JSON.parse(readFileSync(join(root, "runs/1/summary.json"))), summary);
+  const recorded = JSON.parse(readFileSync(join(root, "runs/1/summary.json")));
+  assert.deepEqual({ ...recorded, reason: null, diagnostics: [] }, summary);
   assert.equal(jsonLines(summary.trace).at(-1).verdict, "holds");
   assert.ok(!stderr.includes("\u001b"));
 

@@ -314,12 +314,12 @@ test("an author's mistakes are said in the element", async (context) => {
     ["<ravel-spec></ravel-spec>", /no spec here/],
     [element(HOLDS, "", `<pre>${escape(HOLDS)}</pre>`), /Two files are named Count\.tla/],
     ['<ravel-spec src="/"></ravel-spec>', /it is a web page/],
-    ['<ravel-spec src="/wide.tla"></ravel-spec>', /it is not UTF-8/],
+    ['<ravel-spec src="/latin.tla"></ravel-spec>', /it is not UTF-8/],
     ['<ravel-spec src="/large.tla"></ravel-spec>', /more than 500,000/],
     [element(HOLDS, 'timeout="soon"'), /`timeout` must be/],
   ];
   const routes = { "/large.tla": `${HOLDS}${" ".repeat(500_000)}.`, "/large.cfg": CONFIG };
-  routes["/wide.tla"] = { body: Buffer.from(`\ufeff${HOLDS}`, "utf16le") };
+  routes["/latin.tla"] = { body: Buffer.from(`${HOLDS}\ncafé`, "latin1") };
   const { spec, specs } = await visit(context, cases.map(([html]) => html).join(""), { routes });
   await button(specs.last(), "Check").click();
   for (const [at, [, message]] of cases.entries()) await specs.nth(at).getByText(message).waitFor();
