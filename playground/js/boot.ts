@@ -6,7 +6,9 @@ declare const MODULES: string[];
 declare const EXAMPLE: string[];
 
 const WORKER = new URL("service-worker.js", location.href).href;
-const RELOADED = `ravel-reloaded ${WORKER}`;
+const RELEASE = document.querySelector("meta[name=ravel-release]")?.getAttribute("content") ?? "";
+/** Each release has its own, since in Chromium a page without isolation may still see one that an isolated page removed. */
+const RELOADED = `ravel-reloaded ${WORKER} ${RELEASE}`;
 
 /** How long the app waits for the service worker, in milliseconds. After that it starts as it is. */
 const PATIENCE = 4000;
