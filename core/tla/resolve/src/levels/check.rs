@@ -105,10 +105,12 @@ pub fn check(spec: &Spec, obligations: Obligations) -> Vec<Diagnostic> {
         if let ExprKind::Call(def, _) = expr.kind
             && spec[def].kind != DefKind::Hidden
             && uses(def).any(|it| it.primed)
-            && spec.encloses(spec[spec[def].body].instance, expr.instance)
+            && let home = spec[spec[def].body].instance
+            && home != expr.instance
+            && !spec.encloses(expr.instance, home)
             && binds_next_state(spec, def)
         {
-            let message = format!("a nested module cannot pass its variables to the ENABLED in `{}`", spec[def].name);
+            let message = format!("a nested module cannot pass an argument to the ENABLED in `{}`", spec[def].name);
             errors.push(error("unsupported-module", expr.span, message).hint("define it in the nested module"));
             break;
         }

@@ -99,6 +99,8 @@ fn position(builtin: Builtin, index: usize) -> (Level, Use) {
         And | Or | Not | Implies | Equivalent | Print | Assert | Eval | Native(crate::Native::TlcSet) => {
             (Level::Constant, plain(Level::Temporal))
         }
+        // It applies its test to `s[i]`, which the test may prime.
+        SelectSeq if index == 0 => (Level::Constant, Use { handed: true, ..plain(Level::Action) }),
         _ => (Level::Constant, plain(Level::Action)),
     }
 }

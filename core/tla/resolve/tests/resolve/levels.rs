@@ -70,6 +70,9 @@ fn an_outer_enabled_is_not_taken_to_bind_a_nested_modules_variables() {
         let nested = "---- MODULE In ----\nVARIABLES a, b\nBoth == Can(a' = 0 /\\ b' = 1)\n====";
         refused(&format!("Can(A) == {body}\n{nested}\nJ == INSTANCE In WITH a <- x, b <- x"), "unsupported-module");
     }
+    let sibling = "---- MODULE Lib ----\nVARIABLE y\nCan(A) == ENABLED A\n====\nI == INSTANCE Lib WITH y <- x";
+    let nested = "---- MODULE In ----\nVARIABLES a, b\nBoth == I!Can(a' = 0 /\\ b' = 1)\n====";
+    refused(&format!("{sibling}\n{nested}\nJ == INSTANCE In WITH a <- x, b <- x"), "unsupported-module");
 }
 
 #[test]

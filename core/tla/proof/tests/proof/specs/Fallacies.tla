@@ -158,6 +158,8 @@ THEOREM FALSE OBVIOUS
 THEOREM FALSE BY Odd!Named
 THEOREM FALSE BY Odd!Anything
 THEOREM v = 0 /\ v' = 1 => \A i \in DOMAIN SelectSeq(<<v>>, LAMBDA z : z' # z) : FALSE OBVIOUS
+Changing(list) == SelectSeq(list, LAMBDA z : z' # z)
+THEOREM v = 0 => Changing(<<v>>) = Changing(<<0>>) OBVIOUS
 RECURSIVE Pong
 Ping[n \in {0}] == ~Pong[n]
 Pong[n \in {0}] == Ping[n]
