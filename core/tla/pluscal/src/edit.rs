@@ -26,7 +26,7 @@ impl Draft {
     pub fn read(sources: &Sources, file: FileId) -> Result<Draft, Vec<Diagnostic>> {
         let (text, mut options) = (&sources[file].text, Options::default());
         options.read_file(text, file, &mut Vec::new());
-        let (keyword, before, after) = rewrite::surroundings(text, file).map_err(|error| vec![*error])?;
+        let (keyword, before, after) = rewrite::surroundings(sources, file).map_err(|error| vec![*error])?;
         let mut algorithm = parser::parse(sources, keyword).map_err(|error| vec![*error])?;
         size::check(&mut algorithm).map_err(|error| vec![*error])?;
         labels::complete(&mut algorithm, &options)?;

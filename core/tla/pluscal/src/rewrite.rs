@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use ravel_base::{Diagnostic, FileId, Phase, Sources, Span, pasted};
 
 use crate::options::Options;
-use crate::{Fallible, fail, locate, translate};
+use crate::{Fallible, fail, locate, parser, translate};
 
 /// The translator owns what stands before this line of a configuration.
 const CONFIG_DIVIDER: &str = "\\* Add statements after this line.";
@@ -32,7 +32,7 @@ pub fn rewrite(
     let (old, mut warnings) = (&sources[file].text, Vec::new());
     let mut options = Options::from_flags(flags).map_err(|error| vec![*error])?;
     options.read_file(old, file, &mut warnings);
-    let (keyword, before, after) = surroundings(old, file).map_err(|error| vec![*error])?;
+    let (keyword, before, after) = surroundings(sources, file).map_err(|error| vec![*error])?;
     let translation = translate(sources, keyword, &options).map_err(|errors| [warnings.clone(), errors].concat())?;
     for label in translation.added_labels.iter().filter(|_| options.report_labels) {
         let message = format!("the label `{}` was added here", label.text);
@@ -40,11 +40,29 @@ pub fn rewrite(
         warnings.push(warning.hint("write a label of your own to choose its name"));
     }
     let config = options.config.then(|| config(old_config.unwrap_or(""), options.termination, translation.has_default));
-    Ok(Rewritten { text: before + &translation.output.text + &after, config, warnings })
+    let text = format!("{before}{}{after}", translation.output.text);
+    if !reads_alike(&text, (old.len(), keyword), &before, &after) {
+        let message = "a copy of this algorithm's expressions would change where its module or its translation ends";
+        let hint = "keep `----`, `====` and the words of the translation's markers out of its expressions";
+        return fail("misplaced-translation", keyword, message, hint).map_err(|error| vec![*error]);
+    }
+    Ok(Rewritten { text, config, warnings })
+}
+
+/// Whether translating the new text would take the same algorithm, and replace just the translation.
+fn reads_alike(text: &str, (old_length, old): (usize, Span), before: &str, after: &str) -> bool {
+    let mut sources = Sources::default();
+    let file = sources.add("", text.as_bytes());
+    surroundings(&sources, file).is_ok_and(|(new, new_before, new_after)| {
+        // The algorithm may stand on either side of its translation.
+        let is_same = new.start == old.start || text.len() - new.start as usize == old_length - old.start as usize;
+        is_same && new_before == before && new_after == after
+    })
 }
 
 /// The algorithm's keyword, and the text that comes before and after its translation.
-pub fn surroundings(text: &str, file: FileId) -> Fallible<(Span, String, String)> {
+pub fn surroundings(sources: &Sources, file: FileId) -> Fallible<(Span, String, String)> {
+    let text = &*sources[file].text;
     let Some(locate::Found { keyword, .. }) = locate::algorithm(text, file) else {
         let hint = "write one in a comment, as in `(* --algorithm Name ... *)`";
         // A word processor makes one dash of the two.
@@ -53,8 +71,10 @@ pub fn surroundings(text: &str, file: FileId) -> Fallible<(Span, String, String)
         let start = if line.is_empty() { 0 } else { line.as_ptr().addr() - text.as_ptr().addr() };
         return fail("no-algorithm", locate::span(file, start..start), message, hint);
     };
+    // The caller reports an algorithm's own errors.
+    let algorithm_end = parser::parse(sources, keyword).map_or(keyword.end, |algorithm| algorithm.end) as usize;
     if let Some(markers) = locate::markers(text, file)? {
-        if markers.between().contains(&(keyword.start as usize)) {
+        if markers.between().start < algorithm_end && (keyword.start as usize) < markers.between().end {
             let message = "the algorithm stands where its translation would overwrite it";
             return fail("misplaced-translation", keyword, message, "move the `BEGIN TRANSLATION` line below it");
         }
@@ -62,6 +82,11 @@ pub fn surroundings(text: &str, file: FileId) -> Fallible<(Span, String, String)
         return Ok((keyword, before, text[markers.end.start..].into()));
     }
     let close = locate::after_comment(text, keyword)?;
+    if close <= algorithm_end {
+        let message = "this ends the comment around the algorithm, before the algorithm's end";
+        let hint = "`*)` counts even in a string or after `\\*`, so write it as `* )`";
+        return fail("misplaced-translation", locate::span(file, close - 2..close), message, hint);
+    }
     let end = locate::line_end(text, close);
     let rest = text[close..end].trim();
     if !rest.is_empty() && !rest.starts_with("\\*") {

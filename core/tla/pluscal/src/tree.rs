@@ -13,6 +13,8 @@ use crate::expr::Expr;
 pub struct Algorithm {
     /// From the keyword to the name.
     pub span: Span,
+    /// Where its last token ends.
+    pub end: u32,
     /// `--fair algorithm`
     pub fair: bool,
     pub variables: Vec<Variable>,

@@ -210,6 +210,7 @@ impl Parser<'_> {
         if self.braces || self.algorithm.has_processes() {
             self.close("algorithm", span)?;
         }
+        self.algorithm.end = self.last.end;
         let names = self.algorithm.procedures().iter().map(|procedure| procedure.name.text.clone());
         let index: BTreeMap<_, _> = names.zip(0..).collect();
         for (routine, calls) in self.algorithm.routines.iter_mut().zip(calls) {

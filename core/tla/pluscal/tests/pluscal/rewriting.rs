@@ -104,6 +104,26 @@ fn bad_flags_are_refused_by_name() {
 }
 
 #[test]
+fn a_translation_never_lands_inside_its_algorithm() {
+    let place = |between: &str| {
+        let text = module(&format!("--algorithm A {{ variable x = 0; {{ a: x := 1;\n{between}\nb: x := 2 }} }}"), "");
+        let error = try_rewrite(&text, "", None).unwrap_err().remove(0);
+        assert_eq!(error.code, "misplaced-translation", "{between}");
+        error.span.map(|span| text[span.start as usize..span.end as usize].to_string()).unwrap()
+    };
+    assert_eq!(place("\\* a remark *)"), "*)");
+    assert_eq!(place("print \"*)\";"), "*)");
+    assert_eq!(place("\\* BEGIN TRANSLATION\nc: x := 3;\n\\* END TRANSLATION"), "--algorithm");
+}
+
+#[test]
+fn a_translation_that_would_hide_its_algorithm_is_refused() {
+    let text = "--algorithm A { variable x = 0; { a: x := 1\n---- MODULE T\n+ 1 } } *)\n====\n(* --algorithm B *)\n";
+    let error = try_rewrite(text, "", None).unwrap_err().remove(0);
+    assert!(error.message.contains("would change where"), "{error:?}");
+}
+
+#[test]
 fn a_file_without_a_place_for_the_translation_is_left_alone() {
     let code = |text: String| try_rewrite(&text, "", None).unwrap_err()[0].code;
     assert_eq!(code(module("nothing", "")), "no-algorithm");
