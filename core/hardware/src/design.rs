@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use ravel_base::{Meter, clean};
+use ravel_base::{Meter, decode};
 use ravel_circuit::{Invariant, Witness};
 
 use crate::aiger::{self, Aiger};
@@ -92,6 +92,11 @@ pub struct Design {
     properties: Vec<Property>,
 }
 
+/// Among line feeds, other tools take a lone CR for part of a comment, so it must not bring the rest of one to life.
+fn lines(text: String) -> String {
+    if text.contains('\n') { text.replace("\r\n", "\n") } else { text.replace('\r', "\n") }
+}
+
 impl Design {
     /// Reads AIGER if the name or the first bytes say so, and otherwise BTOR2.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Design, ReadError> {
@@ -99,7 +104,7 @@ impl Design {
             let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
             return Err(Place::Byte(MAX_FILE_BYTES).error("design-too-large", message));
         }
-        let cleaned = (!is_binary(bytes)).then(|| clean(bytes));
+        let cleaned = (!is_binary(bytes)).then(|| lines(decode(bytes)));
         let bytes = cleaned.as_ref().map_or(bytes, |text| text.as_bytes());
         let extension = name.rsplit('.').next().unwrap_or_default();
         let is_aiger =

@@ -16,6 +16,15 @@ fn marks_line_ends_and_tabs_make_no_difference() {
     }
 }
 
+#[test]
+fn a_lone_carriage_return_ends_a_line_only_where_nothing_else_does() {
+    let plain = format!("{:?}", design("1 sort bitvec 1\n2 one 1\n4 bad 2\n"));
+    assert_eq!(format!("{:?}", design("1 sort bitvec 1\r2 one 1\r4 bad 2\r")), plain);
+    let commented = |gap| design(format!("1 sort bitvec 1\n2 one 1\n4 bad 2\n; old{gap}5 constraint -2\n"));
+    assert_eq!(format!("{:?}", commented('\r')), plain);
+    assert_ne!(format!("{:?}", commented('\n')), plain);
+}
+
 /// Every prefix, and random changes of one to three bytes.
 fn damaged(bytes: &[u8], random: &mut Rng) -> Vec<Vec<u8>> {
     let mut all: Vec<Vec<u8>> = (0..bytes.len()).map(|length| bytes[..length].to_vec()).collect();
