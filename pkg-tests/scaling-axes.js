@@ -51,7 +51,8 @@ const TLA = {
   ],
   variables: [
     190,
-    SEARCHED,
+    // Generated code nests each assignment, and has a limit of 400 levels.
+    SEARCHED.filter((job) => job !== "codegen"),
     (n) =>
       spec(
         `VARIABLES ${each(n, (i) => `v${i}`, ", ")}\nInit ==\n${each(n, (i) => `  /\\ v${i} = 0`)}\n` +
@@ -155,6 +156,17 @@ const TLA = {
       "S.tla": module(
         "S",
         `EXTENDS Integers\nVARIABLE x\nNext == x' = (x + 1) % ${n}\nSpec == x = 0 /\\ [][Next]_x /\\ WF_x(Next)\nLive == []<>(x = 0)`,
+      ),
+      "S.cfg": "SPECIFICATION Spec PROPERTY Live\n",
+    }),
+  ],
+  "temporal parts": [
+    2000,
+    ["check"],
+    (n) => ({
+      "S.tla": module(
+        "S",
+        `EXTENDS Integers\nVARIABLE x\nSpec == x = 0 /\\ [][x' = 1 - x]_x\nLive == ${all(n, (i) => `<>(x <= ${i})`)}`,
       ),
       "S.cfg": "SPECIFICATION Spec PROPERTY Live\n",
     }),

@@ -31,11 +31,11 @@ impl Marks {
     pub fn new(graph: &Graph, terms: &Terms, condition: Id, meter: &Arc<Meter>) -> Result<Self, Stop> {
         let mut leaves = vec![TRUE];
         leaves.extend(terms.find(condition, |id| matches!(terms.get(id), Term::Limit(..))));
-        let table = graph.tabulate(leaves.len(), meter, |mark, atoms| {
-            let &Term::Limit(mode, body) = terms.get(leaves[mark]) else { return !0 };
-            let truth = terms.evaluate(body, &|atom| atoms.get(atom).copied().unwrap_or(0));
-            if mode == Mode::Any { truth } else { !truth }
-        })?;
+        let test = |&leaf: &Id| match *terms.get(leaf) {
+            Term::Limit(mode, body) => (body, mode == Mode::Any),
+            _ => (TRUE, true),
+        };
+        let table = graph.tabulate(terms, &leaves.iter().map(test).collect::<Vec<_>>(), meter)?;
         Ok(Self { width: rows::width(leaves.len()), leaves, table })
     }
 

@@ -9,6 +9,7 @@ use ravel_base::{Meter, Stop};
 
 use super::NONE;
 use super::rows::{self, Rows};
+use super::terms::{Id, Terms};
 use crate::blocks::{Block, Log};
 #[cfg(feature = "disk")]
 use crate::disk::edges::Edges;
@@ -40,7 +41,6 @@ pub struct Graph {
     /// The first nodes. `places` and `blocks` have the last ones, and may have all.
     #[cfg(feature = "disk")]
     pub(crate) older: Option<Edges>,
-    atoms: usize,
     len: usize,
     initial: u32,
     /// Set when a label could not be stored, after which no node is accepted.
@@ -56,7 +56,6 @@ impl Graph {
             blocks: Vec::new(),
             #[cfg(feature = "disk")]
             older: None,
-            atoms,
             len: 0,
             initial: 0,
             stopped: None,
@@ -163,29 +162,26 @@ impl Graph {
         self.len == 0
     }
 
-    /// A row of `tests` bits for each label. `test(i, atoms)` decides bit `i` for 64 labels at once, given a word for
-    /// each atom.
-    pub(super) fn tabulate(
-        &self,
-        tests: usize,
-        meter: &Arc<Meter>,
-        test: impl Fn(usize, &[u64]) -> u64,
-    ) -> Result<List<u64>, Stop> {
-        let width = rows::width(tests);
+    /// For each label, a row with a bit for each test: whether that propositional term has the truth value beside it.
+    pub(super) fn tabulate(&self, terms: &Terms, tests: &[(Id, bool)], meter: &Arc<Meter>) -> Result<List<u64>, Stop> {
+        let width = rows::width(tests.len());
         let mut table = List::filled(meter, self.labels().saturating_mul(width), 0)?;
-        let mut atoms = vec![0; rows::width(self.atoms) * 64];
+        // One property reads few of the atoms that all have together.
+        let read = terms.atoms(tests.iter().map(|test| test.0));
+        // For each of them, its truth in 64 labels.
+        let mut words = vec![0; read.len()];
         let mut pace = Pace::new(meter);
         for (batch, table) in table.chunks_mut(64 * width).enumerate() {
-            pace.spend(64 * (tests + 1))?;
+            pace.spend(64 * (tests.len() + 1))?;
             let count = table.len() / width;
-            atoms.fill(0);
+            words.fill(0);
             for lane in 0..count {
-                for (at, &word) in self.bits((batch * 64 + lane) as u32).iter().enumerate() {
-                    rows::ones(word).for_each(|bit| atoms[at * 64 + bit] |= 1 << lane);
-                }
+                let bits = self.bits((batch * 64 + lane) as u32);
+                words.iter_mut().zip(&read).for_each(|(word, &atom)| *word |= u64::from(rows::has(bits, atom)) << lane);
             }
-            for bit in 0..tests {
-                for lane in rows::ones(test(bit, &atoms) & u64::MAX >> (64 - count)) {
+            for (bit, &(term, wanted)) in tests.iter().enumerate() {
+                let truth = terms.evaluate(term, &|atom| words[read.partition_point(|&other| other < atom)]);
+                for lane in rows::ones(if wanted { truth } else { !truth } & u64::MAX >> (64 - count)) {
                     rows::set(&mut table[lane * width..], bit);
                 }
             }

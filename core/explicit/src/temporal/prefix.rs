@@ -45,9 +45,7 @@ pub(super) struct Prefixes {
 impl Prefixes {
     pub fn explore(graph: &Graph, terms: &mut Terms, demand: Id, meter: &Arc<Meter>) -> Result<Self, Stop> {
         let tests = terms.find(demand, |id| terms.kind(id) == Kind::Now);
-        let table = graph.tabulate(tests.len(), meter, |test, atoms| {
-            terms.evaluate(tests[test], &|atom| atoms.get(atom).copied().unwrap_or(0))
-        })?;
+        let table = graph.tabulate(terms, &tests.iter().map(|&test| (test, true)).collect::<Vec<_>>(), meter)?;
         let width = rows::width(tests.len());
         let (mut alphabet, mut letters) = (Rows::new(width, meter), List::new(meter));
         for row in table.chunks(width) {

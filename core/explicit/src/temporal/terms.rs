@@ -185,6 +185,13 @@ impl Terms {
         seen.into_iter().filter(|&id| wanted(id)).collect()
     }
 
+    /// The atoms in some propositional terms, in ascending order.
+    pub fn atoms(&self, ids: impl Iterator<Item = Id>) -> Vec<usize> {
+        let literals = ids.flat_map(|id| self.find(id, |id| matches!(self.get(id), Term::Literal(..))));
+        let atom = |id| if let Term::Literal(number, _) = self.get(id) { Some(*number as usize) } else { None };
+        literals.filter_map(atom).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
     /// The truth of a propositional term in 64 valuations at once.
     pub fn evaluate(&self, id: Id, atom: &impl Fn(usize) -> u64) -> u64 {
         match self.get(id) {

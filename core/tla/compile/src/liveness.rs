@@ -9,7 +9,7 @@ use ravel_explicit::temporal::{Formula, Question, Refusal};
 use ravel_tla_resolve::Model;
 
 use crate::build::Get;
-use crate::lower::{Atom, Lowerer};
+use crate::lower::{Atom, Atoms, Lowerer};
 use crate::program::{Entry, Failure, Program, Site};
 use crate::runtime::{Limit, Machine, Trouble};
 
@@ -31,11 +31,11 @@ fn has(bits: &[u64], atom: usize) -> bool {
 
 impl Liveness {
     pub fn new(lowerer: &mut Lowerer, model: &Model, meter: &Arc<Meter>) -> Result<(Liveness, Vec<Question>), Failure> {
-        let (mut atoms, mut sites, mut triggers) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut atoms, mut sites, mut triggers) = (Atoms::default(), Vec::new(), Vec::new());
         let refused = |site, limit| Failure { trouble: Some(Trouble::Limit(limit)), ..Failure::falsity(site) };
         let mut cut = |expr, site| {
             let skeleton = lowerer.skeleton(expr, &mut atoms).map_err(|limit| refused(site, limit));
-            sites.resize(atoms.len(), site);
+            sites.resize(atoms.list.len(), site);
             skeleton
         };
         let conditions = model.behavior.iter().flat_map(|behavior| &behavior.fairness).enumerate();
@@ -51,6 +51,7 @@ impl Liveness {
                 Refusal::Stopped(stop) => stop.into(),
             })?);
         }
+        let atoms = atoms.list;
         // An atom would draw again, and so might not know a step for one of its own.
         if let Some((_, &site)) = atoms.iter().zip(&sites).find(|(atom, _)| lowerer.ir[atom.node].facts.draws) {
             return Err(refused(site, Limit::Unsupported));

@@ -22,7 +22,7 @@ use ravel_base::{Meter, Span};
 use ravel_tla_resolve::{DefId, ExprId, ExprKind, InstanceId, Spec};
 
 use self::env::{Env, Scope};
-pub(crate) use self::temporal::Atom;
+pub(crate) use self::temporal::{Atom, Atoms};
 use crate::build::Workshop;
 use crate::ir::{Ir, NodeId, Op};
 use crate::runtime::{Limit, Machine, Names};

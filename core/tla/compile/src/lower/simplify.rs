@@ -156,6 +156,8 @@ impl Lowerer<'_> {
         for &arg in args {
             match self.ir[arg].op {
                 Op::Const(value) if value.as_bool().is_some() && value != decisive => {}
+                // Temporal definitions are always inlined, so each that is used twice would double the list.
+                _ if self.ir[arg].facts.temporal && self.ir[arg].args.len() > 64 => parts.push(arg),
                 Op::Builtin(inner) if inner == join => parts.extend(&self.ir[arg].args),
                 _ => parts.push(arg),
             }

@@ -24,6 +24,14 @@ pub(crate) struct Atom {
     pub enabled: Option<usize>,
 }
 
+/// The atoms of all formulas, each once.
+#[derive(Default)]
+pub(crate) struct Atoms {
+    pub list: Vec<Atom>,
+    /// The index of each atom, by its node and its `enabled`.
+    known: HashMap<(NodeId, Option<usize>), usize>,
+}
+
 /// The skeleton of one formula, and the left side of each `~>` in it.
 pub(crate) struct Skeleton {
     pub formula: Formula,
@@ -31,9 +39,7 @@ pub(crate) struct Skeleton {
 }
 
 struct Cutter<'a> {
-    atoms: &'a mut Vec<Atom>,
-    /// The index of each atom, by its node and its `enabled`.
-    known: HashMap<(NodeId, Option<usize>), usize>,
+    atoms: &'a mut Atoms,
     parts: usize,
     frame: usize,
     /// The LETs around the present place, innermost last.
@@ -94,17 +100,17 @@ impl Lowerer<'_> {
     }
 
     /// It is unsupported if a part cannot be unfolded, such as a quantifier over a set that changes.
-    pub fn skeleton(&mut self, expr: ExprId, atoms: &mut Vec<Atom>) -> Result<Skeleton, Limit> {
+    pub fn skeleton(&mut self, expr: ExprId, atoms: &mut Atoms) -> Result<Skeleton, Limit> {
         let (node, frame) = self.formula(expr, Role::Transition);
-        let known = atoms.iter().enumerate().map(|(at, atom)| ((atom.node, atom.enabled), at)).collect();
         let mut cutter =
-            Cutter { atoms, known, parts: 0, frame, scopes: Vec::new(), guards: Vec::new(), triggers: Vec::new() };
+            Cutter { atoms, parts: 0, frame, scopes: Vec::new(), guards: Vec::new(), triggers: Vec::new() };
         self.frame = frame;
         Ok(Skeleton { formula: self.cut(node, &mut cutter)?, triggers: cutter.triggers })
     }
 
     fn cut(&mut self, node: NodeId, cutter: &mut Cutter) -> Result<Formula, Limit> {
-        cutter.count(1)?;
+        // Each part takes a copy of the guards.
+        cutter.count(1 + cutter.guards.len() / 16)?;
         if !self.ir[node].facts.temporal {
             return Ok(self.atom(node, None, cutter));
         }
@@ -185,9 +191,10 @@ impl Lowerer<'_> {
         let node = self.builtin_node(B::And, &[&cutter.guards[..], &[node]].concat());
         let node = cutter.scopes.iter().rfold(node, |node, lazies| self.declare(lazies.clone(), node));
         let reads_next = self.ir.reads_next(node);
-        Formula::Atom(*cutter.known.entry((node, enabled)).or_insert_with(|| {
-            cutter.atoms.push(Atom { node, frame: cutter.frame, reads_next, enabled });
-            cutter.atoms.len() - 1
+        let Atoms { list, known } = cutter.atoms;
+        Formula::Atom(*known.entry((node, enabled)).or_insert_with(|| {
+            list.push(Atom { node, frame: cutter.frame, reads_next, enabled });
+            list.len() - 1
         }) as u32)
     }
 }
