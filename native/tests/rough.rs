@@ -309,4 +309,7 @@ fn a_path_that_is_not_utf8_is_said_to_be_so() {
         let said = String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
         assert!(!output.status.success() && said.contains("UTF-8"), "{command}: {said}");
     }
+    // A name that has the replacement character itself is a proper one.
+    fs::rename(folder.path.join("all").join(name), folder.path.join("caf\u{fffd}")).unwrap();
+    assert!(folder.command("parse").arg("caf\u{fffd}/Fifo.tla").status().unwrap().success());
 }

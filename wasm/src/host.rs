@@ -82,7 +82,7 @@ impl Host for WorkerHost {
             Some(files) => lock(files).get(&normal(path)).cloned(),
             None => read(path, most_bytes(path) + 1).map_err(|error| ReadError::Other(reason(error)))?,
         };
-        bytes.ok_or_else(|| ReadError::missing(path))
+        bytes.ok_or(ReadError::NotFound)
     }
 
     fn write(&self, path: &str, bytes: &[u8], append: bool) -> Result<(), String> {

@@ -17,13 +17,6 @@ pub enum ReadError {
     Other(String),
 }
 
-impl ReadError {
-    /// Why nothing is at this path. Where a path's bytes are not UTF-8, a shell has only a likeness of it.
-    pub fn missing(path: &str) -> ReadError {
-        if path.contains('\u{fffd}') { ReadError::Other("its path is not UTF-8".into()) } else { ReadError::NotFound }
-    }
-}
-
 /// What a command left behind.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Execution {

@@ -24,10 +24,16 @@ impl Unread {
         let (code, message) = match outcome {
             Ok(bytes) if bytes.len() <= most => return Ok(bytes),
             Ok(_) => (TOO_LARGE, format!("{path} is larger than the limit of {} MiB", most >> 20)),
-            Err(ReadError::NotFound) => (ABSENT, format!("there is no file {path}")),
+            Err(ReadError::NotFound) => (ABSENT, Unread::absence(path)),
             Err(ReadError::Other(reason)) => ("unreadable-file", format!("cannot read {path}: {reason}")),
         };
         Err(Unread { code, message })
+    }
+
+    /// The message for an absent file. Where a path's bytes are not UTF-8, a shell has only a likeness of it.
+    pub fn absence(path: &str) -> String {
+        let remark = if path.contains(char::REPLACEMENT_CHARACTER) { ", or its path is not UTF-8" } else { "" };
+        format!("there is no file {path}{remark}")
     }
 
     /// Whether there is no such file.

@@ -68,7 +68,7 @@ pub fn read(path: &str) -> Result<Vec<u8>, ReadError> {
     match File::open(path).and_then(|file| file.take(most_bytes(path) as u64 + 1).read_to_end(&mut bytes)) {
         Ok(_) => Ok(bytes),
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Err(ReadError::missing(path))
+            Err(ReadError::NotFound)
         }
         Err(error) => Err(ReadError::Other(error.kind().to_string())),
     }

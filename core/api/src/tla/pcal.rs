@@ -18,7 +18,7 @@ pub fn pcal(path: &str, flags: &[String], host: &dyn Host) -> Result<Translation
     let has = |flag: &str| flags.iter().any(|given| given == flag);
     let spec = read(host, &spec_path)?.ok_or_else(|| {
         let hint = "give the path of a .tla file that holds a PlusCal algorithm";
-        Report::error("file-not-found", format!("there is no file {spec_path}"), Some(hint.into()))
+        Report::error("file-not-found", Unread::absence(&spec_path), Some(hint.into()))
     })?;
     let config = if has("-nocfg") { None } else { read(host, &config_path)? };
 

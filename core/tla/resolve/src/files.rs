@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
         };
         self.folders = [folder.into()].into_iter().chain(library.iter().map(closed)).collect();
         let Some(file) = self.read(path, None).ok()? else {
-            let error = Diagnostic::error(Phase::Syntax, "file-not-found", None, format!("there is no file {path}"));
+            let error = Diagnostic::error(Phase::Syntax, "file-not-found", None, Unread::absence(path));
             self.diagnostics.push(error.hint("give the path of a .tla file"));
             return None;
         };

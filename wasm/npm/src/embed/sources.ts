@@ -90,8 +90,12 @@ async function fetchBlock(address: string): Promise<Block> {
   const text = await body.text();
   // A single-page site answers every unknown address with its front page.
   if (/^\s*<(!doctype|html)/i.test(text)) throw new Missing(`${failure} it is a web page.`);
-  // Strings that differ only in such bytes would be equal.
-  if (text.includes("\uFFFD")) throw new Error(`${failure} it is not UTF-8.`);
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(await body.arrayBuffer());
+  } catch {
+    // Strings that differ only in such bytes would be equal.
+    throw new Error(`${failure} it is not UTF-8.`);
+  }
   return { text: text.trimEnd(), name: new URL(address, document.baseURI).pathname.split("/").at(-1) };
 }
 

@@ -5,8 +5,8 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ravel_base::Span;
 use ravel_base::path::{module_stem, split, without_extension};
+use ravel_base::{Span, Unread};
 use ravel_tla_syntax::ast::{self, Assignment, AssignmentKind, ConfigBlock, Name};
 use ravel_tla_syntax::{parse_config, parse_expression, parse_file, whole_file};
 
@@ -79,7 +79,7 @@ fn given(reader: &mut Reader, path: &str, spec: &str, blocks: &[ConfigBlock]) ->
         // As for TLC, the extension may be left out.
         let completed = if split(path).1.contains('.') { None } else { reader.look_for(path, "cfg", None).ok()? };
         let Some(file) = (if completed.is_some() { completed } else { reader.read(path, None).ok()? }) else {
-            let error = error("file-not-found", None, format!("there is no file {path}"));
+            let error = error("file-not-found", None, Unread::absence(path));
             reader.diagnostics.push(error.hint("give the path of a .cfg file, or of a .tla file with a CONFIG block"));
             return None;
         };
