@@ -120,8 +120,10 @@ pub enum Parsed<Own> {
 /// Reads the arguments after the program's name. `Own` has the commands that the shell adds.
 pub fn parse<Own: Subcommand>(edition: Edition, arguments: &[OsString], around: &Surroundings) -> Parsed<Own> {
     let tree = || tree::tree::<Own>(around.columns);
+    let is_shared = arguments.first().and_then(|word| word.to_str()).is_some_and(Shared::has_subcommand);
+    let parser = if is_shared { tree::shared(around.columns) } else { tree() };
     let parsed =
-        tree().try_get_matches_from([&OsString::from("ravel")].into_iter().chain(arguments)).and_then(|found| {
+        parser.try_get_matches_from([&OsString::from("ravel")].into_iter().chain(arguments)).and_then(|found| {
             let colors = around.colors.or(found.get_one("color").copied().unwrap_or_default());
             Ok(match found.subcommand_name().is_some_and(Own::has_subcommand) {
                 true => Parsed::Own(Own::from_arg_matches(&found)?, colors),

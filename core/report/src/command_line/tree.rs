@@ -13,6 +13,15 @@ Exit codes:
 
 /// `columns` is the width of the terminal that help goes to.
 pub(super) fn tree<Own: Subcommand>(columns: Option<u16>) -> Command {
+    grow(Own::augment_subcommands, columns)
+}
+
+/// Enough to parse a line that starts with a shared command. Building the rest would slow every small check.
+pub(super) fn shared(columns: Option<u16>) -> Command {
+    grow(|root| root, columns)
+}
+
+fn grow(add_own: fn(Command) -> Command, columns: Option<u16>) -> Command {
     let color = Arg::new("color")
         .long("color")
         .alias("colour")
@@ -24,7 +33,7 @@ pub(super) fn tree<Own: Subcommand>(columns: Option<u16>) -> Command {
         .help_heading("Output")
         .display_order(900);
     let root = Command::new("ravel").bin_name("ravel").version(env!("CARGO_PKG_VERSION")).arg(color);
-    Own::augment_subcommands(Shared::augment_subcommands(root))
+    add_own(Shared::augment_subcommands(root))
         .about("Ravel checks TLA+ and PlusCal specs, Petri nets and hardware designs.")
         .subcommand_required(true)
         .term_width(columns.filter(|&columns| columns > 0).map_or(80, |columns| columns.min(120).into()))
