@@ -84,6 +84,8 @@ const LINES = [
   [2, "cert-check examples/DieHard.tla"],
   [10, "btor2 examples/hardware/digit.btor2 --workers 1"],
   [2, "aiger examples/hardware/digit.btor2"],
+  [2, "aiger examples/hardware/ring.aag cex ./examples/hardware/ring.aag"],
+  [2, "check examples/DieHard.tla --dump-trace Other.tla"],
   [1, "check nets/pour.pnml"],
   [1, "check nets/pour.pnml --output json"],
   [0, "check nets/pour.pnml --formula EF(cups=2)"],
@@ -150,6 +152,13 @@ test("certify names its file, and fails if it cannot write it", () => {
   const failed = outcome(packaged, `certify examples/Peterson.tla --out ${path}.none/a.cert --output json`);
   assert.deepEqual([failed.status, failed.output.diagnostics[0].code], [2, "unwritable-file"]);
   assert.equal(outcome(packaged, `cert-check ${path}.none`).status, 2);
+});
+
+test("certify spares a configuration whose extension is in capitals", () => {
+  const path = join(project, "Spared.CFG");
+  writeFileSync(path, "INIT Init");
+  assert.equal(outcome(packaged, `certify examples/Peterson.tla --out ${path}`).status, 2);
+  assert.equal(readFileSync(path, "utf8"), "INIT Init");
 });
 
 test("mcc follows the contest's variables", () => {

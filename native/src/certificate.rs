@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, Read};
 
+use ravel_api::path::{is_config, is_module};
 use ravel_api::{CERTIFICATE_BYTES, Certified, Certify, Prove};
 use ravel_machine::console;
 use ravel_report::command_line::{Exit, Output};
@@ -37,21 +38,19 @@ pub fn prove(request: CheckRequest, path: Option<String>, output: Output) -> ! {
     })
 }
 
-fn spare_inputs(path: &str, request: &CheckRequest, output: &Output) {
+/// Exits if writing there would destroy what is being checked.
+pub fn spare_inputs(path: &str, request: &CheckRequest, output: &Output) {
     if is_input(path, request) {
         let exit = output.overwriting(path);
         console::exit(&exit.stdout, &exit.stderr, exit.code);
     }
 }
 
-/// Whether writing there would destroy what is being checked.
 fn is_input(path: &str, request: &CheckRequest) -> bool {
     let Ok(target) = fs::canonicalize(path) else { return false };
     let is_target = |input: &String| fs::canonicalize(input).is_ok_and(|input| input == target);
-    target
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("tla") || extension.eq_ignore_ascii_case("cfg"))
-        || request.config.iter().chain([&request.spec]).any(is_target)
+    let name = target.to_string_lossy();
+    is_module(&name) || is_config(&name) || request.config.iter().chain([&request.spec]).any(is_target)
 }
 
 fn save(Certified { report, file }: Certified, path: &str, output: &Output, recording: &Recording) -> Exit {

@@ -5,8 +5,8 @@ use ravel_machine::console;
 use ravel_report::command_line::Output;
 use ravel_report::{CheckRequest, Progress, Report, Verdict};
 
-use crate::check;
 use crate::presenter::{self, Exit, Presenter};
+use crate::{certificate, check};
 
 #[derive(Clone)]
 struct OneWord(Output);
@@ -30,6 +30,9 @@ impl Presenter for OneWord {
 }
 
 pub fn run(request: CheckRequest, circuit: Option<String>, output: Output) -> ! {
+    if let Some(path) = &circuit {
+        certificate::spare_inputs(path, &request, &output);
+    }
     let presenter = OneWord(output);
     check::supervise(request, presenter.clone(), move |request, host, ending| {
         let mut check = Check::new(request, host);

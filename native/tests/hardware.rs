@@ -108,7 +108,22 @@ fn what_does_not_apply_is_refused_by_name() {
     folder.expect("check A.tla --dump-trace t --trace-format vcd", 2, &["vcd` does not apply to a TLA+ spec"]);
     folder.expect("aiger digit.btor2", 2, &["digit.btor2 must end in .aag or .aig"]);
     folder.expect("aiger ring.aag cex proof.txt", 2, &["proof.txt must end in .aag or .aig"]);
-    folder.expect("aiger ring.aag cex ring.aag", 2, &["ring.aag would be overwritten"]);
+}
+
+#[test]
+fn no_result_takes_the_place_of_a_model() {
+    let folder = Folder::new();
+    folder.expect("aiger ring.aag cex ./ring.aag", 2, &["ring.aag would be overwritten"]);
+    for command in [
+        "btor2 digit.btor2 ./digit.btor2",
+        "btor2 digit.btor2 ring.aag",
+        "check digit.btor2 --dump-trace digit.btor2",
+        "simulate A.tla --dump-trace A.TLA",
+        "prove A.tla --dump-trace A.cfg",
+        "check a.pnml --dump-trace a.pnml",
+    ] {
+        folder.expect(command, 2, &["is no name for a trace"]);
+    }
 }
 
 #[test]

@@ -150,7 +150,7 @@ function withFile(outcome: Report | WithFile): WithFile {
 /** Whether writing there would destroy what is being checked. */
 function isInput(path: string, { spec, config }: CheckRequest): boolean {
   const target = real(path);
-  return target !== undefined && (/\.(tla|cfg)$/.test(target) || [spec, config ?? spec].map(real).includes(target));
+  return target !== undefined && (/\.(tla|cfg)$/i.test(target) || [spec, config ?? spec].map(real).includes(target));
 }
 
 async function certify(
@@ -205,6 +205,7 @@ async function compete(
   observers: Observers,
 ): Promise<Exit> {
   const how = JSON.stringify(output);
+  if (path !== null && isInput(path, request)) return JSON.parse(command.overwriting(how, path)) as Exit;
   const task =
     path === null ? ({ kind: "check" } as const) : ({ kind: "circuit", binary: /\.aig$/i.test(path) } as const);
   const { report, failure, file } = withFile(await run(task, request, observers));

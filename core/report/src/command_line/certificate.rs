@@ -66,7 +66,7 @@ impl CertCheck {
 impl Output {
     /// For a certificate that would take the place of what is being checked.
     pub fn overwriting(&self, path: &str) -> Exit {
-        self.mistake(format!("{path} would be overwritten"), Some("give --out a name of its own, such as Spec.cert"))
+        self.mistake(format!("{path} would be overwritten"), Some("give the certificate a name of its own"))
     }
 
     /// The report of `certify`. If there is a certificate, `saved` is its size, or why it could not be written.

@@ -104,7 +104,7 @@ impl Shared {
         | Invocation::Graph { request, output } = &mut invocation
         {
             output.learn(request);
-            if let Some(exit) = design::mistake(request, output) {
+            if let Some(exit) = output.misnamed_trace().or_else(|| design::mistake(request, output)) {
                 return Invocation::Reply(exit);
             }
         }

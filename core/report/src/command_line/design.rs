@@ -84,13 +84,11 @@ fn competition(format: DesignFormat, files: &str, flags: Btor2, circuit: Option<
     let export = witness.as_ref().map(|_| Export::Witness);
     let dump = witness.map(|path| Dump { path, format: TraceFormat::Witness });
     let output = Output { dump, ..Output::new(None, colors) };
-    let refuse = |message: String| Invocation::Reply(output.mistake(message, None));
     if let Some(path) = [&model].into_iter().chain(&circuit).find(|path| DesignFormat::of(path) != Some(format)) {
-        return refuse(format!("{path} must end in {files}"));
+        return Invocation::Reply(output.mistake(format!("{path} must end in {files}"), None));
     }
-    let written: Vec<&String> = output.dump.iter().map(|dump| &dump.path).chain(&circuit).collect();
-    if written.contains(&&model) {
-        return refuse(format!("{model} would be overwritten"));
+    if let Some(exit) = output.misnamed_trace() {
+        return Invocation::Reply(exit);
     }
     let request = CheckRequest { solver, export, ..resources.request(model) };
     Invocation::Competition { request, circuit, output }

@@ -1,6 +1,7 @@
 //! What a command writes when it ends.
 
 use clap::ValueEnum;
+use ravel_base::path::{is_config, is_module};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -198,6 +199,14 @@ impl Output {
         let stdout = text::escape_lines(&format!("wrote {}\n", paths.join(", ")));
         let stderr = warnings.iter().map(|warning| text::diagnostic(warning, self.stderr()) + "\n\n").collect();
         Exit { stdout, stderr, code: 0 }
+    }
+
+    /// The refusal of a trace's file that is named like an input, which it would overwrite.
+    pub(super) fn misnamed_trace(&self) -> Option<Exit> {
+        let path = &self.dump.as_ref()?.path;
+        let hint = Some("that extension is for a model or a configuration, so choose another");
+        (is_module(path) || is_config(path) || super::values::other_than_spec(path).is_some())
+            .then(|| self.mistake(format!("{path} is no name for a trace"), hint))
     }
 
     /// The message for a file that could not be written.
