@@ -46,8 +46,13 @@ pub enum Input {
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Content {
     Absent,
+    /// Absent, so that its [`twin`] was read. It would take the twin's place.
+    Bypassed,
     Unreadable,
-    Read { bytes: u64, sha256: String },
+    Read {
+        bytes: u64,
+        sha256: String,
+    },
 }
 
 impl Content {
@@ -69,7 +74,8 @@ impl Content {
         let has_twin = || path.to_str().and_then(twin).is_some_and(|twin| Path::new(&twin).exists());
         match (self, found) {
             (Content::Absent, Err(error)) if is_absent(&error) && !has_twin() => None,
-            (Content::Absent, _) => Some("now exists"),
+            (Content::Bypassed, Err(error)) if is_absent(&error) => None,
+            (Content::Absent | Content::Bypassed, _) => Some("now exists"),
             (_, Err(error)) if is_absent(&error) => Some("is gone"),
             (Content::Unreadable, found) => found.is_ok().then_some("can now be read"),
             (Content::Read { .. }, Err(_)) => Some("cannot be read any more"),
@@ -139,7 +145,7 @@ impl Input {
                 NewEntry::new(Kind::Procedure, AUTHOR, format!("Ravel {version}, with its built-in modules"))
             }
             Input::File { path, content } => chunk(match content {
-                Content::Absent => format!("there is no {path}"),
+                Content::Absent | Content::Bypassed => format!("there is no {path}"),
                 Content::Unreadable => format!("{path} cannot be read"),
                 Content::Read { sha256, .. } => format!("{path}, with SHA-256 {sha256:.12}"),
             })

@@ -48,7 +48,7 @@ impl Watcher for Witness {
     fn read(&self, path: &str, outcome: &Result<Vec<u8>, ReadError>) {
         let content = Content::of(outcome.as_deref());
         let mut seen = self.seen();
-        // `Spec.CFG` is looked for where `Spec.cfg` is absent, and one entry stands for both.
+        // `Spec.CFG` is looked for where `Spec.cfg` is absent, and one entry stands for the absence of both.
         if let Some((stem, extension)) = path.rsplit_once('.')
             && let usual = (format!("{stem}.{}", extension.to_ascii_lowercase()), Content::Absent)
             && twin(&usual.0).as_deref() == Some(path)
@@ -58,6 +58,7 @@ impl Watcher for Witness {
                 return;
             }
             seen.files.remove(&usual);
+            seen.files.insert((usual.0, Content::Bypassed));
         }
         seen.files.insert((path.into(), content));
         if let Ok(bytes) = outcome

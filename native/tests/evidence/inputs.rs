@@ -19,6 +19,17 @@ fn a_module_that_comes_to_shadow_a_built_in_one() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_configuration_that_comes_to_shadow_its_twin_in_capitals() {
+    let project = Project::new();
+    fs::rename(project.root.join("Counter.cfg"), project.root.join("Counter.CFG")).unwrap();
+    project.record("check Counter.tla").ends(0);
+    assert_eq!(project.refresh(0)["current"], 1);
+    project.write("Counter.cfg", "INIT Init NEXT Next INVARIANT Low CONSTANT N = 3");
+    assert_refresh(&project, 1, "Counter.cfg now exists");
+}
+
+#[test]
 fn a_data_file() {
     let project = Project::new();
     project.write("specs/Data.tla", "EXTENDS Json\nASSUME JsonDeserialize(\"../data/n.json\") = 1");
