@@ -4,7 +4,6 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use ravel_base::path::file_name;
 use ravel_hardware::PropertyKind;
 
 use super::Check;
@@ -27,6 +26,7 @@ impl Check {
     /// For the verdict `holds`, [`Check::keep_invariants`] has to have been called.
     #[cfg(feature = "certificates")]
     pub fn certificate(&self) -> Result<ravel_certificate::Certificate, String> {
+        use ravel_base::path::file_name;
         use ravel_certificate::hardware::{PROPERTY, write_invariant};
         use ravel_certificate::{Certificate, Kind, Origin, Source, bytes::Writer};
 

@@ -117,23 +117,27 @@ impl Module {
         found
     }
 
+    /// Every part of the expressions, and of the definitions that they [reach](Self::reach).
+    fn parts(&self, roots: &[ExprId], enters: impl Fn(DefId) -> bool) -> impl Iterator<Item = ExprId> {
+        let spec = self.spec();
+        let bodies = self.reach(roots, enters).into_iter().map(|def| spec[def].body);
+        bodies.chain(roots.iter().copied()).flat_map(|it| spec.subexpressions(it))
+    }
+
     /// The names of the user's definitions that stand in the expression's own text.
     pub fn names_in(&self, expr: ExprId) -> BTreeSet<&str> {
         let spec = self.spec();
         let is_inner = |def: DefId| spec[def].local || spec[def].kind == DefKind::Hidden;
-        let bodies = self.reach(&[expr], is_inner).into_iter().map(|def| spec[def].body);
         let called = |part: ExprId| match spec[part].kind {
             ExprKind::Call(def, _) if !is_inner(def) && !self.is_built_in(def) => Some(&*spec[def].name),
             _ => None,
         };
-        bodies.chain([expr]).flat_map(|it| spec.subexpressions(it)).filter_map(called).collect()
+        self.parts(&[expr], is_inner).filter_map(called).collect()
     }
 
     /// Whether the test holds of a part of the expressions, or of a definition that they call.
     pub fn mentions(&self, roots: &[ExprId], test: impl Fn(&ExprKind) -> bool) -> bool {
-        let spec = self.spec();
-        let bodies = self.reach(roots, |_| true).into_iter().map(|def| spec[def].body);
-        bodies.chain(roots.iter().copied()).flat_map(|it| spec.subexpressions(it)).any(|it| test(&spec[it].kind))
+        self.parts(roots, |_| true).any(|it| test(&self.spec()[it].kind))
     }
 
     pub fn counts_elements(&self, roots: &[ExprId]) -> bool {

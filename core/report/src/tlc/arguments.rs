@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::str::FromStr;
 
-use ravel_base::path::{is_config, is_module, module_path};
+use ravel_base::path::{folder, is_config, is_module, module_path};
 
 use super::graph_files::GraphFormat;
 use super::trace_files::TraceFormat;
@@ -211,7 +211,7 @@ fn with_ending(file: &str, ending: &str) -> String {
 /// A configuration that is not where its path says is looked for beside the spec.
 fn find_config(config: String, spec: &str, machine: &Machine) -> String {
     let config = if is_module(&config) || is_config(&config) { config } else { format!("{config}.cfg") };
-    let beside = format!("{}{config}", &spec[..spec.rfind(['/', '\\']).map_or(0, |last| last + 1)]);
+    let beside = format!("{}{config}", folder(spec));
     if !(machine.exists)(&config) && (machine.exists)(&beside) { beside } else { config }
 }
 
