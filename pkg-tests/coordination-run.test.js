@@ -66,9 +66,11 @@ test("an agent that insists on a commit after a no is stopped, and nobody hears 
   const { code, summary } = await end();
   assert.equal(code, 1);
   assert.deepEqual(outcomes(summary), { chair: "correction_failed", north: "incomplete", south: "incomplete" });
+  // A voter's call may be on its way when the run stops that voter.
+  const refusals = summary.refusals.filter(({ agent, error }) => agent === "chair" || error !== "ended");
   assert.deepEqual(
-    summary.refusals.map(({ error }) => error),
-    ["out_of_order", "out_of_order", "correction_limit"],
+    refusals.map(({ agent, error }) => `${agent} ${error}`),
+    ["chair out_of_order", "chair out_of_order", "chair correction_limit"],
   );
   assert.ok(log("north").every(({ label }) => label !== "commit"));
 });
