@@ -342,6 +342,10 @@ test("requests, names, content and waiting calls have limits", async (context) =
   for (let count = 0; count < 64; count++) assert.equal((await post("ann", 1 << 20)).status, "ok");
   assert.match((await post("ann", 1)).message, /64 MiB/);
   assert.equal((await post("bob", 1)).status, "ok");
+  // That byte counts as 1 KiB, so this fills the share.
+  for (let count = 0; count < 63; count++) assert.equal((await post("bob", 1 << 20)).status, "ok");
+  assert.equal((await post("bob", (1 << 20) - 1023)).error, "limit");
+  assert.equal((await post("bob", (1 << 20) - 1024)).status, "ok");
   assert.equal((await service.rpc("ann", "report_progress", { label: "x".repeat(1025) })).error, "limit");
   assert.equal((await service.rpc("ann", "receive_any", { channel_ids: Array(257).fill("c") })).error, "limit");
   const headers = { "X-Tracefix-Token": service.tokens.ann };
@@ -365,6 +369,10 @@ test("requests, names, content and waiting calls have limits", async (context) =
   for (let count = 0; count < 501; count++) await service.rpc("cy", "report_progress", { label: `${count}` });
   const { beacons, current_phases } = await service.monitoring();
   assert.deepEqual([beacons.length, beacons[0].label, current_phases], [500, "1", { cy: "500" }]);
+
+  for (let count = 0; count < 501; count++) await service.rpc("cy", "release_lock", { lock_id: "pen" });
+  const refused = (await service.monitoring()).state_violations.map(({ agent }) => agent);
+  assert.deepEqual(refused, Array(500).fill("cy"));
 });
 
 test("a protocol with a flaw is not served, and a change on disk does not reach one that is", async (context) => {

@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { inflateSync } from "node:zlib";
 import { open, serve } from "./chromium.js";
+import { recordJobs } from "./playground.js";
 import { project } from "./support.js";
 
 const DIST = join(project, "node_modules/ravel-check/dist");
@@ -276,6 +277,18 @@ test("a check goes on if its element is moved, and ends if it is removed", async
   await button(slow, "Check").waitFor();
   await specs.last().locator(".cm-line", { hasText: "n + 1" }).first().waitFor();
   assert.equal(await slow.evaluate((spec) => spec.report), null);
+});
+
+// Limit: A check in an embed
+test("a check gets 60 s and 1 GiB, and one that starts by itself far less", async (context) => {
+  const body = `${element(HOLDS)}${"<br>".repeat(200)}${element(HOLDS, "autocheck")}`;
+  const { page, spec, specs } = await visit(context, body);
+  await page.evaluate(recordJobs);
+  await check(spec);
+  await reported(specs.last(), () => page.evaluate(() => scrollTo(0, 1e6)));
+  const [asked, automatic] = await page.evaluate(() => window.jobs.filter(({ kind }) => kind === "check"));
+  assert.deepEqual([asked.timeout, asked.memory], [60, 1 << 30]);
+  assert.deepEqual([automatic.timeout, automatic.max_states, automatic.memory], [2, 100_000, 256 << 20]);
 });
 
 // Limit: A check in an embed

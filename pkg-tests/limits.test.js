@@ -10,7 +10,7 @@ import { open, serve } from "./chromium.js";
 import { chain, entry, lines } from "./ledgers.js";
 import { Editor } from "./lsp-client.js";
 import { connect, folderOf } from "./mcp-client.js";
-import { counter, eventually, link, module, site, visit, work } from "./playground.js";
+import { counter, eventually, link, module, recordJobs, site, visit, work } from "./playground.js";
 import { evaluating, project } from "./support.js";
 
 writeFileSync(join(project, "entry.js"), 'export * from "ravel-check"; export { Ledger } from "ravel-check/ledger";');
@@ -119,6 +119,19 @@ describe("the package in Chromium", () => {
     assert.match(counted(await check(recursion(50_000))), /recursion of `Count` goes deeper/);
   });
 
+  // Limit: A query, such as `evaluate` or `position`
+  test("a query gets 5 s, or its timeout", async (t) => {
+    const page = await blank(t, root);
+    await page.evaluate(recordJobs);
+    const timeouts = await page.evaluate(async () => {
+      const { evaluate } = await import("./browser.js");
+      await evaluate("1");
+      await evaluate("1", { timeout: 70 });
+      return window.jobs.map(({ timeout }) => timeout);
+    });
+    assert.deepEqual(timeouts, [5, 70]);
+  });
+
   // Limit: Guards that are open in one page
   test("a guard for which there are no addresses is refused, and the others go on", async (t) => {
     const page = await blank(t, root);
@@ -170,7 +183,7 @@ describe("the package in Chromium", () => {
     const page = await blank(t, root);
     for (const [nodes, edges] of [
       ["1..41", "{}"],
-      ["1..8", String.raw`(1..8) \X (1..8)`],
+      ["1..8", String.raw`((1..8) \X (1..8)) \ ({1} \X (1..3))`],
     ]) {
       const view = `AnimView == SVGElem("digraph", [V |-> ${nodes}, E |-> ${edges}], <<>>, "")`;
       await play(page, `VARIABLE x\nInit == x = 0\nNext == x' = 1\nOk == x = 0\n${view}`, { animated: true });
@@ -180,6 +193,25 @@ describe("the package in Chromium", () => {
 });
 
 describe("the playground", () => {
+  // Limit: A check, graph or step that starts by itself in the playground
+  test("a check that starts by itself gets little", async (t) => {
+    const { page, status } = await visit(t, link(counter), { script: recordJobs });
+    await status("Violated");
+    const { timeout, workers, memory } = await page.evaluate(() => window.jobs.find(({ kind }) => kind === "check"));
+    assert.deepEqual([timeout, workers, memory], [2, 1, 128 << 20]);
+  });
+
+  // Limit: Entries in the picture of a ledger
+  test("a ledger of 100 entries is drawn whole, and one of 101 is not", async (t) => {
+    const { page, pick, says } = await visit(t, link(counter));
+    await says("#spec-editor", "Counter");
+    await pick({ "whole.jsonl": chain(100) });
+    await eventually(async () => assert.equal(await page.locator("ravel-ledger .state").count(), 100));
+    await page.keyboard.press("Escape");
+    await pick({ "part.jsonl": chain(101) });
+    await says("ravel-ledger .legend", "Too many to draw");
+  });
+
   // Limit: Arrows of a state graph
   test("a graph with too many arrows is not drawn", async (t) => {
     const page = await blank(t, site);

@@ -155,6 +155,18 @@ test("verify_protocol passes one example and finds the other's deadlock", async 
 });
 
 // Limit: Time, states and memory of a call
+test("the budgets have their defaults", async (t) => {
+  const { properties } = (await server(t)).tools.find(({ name }) => name === "check").inputSchema;
+  const defaults = ["timeout", "max_states", "memory_mb"].map((it) =>
+    properties[it].description.match(/Default (\d+)/),
+  );
+  assert.deepEqual(
+    defaults.map((it) => Number(it[1])),
+    [30, 10_000_000, 1024],
+  );
+});
+
+// Limit: Time, states and memory of a call
 test("a spent budget is unknown with its reason, and a ceiling cannot be passed", async (t) => {
   const { call } = await server(t, {}, "--max-states-ceiling", "4000000000");
   const spent = async (tool, args) => {

@@ -281,6 +281,16 @@ test("coordinates are used unless they are missing or coincide, and the view pan
 });
 
 // Limit: The picture of a net
+test("a net with few nodes and too many arcs is a table", async (t) => {
+  const ids = Array.from({ length: 71 }, (_, at) => at);
+  const arcs = ids.flatMap((from) => ids.map((to) => arc(`p${from}`, `t${to}`))).slice(0, 5001);
+  const nodes = ids.map((at) => `${place(`p${at}`)}<transition id="t${at}"/>`);
+  const { tab, says } = await visit(t, link(net(pnml([...nodes, ...arcs]))));
+  await tab("Token game");
+  await says("ravel-net .marking", "The limit is 2,000 nodes and 5,000 arcs");
+});
+
+// Limit: The picture of a net
 test("a large net is a table, and a huge one is still checked", async (t) => {
   const { page, tab, press, says, pick } = await visit(t, link(net(chain(1100))));
   await tab("Token game");

@@ -47,6 +47,16 @@ export const endless = work(
   "INIT Init NEXT Next",
 );
 
+/** Runs in a page. From then on `window.jobs` has each job that a worker is given. */
+export function recordJobs() {
+  const { postMessage } = Worker.prototype;
+  window.jobs = [];
+  Worker.prototype.postMessage = function (order, ...rest) {
+    if (order.kind === "run") window.jobs.push({ kind: order.job.task.kind, ...order.job.request });
+    postMessage.call(this, order, ...rest);
+  };
+}
+
 /** Retries an assertion until it holds. */
 export async function eventually(assertion, patience = 30_000) {
   for (const deadline = Date.now() + patience; ; await new Promise((resolve) => setTimeout(resolve, 20))) {

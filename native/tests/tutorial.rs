@@ -101,9 +101,10 @@ fn a_broken_or_endless_spec_is_reported_and_the_lesson_goes_on() {
     assert_shows(home.run("", "\nhint\n"), 0, &["Slwo", "Not yet. There is an error in line 9", "Hint."]);
     home.write(
         LIGHT,
-        "---- MODULE Light ----\nEXTENDS Naturals VARIABLE light\nInit == light = 0\nNext == light' = light + 1\n====",
+        "---- MODULE Light ----\nEXTENDS Naturals VARIABLE light\nInit == light = 0\nNext == light' = light + 1\n\
+         IsColour == TRUE\n====",
     );
-    assert_shows(home.run("", "\nhint\n"), 0, &["unknown", "Not yet.", "Hint."]);
+    assert_shows(home.run("", "\nhint\n"), 0, &["unknown", "limit of 100000 states", "Not yet.", "Hint."]);
 }
 
 #[test]

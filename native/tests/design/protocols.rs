@@ -149,6 +149,7 @@ fn nothing_of_the_users_is_overwritten() {
     assert_eq!(design(&stage, "")["folder"], "protocol-2");
 }
 
+// Limit: A requirement, and an answer to a question
 #[test]
 fn bad_input_is_refused_before_any_request() {
     let stage = Stage::new(&[]);
@@ -157,8 +158,12 @@ fn bad_input_is_refused_before_any_request() {
     {
         assert_eq!(stage.json(&format!("protocol design {arguments}"))["diagnostics"][0]["code"], code);
     }
-    let run = stage.ravel(DESIGN);
-    assert!(run.code == 2 && run.stdout.contains("give --model"));
+    // The longest requirement gets as far as a short one.
+    stage.write("long.md", &"a".repeat(64 << 10));
+    for line in [DESIGN, "protocol design --file long.md"] {
+        let run = stage.ravel(line);
+        assert!(run.code == 2 && run.stdout.contains("give --model"), "{}", run.stdout);
+    }
     assert_eq!(stage.requests(), 0);
 }
 

@@ -10,6 +10,26 @@ fn broken(invariant: &str, start: &str, next: &str) -> Value {
     Folder::machine(&format!("Ok == {invariant}"), start, next, SAFE).json(1, "explain T.tla")
 }
 
+// Limit: Reasons
+#[test]
+fn reasons_end_at_a_number_a_depth_and_a_count_of_parts() {
+    let told = |found: Value| (items(&found["causes"]).len(), found["cut"] == true);
+    let wide = |count| told(broken(&repeated(count, "x > #", r" \/ "), "0", "x' = x"));
+    assert_eq!([wide(300), wide(301)], [(300, false), (300, true)]);
+
+    // `Ok` and the comparison are levels too.
+    let deep = |count, claim| told(broken(&format!("{}({claim})", "~".repeat(count)), "0", "x' = x"));
+    assert_eq!([deep(62, "x > 0"), deep(63, "x = 0")], [(1, false), (1, true)]);
+
+    // Each `A` takes some 60 parts and is too deep for a reason. The last disjunct is told if there are parts left.
+    let after = |count| {
+        let (many, hollow) = (repeated(count, "A", r" \/ "), "~".repeat(64));
+        let definitions = format!("Many(A) == {many}\nOk == Many({hollow}(x > 0)) \\/ x > 5");
+        told(Folder::machine(&definitions, "0", "x' = x", SAFE).json(1, "explain T.tla"))
+    };
+    assert_eq!([after(3200), after(3400)], [(2, true), (1, true)]);
+}
+
 // Limit: False conjuncts of one conjunction
 #[test]
 fn twelve_false_conjuncts_are_told() {

@@ -4,6 +4,8 @@
 
 mod authoring;
 mod explanations;
+mod guards;
+mod hardware;
 mod input;
 mod page;
 mod proofs;
@@ -17,6 +19,7 @@ use tempfile::TempDir;
 
 const STEPS: &str = "INIT Init NEXT Next";
 const SAFE: &str = "INIT Init NEXT Next INVARIANT Ok";
+const LIVE: &str = "INIT Init NEXT Next PROPERTY P";
 
 /// A refusal that does not come would end at this time limit, with another reason.
 const BOUNDED: &str = "--workers 1 --timeout 300";

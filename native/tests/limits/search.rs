@@ -1,8 +1,8 @@
 //! Values, and the explicit search.
 
-use crate::{BOUNDED, Folder, SAFE, STEPS, items, repeated, text};
+use std::fs;
 
-const LIVE: &str = "INIT Init NEXT Next PROPERTY P";
+use crate::{BOUNDED, Folder, LIVE, SAFE, STEPS, items, repeated, text};
 
 // Limit: Integers
 #[test]
@@ -67,12 +67,45 @@ fn a_large_group_that_is_no_product_is_refused() {
     Folder::machine(&definitions, "0", "x' = x", &config).unknown("check", "over 16384 permutations");
 }
 
+// Limit: Permutations in a `SYMMETRY` group
+#[test]
+fn a_group_at_the_limit_is_used_and_so_is_any_union_of_permutations() {
+    // Seven cycles of four generate 4^7 permutations. Nine values and three have over two million.
+    let cycles = repeated(7, "(a# :> b# @@ b# :> c# @@ c# :> d# @@ d# :> a#)", ", ");
+    let union = format!(r"Permutations({{a1, a2, {}}}) \cup Permutations({{c1, c2, c3}})", repeated(7, "b#", ", "));
+    let config = format!("{STEPS} SYMMETRY Group CONSTANTS {}", repeated(7, "a# = a# b# = b# c# = c# d# = d#", " "));
+    for group in [format!("{{{cycles}}}"), union] {
+        let definitions = format!("CONSTANTS {}\nGroup == {group}", repeated(7, "a#, b#, c#, d#", ", "));
+        let report = Folder::machine(&definitions, "a1", "x' = b1", &config).json(0, &format!("check T.tla {BOUNDED}"));
+        assert_eq!(report["stats"]["distinct"], 1);
+    }
+}
+
+// Limit: Ground actions and conjuncts of invariants under `--reduce`
+#[test]
+fn conjuncts_and_actions_count_together_under_reduce() {
+    for (conjuncts, applied) in [(4095, true), (4096, false)] {
+        let invariant = format!("Ok == {}", repeated(conjuncts, "x /= 1 + #", r" /\ "));
+        let report =
+            Folder::machine(&invariant, "0", "x' = 1 - x", SAFE).json(0, &format!("check T.tla {BOUNDED} --reduce"));
+        assert_eq!(report["reduction"]["applied"], applied);
+    }
+}
+
 // Limit: Parts of a temporal formula, once it is unfolded
 #[test]
 fn a_temporal_formula_may_be_too_deep_or_too_large() {
-    for (count, link) in [(130, "P# == <>[]P%"), (60, "P# == [](x = #) <=> P%"), (60, r"P# == P% \/ ~P%")] {
+    let through = |count, link| {
         let definitions = format!("P0 == <>(x = 0)\n{}\nP == P{count}", repeated(count, link, "\n"));
-        Folder::machine(&definitions, "0", "x' = x", LIVE).unknown("check", "is too large");
+        Folder::machine(&definitions, "0", "x' = x", LIVE)
+    };
+    // Eighteen doublings make 786,000 parts.
+    for (most, link) in [(124, "P# == <>[]P%"), (18, r"P# == P% \/ P%")] {
+        through(most, link).run(0, &format!("check T.tla {BOUNDED}"));
+        through(most + 1, link).unknown("check", "is too large");
+    }
+    for link in ["P# == [](x = #) <=> P%", r"P# == P% \/ ~P%", r"P# == P% \/ P%"] {
+        through(60, link).unknown("check", "is too large");
     }
 }
 
@@ -106,5 +139,22 @@ fn a_large_graph_is_not_written() {
     let endless = Folder::machine("Ok == x < 3", "0", "x' = x + 1", SAFE);
     endless.says(3, "graph T.tla", &["limit of 10000 states"]);
     endless.says(12, "tlc T -workers 1 -dump states", &["states.dump is not written", "limit of 100000 states"]);
-    Folder::machine("", "0", r"x' \in 0..1000", STEPS).says(3, "graph T.tla", &["over 1000000 edges"]);
+    endless.says(3, "graph T.tla --max-states 10001", &["limit of 10001 states"]);
+}
+
+// Limit: A graph from `ravel graph`
+#[test]
+fn a_graph_has_a_million_edges_or_a_hundred_for_each_state() {
+    let dense = Folder::machine("", "0", r"x' \in 0..1000", STEPS);
+    dense.says(3, "graph T.tla --max-states 2000", &["over 1000000 edges"]);
+    dense.says(3, "graph T.tla --max-states 10001", &["over 1000100 edges"]);
+}
+
+// Limit: States that `ravel tlc -dump` writes after a violation
+#[test]
+fn a_dump_has_as_many_states_as_the_check_saw() {
+    let folder = Folder::machine("", "0", r"x = 0 /\ x' \in 1..100000", STEPS);
+    folder.run(11, "tlc T -workers 1 -dump states");
+    let dump = fs::read_to_string(folder.0.path().join("states.dump")).unwrap();
+    assert_eq!(dump.matches("State ").count(), 100_001);
 }

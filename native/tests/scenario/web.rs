@@ -14,8 +14,12 @@ fn serve() -> String {
         for stream in listener.incoming() {
             let (mut stream, mut request) = (BufReader::new(stream.unwrap()), String::new());
             while stream.read_line(&mut request).is_ok_and(|length| length > 2) {}
-            let (head, body): (_, &[u8]) = match request.split(' ').nth(1).unwrap_or("") {
-                "/page" => ("200 OK\r\ncontent-type: text/html; charset=ISO-8859-1", PAGE),
+            let path = request.split(' ').nth(1).unwrap_or("");
+            let number = path.rsplit('/').next().and_then(|last| last.parse().ok()).unwrap_or(0_usize);
+            let (hop, text) =
+                (format!("302 Found\r\nlocation: /hops/{}", number.saturating_sub(1)), vec![b'a'; number]);
+            let (head, body): (_, &[u8]) = match path {
+                "/page" | "/hops/0" => ("200 OK\r\ncontent-type: text/html; charset=ISO-8859-1", PAGE),
                 "/moved" => ("302 Found\r\nlocation: /page", b""),
                 "/loop" => ("302 Found\r\nlocation: /loop", b""),
                 "/image" => ("200 OK\r\ncontent-type: image/png", b"PNG"),
@@ -23,6 +27,8 @@ fn serve() -> String {
                     let _ = stream.read(&mut [0]);
                     continue;
                 }
+                _ if path.starts_with("/hops/") => (&hop, b""),
+                _ if path.starts_with("/bytes/") => ("200 OK\r\ncontent-type: text/plain", &text),
                 _ => ("404 Not Found", b""),
             };
             let head = format!("HTTP/1.1 {head}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n", body.len());
@@ -80,4 +86,17 @@ fn a_page_that_cannot_be_used_is_not_saved() {
         );
     }
     assert!(!stage.path("inputs/web").exists());
+}
+
+// Limit: A web page
+// Limit: Redirects on the way to a page
+#[test]
+fn a_page_has_a_million_bytes_and_five_redirects_by_default() {
+    let (url, stage) = (serve(), Stage::new(PANEL));
+    for (path, most, words) in [("bytes", 1_000_000, "more than"), ("hops", 5, "more than 5 redirects")] {
+        let fetch = |number| stage.ledger(&format!("web-input --scenario-dir s --json --url {url}/{path}/{number}"));
+        assert_eq!(fetch(most).json()["pages"][0]["outcome"], "saved");
+        let ran = fetch(most + 1);
+        assert!(ran.code == Some(2) && ran.stdout.contains(words), "{}", ran.stdout);
+    }
 }

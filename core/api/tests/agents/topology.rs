@@ -9,6 +9,15 @@ use crate::{two_agents, verify};
 
 // Limit: Entries of a list in `ir.json`, and the characters of an id
 #[test]
+fn the_longest_list_and_id_are_read() {
+    let mut ir = two_agents();
+    let agents = ir["agents"].as_array_mut().unwrap();
+    agents.extend((2..256).map(|n| json!({ "id": format!("a{n:099}") })));
+    assert_eq!(read_topology(ir.to_string().as_bytes()).err(), None);
+}
+
+// Limit: Entries of a list in `ir.json`, and the characters of an id
+#[test]
 fn each_mistake_is_named_with_its_place() {
     let many: Vec<_> = (0..257).map(|n| json!({ "id": format!("a{n}") })).collect();
     for (place, value, error) in [

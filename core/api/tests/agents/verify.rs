@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ravel_api::agents::Protocol;
 use ravel_api::report::{Call, Flaw, FlawKind, ProtocolOptions, Verdict};
 use ravel_api::{Check, MemoryHost};
 
@@ -145,6 +146,33 @@ fn an_endless_run_can_be_allowed() {
         (report.verdict, &*report.notes[0]),
         (Verdict::Holds, "no agent is stuck for ever, but whether every run ends was not checked")
     );
+}
+
+/// Why a protocol with this first step of `a` cannot be loaded.
+fn refusal(step: &str) -> Option<String> {
+    let report = Protocol::load("", &workspace(&format!("a1: {step}"), IDLE)).err()?;
+    Some(report.diagnostics.last().unwrap().message.clone())
+}
+
+// Limit: The name of a typed tool or of its argument
+#[test]
+fn a_tool_and_its_argument_have_names_of_64_characters() {
+    let tool = |name, argument| {
+        refusal(&format!("skip; \\* domain: pay [tool: {}({})]", "p".repeat(name), "q".repeat(argument)))
+    };
+    assert_eq!(tool(64, 64), None);
+    assert!(tool(65, 64).unwrap().contains("a tool cannot be called"));
+    assert!(tool(64, 65).unwrap().contains("has the argument"));
+}
+
+// Limit: Statements of a protocol, with what follows a branch counted in each arm
+#[test]
+fn branches_in_a_row_are_limited_by_number_and_by_what_they_copy() {
+    // A `with` has one arm, so it copies nothing. Fourteen of the `if`s make 98,000 statements.
+    for (branch, most) in [("with (i = 1) { skip }; ", 90), ("if (n = 0) { skip } else { skip }; ", 14)] {
+        assert_eq!(refusal(&branch.repeat(most)), None);
+        assert!(refusal(&branch.repeat(most + 1)).unwrap().contains("too many branches"));
+    }
 }
 
 // Limit: The name of a typed tool or of its argument

@@ -5,7 +5,7 @@ use std::fs;
 use ravel_api::report::Cursor;
 use ravel_api::{analyse, completions, meaning};
 
-use crate::{ALGORITHM, CHANNEL, analysis, host, module, request};
+use crate::{ALGORITHM, CHANNEL, analysis, at_cursor, host, module, request};
 
 const PIECES: &[&str] = &[
     "(",
@@ -103,6 +103,32 @@ fn one_line_with_very_many_names() {
     let found = analysis(&[("T.tla", &module("T", &format!("CONSTANTS {}", names.join(", "))))]);
     assert_eq!((found.symbols.len(), found.proposal.unwrap().constants.len()), (5000, 500));
     assert!(found.symbols.iter().all(|symbol| symbol.location.is_none()));
+}
+
+// Limit: Names listed for a module, or offered as completions
+// Limit: Constants, and formulas, in a proposed configuration
+#[test]
+fn very_many_definitions() {
+    let with = |count, rest: &str| {
+        let invariants: String = (0..count).map(|number| format!("Inv{number} == x # {number}\n")).collect();
+        module("T", &format!("VARIABLE x\n{invariants}{rest}"))
+    };
+    let proposal = analysis(&[("T.tla", &with(501, ""))]).proposal.unwrap();
+    assert_eq!(proposal.rest.matches("INVARIANT Inv").count(), 500);
+    let (request, cursor, host) = at_cursor(&[("T.tla", &with(6000, "A == ¦"))]);
+    let offered = completions(&request, &cursor, host);
+    // The keywords come on top of the names.
+    let is_own = |name: &str| name.starts_with("Inv") || ["x", "A"].contains(&name);
+    assert_eq!(offered.iter().filter(|symbol| is_own(&symbol.name)).count(), 5000);
+}
+
+// Limit: A line whose names can be jumped to
+#[test]
+fn a_name_has_a_place_on_a_line_of_4000_bytes() {
+    for (bytes, has_place) in [(4000, true), (4001, false)] {
+        let found = analysis(&[("T.tla", &module("T", &format!("{:bytes$}", "CONSTANT c")))]);
+        assert_eq!(found.symbols[0].location.is_some(), has_place);
+    }
 }
 
 #[test]

@@ -260,6 +260,19 @@ fn the_headline_names_what_the_files_do_not_settle() {
 }
 
 // Limit: Parts of the unfolded temporal formulas
+#[test]
+fn a_temporal_claim_is_unfolded_250_deep() {
+    let body = |property: &str| format!("VARIABLE x\nSpec == x = 0 /\\ [][x' = x]_x\n{property}");
+    let certificate = open(&certify(&body("P == <>(x = 0)"), "SPECIFICATION Spec PROPERTY P"));
+    // Double negations change nothing but the depth, so the evidence still fits.
+    for (count, standing) in [(124, Standing::Accepted), (125, Standing::Unknown)] {
+        let chain: String = (0..count).map(|n| format!("P{} == ~~P{n}\n", n + 1)).collect();
+        let spec = module(&body(&format!("P0 == <>(x = 0)\n{chain}P == P{count}")));
+        assert_eq!(crate::verify(&swapped(&certificate, "T.tla", &spec)).standing, standing);
+    }
+}
+
+// Limit: Parts of the unfolded temporal formulas
 // Limit: Ways to satisfy a temporal formula on one step
 #[test]
 fn a_temporal_claim_that_is_too_large_is_undecided() {

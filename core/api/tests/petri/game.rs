@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{LOCKS, PAINT, codes, host, place, pnml, position, request};
+use crate::{LOCKS, PAINT, codes, host, place, pnml, position, request, step};
 
 #[test]
 fn the_view_is_the_net_of_the_file() {
@@ -49,4 +49,15 @@ fn huge_nets_are_cut_short() {
     let start = position(&PAINT.replace("<cyclicenumeration>", &format!("<cyclicenumeration>{colours}")), &[]).unwrap();
     assert_eq!((start.marking[0].tokens, start.marking[0].colours.len()), (502, 200));
     assert_eq!((start.enabled[0].count, start.enabled[0].bindings.len()), (502, 200));
+}
+
+// Limit: The token game
+#[test]
+fn places_transitions_and_arcs_count_together() {
+    // Each step is a transition and two arcs.
+    let steps: String = (0..16_666).map(|at| step(&format!("t{at}"), "p0", "p1")).collect();
+    for (count, too_large) in [(2, false), (3, true)] {
+        let places: String = (0..count).map(|at| place(&format!("p{at}"), 1)).collect();
+        assert_eq!(ravel_api::net(&request(), host(&pnml(&(places + &steps)))).unwrap().too_large, too_large);
+    }
 }

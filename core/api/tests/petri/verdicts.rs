@@ -115,7 +115,9 @@ fn a_long_run_of_a_wide_net_is_cut_to_its_end_and_the_places_that_change() {
     assert_eq!(codes(&report.diagnostics), ["trace-cut"]);
     let (trace, net) = (report.trace.as_ref().unwrap(), report.net.as_ref().unwrap());
     assert_eq!((run(&report).firings.len(), net.skipped, trace.states.len()), (2500, 500, 2001));
-    assert!(trace.vars.len() < 100 && trace.vars.ends_with(&["full".into(), "empty".into()]));
+    // A count takes a little over 800 bytes, so 64 MiB hold 41 in each state.
+    assert_eq!(trace.vars.len(), 41);
+    assert!(trace.vars.ends_with(&["full".into(), "empty".into()]));
     assert_eq!(trace.states[0].values["empty"], json!({ "#bigint": "500" }));
 }
 

@@ -54,9 +54,12 @@ fn with_next(next: &str) -> Project {
 }
 
 // Limit: Choices listed from one state
+// Limit: Disabled actions listed
 #[test]
 fn at_most_500_choices_are_listed() {
-    for (steps, more, disabled) in [(500, false, 1), (501, true, 1), (1_000_000_000, true, 0)] {
+    for (steps, more, disabled) in
+        [(500, false, 1), (501, true, 1), (20_000, true, 1), (20_001, true, 0), (1_000_000_000, true, 0)]
+    {
         let position = with_next(&format!("x' \\in 1..{steps}")).position(&[to("", "999999999"), to("", "500")]);
         assert_eq!((position.trace.states.len(), position.choices.len()), (2, 500));
         assert_eq!((position.more, position.disabled.len()), (more, disabled));

@@ -11,8 +11,8 @@ const LINE_BYTES: u64 = 64 << 10;
 pub fn ask(question: &str) -> Fallible<String> {
     console::print(question);
     let mut line = Vec::new();
-    match io::stdin().lock().take(LINE_BYTES).read_until(b'\n', &mut line) {
-        Ok(length) if length as u64 == LINE_BYTES && !line.ends_with(b"\n") => {
+    match io::stdin().lock().take(LINE_BYTES + 1).read_until(b'\n', &mut line) {
+        Ok(length) if length as u64 > LINE_BYTES && !line.ends_with(b"\n") => {
             Err(error("task-too-large", format!("an answer has over {} KiB", LINE_BYTES >> 10), "shorten it"))
         }
         Ok(1..) => Ok(String::from_utf8_lossy(&line).trim().into()),

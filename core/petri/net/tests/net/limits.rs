@@ -88,9 +88,16 @@ fn numbers_are_limited() {
 #[test]
 fn sorts_and_terms_are_limited() {
     let product = |sort: &str, count| tag("productsort", &sort.repeat(count));
-    refused(read(coloured("", &place("p", &product(&range(1, 1), 65), ""))), LIMIT, "components");
-    refused(read(coloured("", &place("p", &product("<bool/>", 61), ""))), LIMIT, "colours");
-    refused(read(coloured("", &place("p", &range(0, (1 << 58) + 1), ""))), LIMIT, "end of a range");
+    let of = |sort: &str| read(coloured("", &place("p", sort, "")));
+    for (most, more, words) in [
+        (product(&range(1, 1), 64), product(&range(1, 1), 65), "of 64 components"),
+        (product("<bool/>", 60), product("<bool/>", 61), "of 1152921504606846976 colours"),
+        (range(0, 1 << 58), range(0, (1 << 58) + 1), "end of a range"),
+        (range(-1 << 58, 0), range((-1 << 58) - 1, 0), "end of a range"),
+    ] {
+        assert_eq!(of(&most).err(), None);
+        refused(of(&more), LIMIT, words);
+    }
     let whole = range(0, 1 << 21);
     let partition = format!("<partition id='H'>{whole}<partitionelement id='h'/></partition>");
     refused(read(coloured(&partition, &place("p", &sort("H"), ""))), LIMIT, "colours in partitions");
@@ -113,18 +120,19 @@ fn sorts_and_terms_are_limited() {
 // Limit: Operators evaluated in unfolding
 #[test]
 fn runaway_unfolding_is_refused() {
-    for (last, words) in [(limits::PLACES as i64, "places"), (limits::LISTED as i64, "8388608 colours in one marking")]
+    for (last, words) in
+        [(limits::PLACES as i64, "of 2097152 places"), (limits::LISTED as i64, "8388608 colours in one marking")]
     {
         refused(read(coloured("", &place("p", &range(0, last), &tag("all", &range(0, last))))), LIMIT, words);
     }
-    refused(read(runaway("<booleanconstant value='true'/>")), LIMIT, "transitions after");
+    refused(read(runaway("<booleanconstant value='true'/>")), LIMIT, "of 4194304 transitions after");
 
     let never = apply("lessthan", &[&variable("y"), &variable("x")]);
     refused(read(runaway(&apply("or", &[&apply("and", &[&*never; 1_000])]))), LIMIT, "steps");
 
     let all = tag("all", &range(1, 1_000));
     let arcs = place("q", &range(1, 1_000), &all) + &arc("q", "t", &all) + "</page>";
-    refused(read(runaway("<booleanconstant value='true'/>").replace("</page>", &arcs)), LIMIT, "arcs");
+    refused(read(runaway("<booleanconstant value='true'/>").replace("</page>", &arcs)), LIMIT, "of 67108864 arcs");
 }
 
 #[test]

@@ -124,7 +124,7 @@ impl Splitter<'_> {
             self.parts[0].footprint.writes.extend(footprint.writes);
             return Ok(body);
         };
-        if self.parts.len() >= MOST_REDUCED_PARTS {
+        if self.parts.len() > MOST_REDUCED_PARTS {
             return Err(Unreduced::TooLarge);
         }
         self.parts.push(Part { conditions: self.conditions.clone(), footprint });

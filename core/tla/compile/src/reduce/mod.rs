@@ -102,7 +102,8 @@ fn watch(lowerer: &Lowerer, invariants: &[(NodeId, usize)], actions: &[Part]) ->
                     parts.push(Part { conditions, footprint });
                 }
             }
-            if actions.len() + parts.len() > MOST_REDUCED_PARTS {
+            // The first of the actions is no ground action.
+            if actions.len() - 1 + parts.len() > MOST_REDUCED_PARTS {
                 return Err(Unreduced::TooLarge);
             }
         }
