@@ -30,7 +30,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal --component clippy,rustfmt
       # A release is built with fresh tools.
       - if: github.ref_type != 'tag'
         uses: actions/cache@v5
@@ -57,7 +57,7 @@ jobs:
           persist-credentials: false
           # Cargo cannot fetch from a shallow clone.
           fetch-depth: 0
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal
       - run: ./dev install-tests
 
   binaries:
@@ -76,7 +76,7 @@ jobs:
           persist-credentials: false
       - name: The tag names the version
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal
       - run: ./dev archive
       - uses: actions/upload-artifact@v7
         with:
