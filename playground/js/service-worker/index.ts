@@ -21,7 +21,7 @@ let fresh = false;
 
 self.addEventListener("install", (event) => {
   fresh = true;
-  // A page is waiting for the first release. A later one is installed whole or not at all, and then waits its turn.
+  // A page is waiting for the first release. A later one is fetched as far as there is room, and then waits its turn.
   if (self.registration.active) event.waitUntil(keepEverything());
 });
 
