@@ -58,6 +58,7 @@ test("the page follows a run, with its messages, locks and refusals, and agents'
   files.close();
 });
 
+// Limit: Events in the chart, and refusals and progress reports in `/monitoring` and the summary
 test("a long run shows its latest events, and a lock that is held since before them", async (context) => {
   const service = await serve(context, workspace(PEN), "--live", "--quiet");
   await (await service.agent("ann")).follow([acquire("pen")]);

@@ -346,8 +346,17 @@ test("requests, names, content and waiting calls have limits", async (context) =
   for (let count = 0; count < 63; count++) assert.equal((await post("bob", 1 << 20)).status, "ok");
   assert.equal((await post("bob", (1 << 20) - 1023)).error, "limit");
   assert.equal((await post("bob", (1 << 20) - 1024)).status, "ok");
-  assert.equal((await service.rpc("ann", "report_progress", { label: "x".repeat(1025) })).error, "limit");
-  assert.equal((await service.rpc("ann", "receive_any", { channel_ids: Array(257).fill("c") })).error, "limit");
+  for (const [tool, most, args] of [
+    ["receive_message", 1024, (size) => ({ channel_id: "x".repeat(size) })],
+    ["report_progress", 1024, (size) => ({ label: "x".repeat(size) })],
+    ["get_content", 1024, (size) => ({ ref: "x".repeat(size) })],
+    ["post_content", 1024, (size) => ({ content: "x", content_type: "x".repeat(size) })],
+    ["poll_channels", 256, (size) => ({ channel_ids: Array(size).fill("c") })],
+  ]) {
+    const refusal = async (size) => (await service.rpc("cy", tool, args(size))).error;
+    assert.notEqual(await refusal(most), "limit", tool);
+    assert.equal(await refusal(most + 1), "limit", tool);
+  }
   const headers = { "X-Tracefix-Token": service.tokens.ann };
   for (const path of ["/rpc", "/mcp"]) {
     const response = await fetch(service.url + path, { method: "POST", headers, body: " ".repeat((4 << 20) + 1) });

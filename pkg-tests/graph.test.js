@@ -232,9 +232,15 @@ test("a layout that does not end is given up, and a worker that does not load is
   const change = () =>
     page.evaluate(() => (window.element.graph = { ...window.element.graph, vars: [String(Math.random())] }));
   routes["/ravel/layout-worker.js"] = "// It never answers.";
-  await page.clock.install();
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60_000);
+  const started = page.waitForEvent("worker");
   await change();
-  await page.clock.runFor(60_000);
+  await started;
+  await page.clock.runFor(7999);
+  assert.equal(await page.getByText("took too long").count(), 0);
+  await page.clock.runFor(1);
+  await page.clock.resume();
   await page.getByText("Laying out 4 states and 7 steps took too long").waitFor();
   routes["/ravel/layout-worker.js"] = { status: 404 };
   await change();

@@ -170,6 +170,21 @@ fn a_number_past_its_range_is_refused_by_its_flag() {
     }
 }
 
+// Limit: A check from the code lens
+// Limit: Time to look for a counterexample to a task's goal
+// Limit: Fetching a page, and then reading its HTML
+#[test]
+fn a_time_limit_has_its_default() {
+    for (command, flag, seconds) in
+        [("lsp", "--timeout", 60), ("proof grade", "--search-timeout", 10), ("ledger web-input", "--timeout", 30)]
+    {
+        let [help, _] = Folder::empty().run(0, &format!("{command} --help"));
+        let entry = help.split_once(&format!("{flag} <SECONDS>")).unwrap().1;
+        let default = entry.split_once("[default:").unwrap().1.trim_start();
+        assert!(default.starts_with(&format!("{seconds}]")), "{command}: {entry}");
+    }
+}
+
 // Limit: Ids that a list names, as text
 #[test]
 fn a_long_list_of_entries_counts_the_rest() {

@@ -142,6 +142,17 @@ fn an_interruption_ends_the_solvers_and_gives_a_report() {
     assert_none_is_left(&stage);
 }
 
+// Limit: Time for one obligation
+#[test]
+fn the_attempts_at_an_obligation_share_ten_seconds() {
+    let stage = Stage::new(SUM);
+    stage.script("mock", Z3, "echo \"$*\" >>\"$STAGE/flags\"; echo unknown");
+    assert_eq!(statuses(&stage.json(MOCK), "leaves"), "3 undecided");
+    let flags = fs::read_to_string(stage.path("flags")).unwrap();
+    let times = flags.split_whitespace().filter_map(|flag| flag.strip_prefix("-t:")?.parse::<u32>().ok());
+    assert_eq!(times.sum::<u32>(), 10_000, "{flags}");
+}
+
 // Limit: Memory of one z3
 #[test]
 fn a_solver_that_runs_out_of_its_memory_decides_nothing() {

@@ -213,12 +213,15 @@ fn whatever_fails_refuses_and_the_guard_goes_on() {
                 Add == n' = n + 1\n====";
     let mut request = GuardRequest::default();
     request.policy = "P.tla".into();
-    let host = ticking(MemoryHost::new(&[("P.tla", spec)]), 1.0);
-    let mut guard = Guard::new(&request, host).unwrap();
-    for tool in ["divide", "sink", "spin"] {
+    let host = ticking(MemoryHost::new(&[("P.tla", spec)]), 0.05);
+    let mut guard = Guard::new(&request, host.clone()).unwrap();
+    let [.., spun] = ["divide", "sink", "spin"].map(|tool| {
+        let start = host.now();
         let decision = guard.record(&read_event(&json!(tool)).unwrap());
         assert!(!decision.allowed && decision.failure.is_some(), "{decision:?}");
-    }
+        host.now() - start
+    });
+    assert_eq!(spun.round(), 5.0);
     assert!(record(&mut guard, json!("add")).allowed);
     assert_eq!(guard.states()[0]["n"], "1");
 }

@@ -116,6 +116,15 @@ fn sorts_and_terms_are_limited() {
 }
 
 // Limit: Places, transitions and arcs, in the file and after unfolding
+#[test]
+fn a_file_with_too_many_nodes_is_refused() {
+    for (node, most) in [("place", 1 << 21), ("transition", 1 << 22)] {
+        let lines: String = (0..=most).map(|id| format!("<{node} id='{id}'/>\n")).collect();
+        refused(read(net(&lines)), &format!("{LIMIT} {}:1", most + 1), &format!("of {most} {node}s"));
+    }
+}
+
+// Limit: Places, transitions and arcs, in the file and after unfolding
 // Limit: Colours listed for one marking or arc, with those of its operands
 // Limit: Operators evaluated in unfolding
 #[test]
