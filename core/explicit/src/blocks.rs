@@ -48,12 +48,6 @@ impl<T: Copy> Log<T> {
         self.len
     }
 
-    #[cfg(feature = "disk")]
-    pub fn drain(&mut self) -> impl Iterator<Item = Block<T>> {
-        self.len = 0;
-        self.blocks.drain(..)
-    }
-
     #[inline]
     pub fn get(&self, at: usize) -> T {
         self.blocks[at / BLOCK].items[at % BLOCK]

@@ -13,6 +13,7 @@ pub mod depth;
 pub mod disk;
 mod expand;
 mod frontier;
+mod lineage;
 mod list;
 mod model;
 mod outcome;

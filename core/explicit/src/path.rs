@@ -1,4 +1,4 @@
-//! Traces. A search keeps eight bytes for each state, and the states of a trace are computed again.
+//! Traces. A search keeps a link for each state, and the states of a trace are computed again.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -6,7 +6,7 @@ use core::ops::ControlFlow;
 use crate::{Counts, Model, Successors};
 
 /// How a state was first reached: as successor number `choice` of the state with rank `parent`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Link {
     pub parent: u32,
     pub choice: u32,

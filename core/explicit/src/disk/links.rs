@@ -6,7 +6,7 @@ use ravel_base::Stop;
 
 use super::bytes::{Garbled, Put, Reader};
 use super::tape::{Mark, Tape};
-use crate::blocks::Log;
+use crate::lineage::Lineage;
 use crate::path::Link;
 
 /// Parents ascend, mostly by little, so a link takes about two bytes.
@@ -48,14 +48,14 @@ impl Links {
         Ok(Links { tape, starts, len })
     }
 
-    /// Empties the log.
-    pub fn take(&mut self, log: &mut Log<Link>) -> Result<(), Stop> {
+    /// Empties the lineage.
+    pub fn take(&mut self, lineage: &mut Lineage) -> Result<(), Stop> {
         let mut frame = Vec::new();
-        for block in log.drain() {
+        for links in lineage.drain() {
             frame.clear();
-            pack(&block.items, &mut frame);
+            pack(&links, &mut frame);
             self.starts.push((self.len, self.tape.push(&frame)?));
-            self.len += block.items.len() as u64;
+            self.len += links.len() as u64;
         }
         self.tape.flush()
     }

@@ -15,12 +15,12 @@ use core::ops::ControlFlow::{self, Break, Continue};
 
 use ravel_base::{Budget, Meter, Step, Stop};
 
-use crate::blocks::Log;
 use crate::expand::{Candidate, Ending, Hand, Harvest};
 use crate::frontier::Frontier;
+use crate::lineage::Lineage;
 use crate::model::append;
 use crate::outcome::stopped;
-use crate::path::{Link, NO_PARENT};
+use crate::path::NO_PARENT;
 use crate::prune::{Pruned, Pruner};
 use crate::record::{self, Record};
 use crate::seen::{self, Seen};
@@ -46,7 +46,7 @@ pub struct Search<M: Model> {
     retired: Option<M::Worker>,
     seen: Seen,
     frontier: Frontier<M::Word>,
-    links: Log<Link>,
+    links: Lineage,
     record: Option<Record>,
     counts: Counts,
     /// If the model prunes, what the finished levels have left out.
@@ -82,7 +82,7 @@ impl<M: Model<Word: 'static>> Search<M> {
             retired: None,
             seen: Seen::new(meter)?,
             frontier: Frontier::new(model.width(), meter),
-            links: Log::new(meter),
+            links: Lineage::new(meter)?,
             record: model.atoms().map(|atoms| Record::new(atoms, questions, meter)),
             counts: Counts::default(),
             pruned: model.prunes().then(Pruned::default),
@@ -366,7 +366,7 @@ impl<M: Model<Word: 'static>> Search<M> {
     }
 
     #[cfg(not(feature = "disk"))]
-    fn link(&self, rank: u32) -> Result<Link, Stop> {
+    fn link(&self, rank: u32) -> Result<crate::path::Link, Stop> {
         Ok(self.links.get(rank as usize))
     }
 

@@ -16,10 +16,10 @@ use ravel_base::Stop;
 use super::super::{Checked, Flow, Search, Share};
 use super::portions::most_in_batch;
 use super::{Needs, Peers, Wish, manifest};
-use crate::blocks::Log;
 use crate::disk::bytes::{Garbled, Put, Reader};
 use crate::disk::{Mishap, links};
 use crate::expand::{Ending, Harvest};
+use crate::lineage::Lineage;
 use crate::outcome::stopped;
 use crate::path::{Link, NO_PARENT};
 use crate::seen::{FRESH, Seen};
@@ -208,7 +208,7 @@ impl<M: Model<Word: 'static>> Search<M> {
 
     /// Every process has found all the initial states. Drops those that others are to hold.
     pub(super) fn keep_own_share(&mut self, model: &M) -> Result<(), Stop> {
-        let (all, links) = (self.counts.queued, core::mem::replace(&mut self.links, Log::new(&self.meter)));
+        let (all, links) = (self.counts.queued, core::mem::replace(&mut self.links, Lineage::new(&self.meter)?));
         self.cluster().next_block = self.cluster().block_for(all);
         let (index, mut state) = (self.cluster().index(), Vec::new());
         for place in 0..all {
