@@ -120,7 +120,7 @@ fn sorts_and_terms_are_limited() {
 fn a_file_with_too_many_nodes_is_refused() {
     for (node, most) in [("place", 1 << 21), ("transition", 1 << 22)] {
         let lines: String = (0..=most).map(|id| format!("<{node} id='{id}'/>\n")).collect();
-        refused(read(net(&lines)), &format!("{LIMIT} {}:1", most + 1), &format!("of {most} {node}s"));
+        refused(read(net(&lines)), &format!("{LIMIT} {}:2", most + 1), &format!("of {most} {node}s"));
     }
 }
 
