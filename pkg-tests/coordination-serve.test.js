@@ -351,6 +351,7 @@ test("requests, names, content and waiting calls have limits", async (context) =
     ["report_progress", 1024, (size) => ({ label: "x".repeat(size) })],
     ["get_content", 1024, (size) => ({ ref: "x".repeat(size) })],
     ["post_content", 1024, (size) => ({ content: "x", content_type: "x".repeat(size) })],
+    ["receive_any", 256, (size) => ({ channel_ids: Array(size).fill("c") })],
     ["poll_channels", 256, (size) => ({ channel_ids: Array(size).fill("c") })],
   ]) {
     const refusal = async (size) => (await service.rpc("cy", tool, args(size))).error;
