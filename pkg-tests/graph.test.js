@@ -234,12 +234,22 @@ test("a layout that does not end is given up, and a worker that does not load is
   routes["/ravel/layout-worker.js"] = "// It never answers.";
   await page.clock.install({ time: 0 });
   await page.clock.pauseAt(60_000);
-  const started = page.waitForEvent("worker");
+  await page.evaluate(() => {
+    const { terminate } = Worker.prototype;
+    window.givenUp = 0;
+    Worker.prototype.terminate = function () {
+      window.givenUp++;
+      terminate.call(this);
+    };
+  });
   await change();
-  await started;
-  await page.clock.runFor(7999);
-  assert.equal(await page.getByText("took too long").count(), 0);
-  await page.clock.runFor(1);
+  // The second try is with a tree alone.
+  for (const tries of [0, 1]) {
+    await page.clock.runFor(7999);
+    assert.equal(await page.evaluate(() => window.givenUp), tries);
+    await page.clock.runFor(1);
+    assert.equal(await page.evaluate(() => window.givenUp), tries + 1);
+  }
   await page.clock.resume();
   await page.getByText("Laying out 4 states and 7 steps took too long").waitFor();
   routes["/ravel/layout-worker.js"] = { status: 404 };
