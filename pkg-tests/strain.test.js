@@ -171,3 +171,29 @@ for (const [title, serviceWorker] of [
     assert.deepEqual([await releaseOf(page), await page.evaluate(() => crossOriginIsolated)], [NEXT, true]);
   });
 }
+
+test("an outdated service worker that outlasts a reload does not cost the new release its threads", async (t) => {
+  const routes = { "/play/blank.html": "" };
+  const options = { routes, serviceWorker: true, isolated: false, expectProblems: true };
+  const { page, status, context, home, server } = await visit(t, "blank.html", options);
+  const session = await context.newCDPSession(page);
+  await session.send("Storage.overrideQuotaForOrigin", { origin: server.origin, quotaSize: 1 });
+  await page.goto(home + link(counter));
+  await status("Violated");
+  // It stands for the page before the reload, which may be slow to close.
+  const lingering = await context.newPage();
+  await lingering.goto(`${home}blank.html`);
+  Object.assign(routes, nextRelease("/play/"));
+  await session.send("Network.clearBrowserCache");
+
+  await page.exposeFunction("registered", () => lingering.close());
+  await page.addInitScript(() => {
+    const { register } = ServiceWorkerContainer.prototype;
+    ServiceWorkerContainer.prototype.register = function (script) {
+      return register.call(this, script).finally(() => void window.registered());
+    };
+  });
+  await page.reload({ waitUntil: "commit" });
+  await status("Violated");
+  assert.deepEqual([await releaseOf(page), await page.evaluate(() => crossOriginIsolated)], [NEXT, true]);
+});

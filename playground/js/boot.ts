@@ -42,9 +42,34 @@ function reaches(worker: ServiceWorker, state: "installed" | "activated"): Promi
   });
 }
 
+/** Whether the worker agrees. */
+function ask(worker: ServiceWorker, request: "take over" | "retire"): Promise<boolean> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }) => {
+      resolve(data === true);
+    };
+    worker.postMessage(request, [port2]);
+  });
+}
+
+/** Whether the worker was outdated, and is gone. It stays for as long as a page of its own does. */
+async function retires(worker: ServiceWorker): Promise<boolean> {
+  const gone = new Promise<boolean>((resolve) => {
+    const look = () => {
+      if (worker.state === "redundant") resolve(true);
+    };
+    worker.addEventListener("statechange", look);
+    look();
+  });
+  return (await Promise.race([gone, ask(worker, "retire")])) && gone;
+}
+
 /** Registers the service worker, and gives it once it is in charge. */
 async function install(container: ServiceWorkerContainer): Promise<ServiceWorker | undefined> {
   const { active, waiting, installing } = await container.register(WORKER);
+  // In Chromium, registering revives a worker that has retired but is not yet gone.
+  if (active && (await retires(active))) return install(container);
   const worker = active ?? waiting ?? installing;
   return worker && (await reaches(worker, "activated")) ? worker : undefined;
 }
@@ -60,15 +85,8 @@ async function upgrade(container: ServiceWorkerContainer): Promise<boolean> {
   }
   const next = registration?.waiting;
   if (!next || started) return false;
-  const { port1, port2 } = new MessageChannel();
-  const takesOver = new Promise((resolve) => {
-    port1.onmessage = ({ data }) => {
-      resolve(data === true);
-    };
-  });
-  next.postMessage("take over", [port2]);
   // Unless it refuses, its files may be served at any moment, and this page must not start with them.
-  handover = Promise.race([takesOver, after(PATIENCE, true)]);
+  handover = Promise.race([ask(next, "take over"), after(PATIENCE, true)]);
   return (await handover) === true;
 }
 

@@ -34,8 +34,13 @@ self.addEventListener("message", (event) => {
   if (event.data === "keep everything" && !self.registration.waiting) {
     event.waitUntil(keepEverything().catch(() => undefined));
   }
-  if (event.data === "take over") event.waitUntil(takeOver(event.ports[0]));
+  const answer = (yes: boolean) => event.ports[0]?.postMessage(yes);
+  if (event.data === "take over") event.waitUntil(takeOver().then(answer));
+  if (event.data === "retire") event.waitUntil(retire().then(answer));
 });
+
+/** Only if it has to: a visit that was cut short leaves part of a release, and the server may no longer have the rest. */
+const retire = async () => !(await isComplete()) && (await isWithdrawn()) && self.registration.unregister();
 
 /**
  * The tab that asks is about to reload. Any other would go on with the old release's code and this one's files.
@@ -43,12 +48,12 @@ self.addEventListener("message", (event) => {
  * The old worker goes on to serve these files. `skipWaiting` will not do: in Chromium, a request that arrives while the
  * old worker stops postpones the change until the next navigation, and that navigation then never ends.
  */
-async function takeOver(asker: MessagePort | undefined): Promise<void> {
+async function takeOver(): Promise<boolean> {
   const tabs = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
   const alone = tabs.filter(({ url }) => url.startsWith(SCOPE)).length <= 1;
   const takesOver = alone && !(await isInUse()) && (await isComplete());
   if (takesOver) await dropOtherReleases();
-  asker?.postMessage(takesOver);
+  return takesOver;
 }
 
 self.addEventListener("fetch", (event) => {
@@ -75,9 +80,5 @@ const fromThisRelease = (path: string, request: Request) =>
 async function open({ url }: Request): Promise<Response> {
   const trusted = fresh;
   fresh = false;
-  // A visit that was cut short leaves part of a release, and the server may no longer have the rest.
-  if (!trusted && !(await isComplete()) && (await isWithdrawn()) && (await self.registration.unregister())) {
-    return Response.redirect(url);
-  }
-  return get(PAGE, url);
+  return !trusted && (await retire()) ? Response.redirect(url) : get(PAGE, url);
 }
